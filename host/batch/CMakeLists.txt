@@ -1,0 +1,1 @@
+target_sources(softlock PRIVATE ../legend/legend.cpp)

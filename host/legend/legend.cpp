@@ -1,0 +1,207 @@
+#include "softlock/legend.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "kernels/compiled_legend.hpp"
+#include "softlock/error.hpp"
+
+namespace softlock {
+namespace {
+
+using detail::CodeTable;
+using detail::CompiledLegend;
+
+[[noreturn]] void refuse(const std::string& message) { throw Error(ErrorCode::bad_legend, message); }
+
+LegendSpec builtin_spec() {
+  LegendSpec spec;
+  const std::u32string_view plain = U"#.SG^>v<~";
+  for (std::size_t i = 0; i < plain.size(); ++i) spec.tiles[plain[i]] = {static_cast<Role>(i)};
+  for (const char letter : std::string_view("abcdefk")) {
+    const std::string kind(1, letter);
+    spec.tiles[static_cast<char32_t>(letter)] = Tile::key(kind);
+    spec.tiles[static_cast<char32_t>(letter - 'a' + 'A')] = Tile::door({{{kind, 1}}});
+  }
+  spec.spent = {"k"};
+  return spec;
+}
+
+std::string describe(char32_t character) {
+  if (character >= ' ' && character <= '~') return std::string("tile '") + static_cast<char>(character) + "'";
+  std::string hex;
+  for (char32_t rest = character; rest != 0 || hex.size() < 4; rest >>= 4) {
+    hex.insert(0, 1, "0123456789ABCDEF"[rest & 15]);
+  }
+  return "tile U+" + hex;
+}
+
+/// Calls `visit(place, tile)` for every tile that the spec defines.
+template <class Visit>
+void for_each_tile(const LegendSpec& spec, Visit visit) {
+  for (const auto& [character, tile] : spec.tiles) visit(describe(character), tile);
+  for (const auto& [id, tile] : spec.ids) visit("id " + std::to_string(id), tile);
+  if (spec.other) visit("'other'", *spec.other);
+}
+
+void check_lock(const std::string& place, const Lock& lock, const std::set<std::string>& supplied,
+                const std::set<std::string>& spent) {
+  std::set<std::string> named;
+  for (const KeyCounts& counts : lock) {
+    if (counts.empty()) refuse(place + " has an empty lock");
+    for (const auto& [kind, count] : counts) {
+      const auto needs = std::string(place).append(" needs the key '").append(kind).append("'");
+      if (!supplied.contains(kind)) refuse(needs + ", which no tile supplies");
+      if (count == 0) refuse(needs + " 0 times; a count is at least 1");
+      if (count == all_keys && spent.contains(kind)) refuse(needs + ", which is spent and so needs a number");
+      named.insert(kind);
+    }
+  }
+  const auto spends = std::ranges::find_if(named, [&](const auto& kind) { return spent.contains(kind); });
+  if (spends == named.end()) return;
+  if (named.size() > 1) refuse(place + " names the spent key '" + *spends + "' beside another kind");
+  if (std::ranges::any_of(lock, [&](const KeyCounts& counts) { return counts != lock.front(); })) {
+    refuse(place + " gives the spent key '" + *spends + "' two counts, so how many it uses up is ambiguous");
+  }
+}
+
+void check_spec(const LegendSpec& spec) {
+  if (spec.tiles.empty() && spec.ids.empty()) refuse("the legend defines no tiles");
+  std::set<std::string> supplied;
+  for_each_tile(spec, [&](const std::string&, const Tile& tile) {
+    if (tile.role == Role::key) supplied.insert(tile.kind);
+  });
+  for (const std::string& kind : spec.spent) {
+    if (!supplied.contains(kind)) refuse("'spent' names the key '" + kind + "', which no tile supplies");
+  }
+  for_each_tile(spec, [&](const std::string& place, const Tile& tile) {
+    if (tile.role > Role::door) refuse(place + " has no known role");
+    if (tile.role == Role::key && tile.kind.empty()) refuse(place + " is a key with no kind");
+    if (tile.role != Role::key && !tile.kind.empty()) refuse(place + " has a kind, but is not a key");
+    if (tile.role == Role::door && tile.lock.empty()) refuse(place + " has an empty lock");
+    if (tile.role != Role::door && tile.role != Role::goal && !tile.lock.empty()) {
+      refuse(place + " has a lock, but is neither a door nor a goal");
+    }
+    check_lock(place, tile.lock, supplied, spec.spent);
+  });
+}
+
+/// Locks that list the same alternatives are the same lock, whatever their order.
+Tile normalised(Tile tile) {
+  std::ranges::sort(tile.lock);
+  tile.lock.erase(std::unique(tile.lock.begin(), tile.lock.end()), tile.lock.end());
+  return tile;
+}
+
+bool code_order(const Tile& a, const Tile& b) {
+  const auto rank = [](const Tile& tile) {
+    return tile.role == Role::goal && !tile.lock.empty() ? static_cast<int>(Role::door) + 1
+                                                         : static_cast<int>(tile.role);
+  };
+  return std::forward_as_tuple(rank(a), a.kind, a.lock) < std::forward_as_tuple(rank(b), b.kind, b.lock);
+}
+
+std::vector<Tile> distinct_tiles(const LegendSpec& spec) {
+  std::set<Tile, decltype(&code_order)> tiles(&code_order);
+  for (TileCode code = 0; code < detail::code::first_key; ++code) tiles.insert({static_cast<Role>(code)});
+  for_each_tile(spec, [&](const std::string&, const Tile& tile) { tiles.insert(normalised(tile)); });
+  if (tiles.size() > unknown_tile) {
+    refuse("the legend has " + std::to_string(tiles.size() - detail::code::first_key) +
+           " different keys, doors and locked goals; the most is " +
+           std::to_string(unknown_tile - detail::code::first_key));
+  }
+  return {tiles.begin(), tiles.end()};
+}
+
+TileCode code_of(const std::vector<Tile>& tiles, const Tile& tile) {
+  return static_cast<TileCode>(std::ranges::lower_bound(tiles, normalised(tile), code_order) - tiles.begin());
+}
+
+template <class Value>
+CodeTable make_table(const CompiledLegend& legend, const std::map<Value, Tile>& listed) {
+  CodeTable table;
+  if (legend.spec.other) table.other = code_of(legend.tiles, *legend.spec.other);
+  table.small.fill(table.other);
+  for (const auto& [key, tile] : listed) {
+    const auto value = static_cast<std::int64_t>(key);
+    if (value >= 0 && value < 256) {
+      table.small[static_cast<std::size_t>(value)] = code_of(legend.tiles, tile);
+    } else {
+      table.values.push_back(value);
+      table.codes.push_back(code_of(legend.tiles, tile));
+    }
+  }
+  return table;
+}
+
+CodeTable identity_table(std::size_t tile_count) {
+  CodeTable table;
+  table.small.fill(unknown_tile);
+  for (std::size_t code = 0; code < tile_count; ++code) table.small[code] = static_cast<TileCode>(code);
+  return table;
+}
+
+void flatten(CompiledLegend& legend) {
+  using detail::u32;
+  u32 keys = 0;
+  u32 doors = 0;
+  for (const Tile& tile : legend.tiles) {
+    const auto first_term = static_cast<u32>(legend.terms.size());
+    bool spent = tile.role == Role::key && legend.spec.spent.contains(tile.kind);
+    for (const KeyCounts& counts : tile.lock) {
+      for (const auto& [kind, count] : counts) {
+        legend.terms.push_back({count, code_of(legend.tiles, Tile::key(kind)), false});
+        spent = spent || legend.spec.spent.contains(kind);
+      }
+      legend.terms.back().last = true;
+    }
+    legend.flat_tiles.push_back({first_term, static_cast<u32>(legend.terms.size()), tile.role, spent});
+    keys += tile.role == Role::key ? 1 : 0;
+    doors += tile.role == Role::door ? 1 : 0;
+  }
+  const u32 first_door = detail::code::first_key + keys;
+  legend.flat = {legend.flat_tiles.data(),
+                 legend.terms.data(),
+                 first_door,
+                 first_door + doors,
+                 static_cast<u32>(legend.tiles.size()),
+                 static_cast<u32>(legend.terms.size())};
+}
+
+std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
+  check_spec(spec);
+  auto legend = std::make_shared<CompiledLegend>();
+  legend->spec = std::move(spec);
+  legend->tiles = distinct_tiles(legend->spec);
+  const CodeTable characters = make_table(*legend, legend->spec.tiles);
+  legend->tables = {legend->spec.ids.empty() ? characters : make_table(*legend, legend->spec.ids), characters,
+                    identity_table(legend->tiles.size())};
+  flatten(*legend);
+  return legend;
+}
+
+}  // namespace
+
+TileCode CodeTable::find(std::int64_t value) const {
+  if (value >= 0 && value < 256) return small[static_cast<std::size_t>(value)];
+  const auto found = std::ranges::lower_bound(values, value);
+  return found != values.end() && *found == value ? codes[static_cast<std::size_t>(found - values.begin())]
+                                                  : other;
+}
+
+Legend::Legend() {
+  static const auto builtin = compile(builtin_spec());
+  compiled_ = builtin;
+}
+
+Legend::Legend(LegendSpec spec) : compiled_(compile(std::move(spec))) {}
+
+const LegendSpec& Legend::spec() const { return compiled_->spec; }
+
+const std::vector<Tile>& Legend::tiles() const { return compiled_->tiles; }
+
+TileCode Legend::code(std::int64_t value, Alphabet alphabet) const {
+  return compiled_->table(alphabet).find(value);
+}
+
+}  // namespace softlock

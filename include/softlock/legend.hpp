@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "softlock/verdict.hpp"
+
+namespace softlock {
+
+enum class Role : std::uint8_t {
+  wall,
+  floor,
+  start,
+  goal,
+  one_way_north,
+  one_way_east,
+  one_way_south,
+  one_way_west,
+  collapsing,
+  key,
+  door,
+};
+
+/// As a count in a lock: every key of that kind that the level has, which may be none.
+inline constexpr std::uint32_t all_keys = UINT32_MAX;
+
+/// How many keys of each kind are needed together.
+using KeyCounts = std::map<std::string, std::uint32_t>;
+
+/// Alternatives, any one of which opens the lock.
+using Lock = std::vector<KeyCounts>;
+
+/// What a tile means: `{Role::wall}`, `Tile::key("red")`, `Tile::door({{{"red", 1}}})`.
+struct Tile {
+  Role role = Role::wall;
+  std::string kind{};  ///< Of a key.
+  Lock lock{};         ///< Of a door, or of a locked goal.
+
+  static Tile key(std::string kind) { return {Role::key, std::move(kind), {}}; }
+  static Tile door(Lock lock) { return {Role::door, {}, std::move(lock)}; }
+  static Tile locked_goal(Lock lock) { return {Role::goal, {}, std::move(lock)}; }
+  friend bool operator==(const Tile&, const Tile&) = default;
+};
+
+/// A legend as its author writes it.
+struct LegendSpec {
+  std::map<char32_t, Tile> tiles{};    ///< For text.
+  std::map<std::int64_t, Tile> ids{};  ///< For arrays. If empty, their values are the characters' codes.
+  std::set<std::string> spent{};       ///< The kinds of key that a door uses up.
+  std::optional<Tile> other{};         ///< For unlisted tiles. Without it they make a level invalid.
+};
+
+/// What the values in a batch are.
+enum class Alphabet : std::uint8_t {
+  ids,         ///< Looked up in LegendSpec::ids, or in LegendSpec::tiles if there are none.
+  characters,  ///< Unicode code points, looked up in LegendSpec::tiles.
+  codes,       ///< Tile codes: indices into Legend::tiles().
+};
+
+/// The index of a meaning in Legend::tiles(). Codes 0 to 8 are the roles wall to collapsing, in the order of
+/// Role, in every legend. Then comes one for each kind of key, each door's lock and each goal's lock.
+using TileCode = std::uint8_t;
+inline constexpr TileCode unknown_tile = 255;
+
+namespace detail {
+struct CompiledLegend;
+}
+
+/// A checked, compiled legend. It is immutable, cheap to copy and safe to share between threads.
+class Legend {
+ public:
+  /// The built-in legend: `# . S G ^ > v < ~`, keys `a` to `f` and `k`, doors `A` to `F` and `K`.
+  Legend();
+
+  /// Throws bad_legend for no tiles, an empty lock, a count of 0, a kind that no tile supplies, a spent kind
+  /// that shares its lock or has no number, or more than 246 different keys, doors and locked goals.
+  explicit Legend(LegendSpec spec);
+
+  [[nodiscard]] const LegendSpec& spec() const;
+
+  /// Every distinct meaning, by tile code.
+  [[nodiscard]] const std::vector<Tile>& tiles() const;
+
+  /// The code of a value, or unknown_tile.
+  [[nodiscard]] TileCode code(std::int64_t value, Alphabet alphabet = Alphabet::ids) const;
+
+  /// The number of layers in a packed level: see LayerBatch.
+  [[nodiscard]] std::size_t layer_count() const { return tiles().size() - 1; }
+
+  [[nodiscard]] const detail::CompiledLegend& compiled() const { return *compiled_; }
+
+ private:
+  std::shared_ptr<const detail::CompiledLegend> compiled_;
+};
+
+}  // namespace softlock

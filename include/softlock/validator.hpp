@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "softlock/batch.hpp"
+#include "softlock/error.hpp"
+#include "softlock/legend.hpp"
+#include "softlock/stages.hpp"
+#include "softlock/verdict.hpp"
+
+namespace softlock {
+
+/// Levels in any of the forms that the validator takes.
+using Batch = std::variant<TileBatch, ScoreBatch, LayerBatch>;
+
+inline Shape shape_of(const Batch& batch) {
+  return std::visit([](const auto& view) { return view.shape; }, batch);
+}
+
+inline Batch slice(const Batch& batch, std::size_t first, std::size_t count) {
+  return std::visit([&](const auto& view) { return Batch{view.slice(first, count)}; }, batch);
+}
+
+struct Backend {
+  std::string_view name;
+  bool available = false;  ///< Whether this build can run it on this machine.
+};
+
+/// Every back end that the library knows. "auto" takes the first that is available.
+std::vector<Backend> backends();
+
+/// Reads a comma-separated list of rule names, in which "all" and "default" stand for those sets.
+/// Throws bad_option for an unknown name or an empty list.
+Rules parse_rules(std::string_view names);
+
+struct Options {
+  Rules rules = rule::defaults;
+  std::uint32_t budget = default_budget;  ///< At least 1.
+  unsigned threads = 0;                   ///< 0 for every core that the process may use.
+  std::string backend = "auto";
+};
+
+/// Judges batches of levels, reusing its scratch memory from call to call.
+///
+/// Results depend on the level, the legend and the budget alone. One thread at a time may use a validator;
+/// it starts and joins its own threads within each call, so it keeps working after fork().
+///
+///     const char tiles[] = "GA.S>.a"
+///                          "S.a>.AG";
+///     softlock::Validator validator;
+///     auto verdicts = validator.check(softlock::TileBatch::of(tiles, {2, 1, 7}));
+///     // verdicts[0].broken == (rule::downstream | rule::unwinnable), and verdicts[1].passed()
+///
+/// Calls throw bad_batch for a side outside 1 to max_side, or an output of the wrong size.
+class Validator {
+ public:
+  /// Throws bad_option or backend_unavailable.
+  explicit Validator(Legend legend = {}, Options options = {});
+  Validator(Validator&&) noexcept;
+  Validator& operator=(Validator&&) noexcept;
+  ~Validator();
+
+  [[nodiscard]] const Legend& legend() const;
+
+  /// The options in force, with the thread count and the back end's name filled in.
+  [[nodiscard]] const Options& options() const;
+
+  /// Writes one verdict a level.
+  void check(const Batch& batch, std::span<Verdict> verdicts);
+  [[nodiscard]] std::vector<Verdict> check(const Batch& batch);
+
+  /// Packs and labels only: writes each level's number of zones. Unknown tiles count as wall.
+  void count_zones(const Batch& batch, std::span<std::uint32_t> counts);
+
+  /// Writes each tile's code, or unknown_tile, in (N, H, W) order.
+  void decode(const Batch& batch, std::span<TileCode> codes);
+
+  /// The stages on their own. These throw bad_batch, naming the place, for an unknown tile.
+  [[nodiscard]] Layers pack(const Batch& batch);
+  [[nodiscard]] ZoneLabels label(const Batch& batch, std::size_t level = 0);
+  [[nodiscard]] ZoneGraph graph(const Batch& batch, std::size_t level = 0);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace softlock

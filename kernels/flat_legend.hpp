@@ -1,0 +1,44 @@
+// A legend as the kernels and the judge read it: flat arrays that can be copied to a device.
+#pragma once
+
+#include "kernels/base.hpp"
+#include "softlock/legend.hpp"
+
+namespace softlock::detail {
+
+/// The tile codes that every legend has.
+namespace code {
+inline constexpr TileCode wall = 0;
+inline constexpr TileCode floor = 1;
+inline constexpr TileCode start = 2;
+inline constexpr TileCode goal = 3;
+inline constexpr TileCode one_way = 4;  ///< Plus its direction: north 0, east 1, south 2, west 3.
+inline constexpr TileCode collapsing = 8;
+inline constexpr TileCode first_key = 9;
+}  // namespace code
+
+/// One count in a lock. A run of terms up to one marked `last` is an alternative.
+struct LockTerm {
+  u32 count;  ///< Or all_keys.
+  TileCode key;
+  bool last;
+};
+
+struct FlatTile {
+  u32 first_term;  ///< The tile's lock is terms[first_term] up to terms[end_term].
+  u32 end_term;
+  Role role;
+  bool spent;  ///< A key of a spent kind, or a lock that names one. Such a lock has a single term.
+};
+
+/// Codes are sorted: keys from code::first_key, then doors from `first_door`, then locked goals.
+struct FlatLegend {
+  const FlatTile* tiles;
+  const LockTerm* terms;
+  u32 first_door;
+  u32 first_locked_goal;
+  u32 tile_count;
+  u32 term_count;
+};
+
+}  // namespace softlock::detail
