@@ -1,16 +1,29 @@
 cmake_minimum_required(VERSION 3.24)
 project(softlock VERSION 0.1.0 DESCRIPTION "Finds soft-locks in generated tile levels" LANGUAGES CXX)
 
+option(SOFTLOCK_CLI "Build the softlock command" ${PROJECT_IS_TOP_LEVEL})
+option(SOFTLOCK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SOFTLOCK_BENCHMARKS "Build the benchmarks, which need OpenCV" OFF)
+option(SOFTLOCK_WERROR "Treat compiler warnings as errors" OFF)
+set(SOFTLOCK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(SOFTLOCK_CUDA AUTO CACHE STRING "Build the CUDA code: ON, OFF, or AUTO for when nvcc 12 or newer is found")
+set_property(CACHE SOFTLOCK_CUDA PROPERTY STRINGS AUTO ON OFF)
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/cuda.cmake)
+include(cmake/dependencies.cmake)
 
 find_package(Threads REQUIRED)
-find_package(xsimd REQUIRED)
+softlock_require(xsimd)
 
 add_subdirectory(host)
+
+if(SOFTLOCK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+softlock_require(GTest)
+include(GoogleTest)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+cmake_path(SET default_shared NORMALIZE ${PROJECT_SOURCE_DIR}/../shared)
+set(SOFTLOCK_SHARED_DIR ${default_shared} CACHE PATH "Optional outside test data; tests that need it skip without it")
+
+# What all test code is compiled with: includes start at the project's root, and two macros give paths.
+add_library(softlock_test_settings INTERFACE)
+target_include_directories(softlock_test_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(softlock_test_settings INTERFACE
+  SOFTLOCK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SOFTLOCK_SHARED_DIR="${SOFTLOCK_SHARED_DIR}")
+target_link_libraries(softlock_test_settings INTERFACE softlock::softlock GTest::gmock GTest::gtest)
+# Test code is bulky and mostly cold, so it is optimised lightly, whatever the library is built with.
+target_compile_options(softlock_test_settings INTERFACE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
+
+# softlock_add_test(NAME SOURCES file... [LIBRARIES target...])
+# Builds the GoogleTest program build/tests/NAME_test, whose tests CTest lists with the label NAME.
+function(softlock_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} softlock_test_settings GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${name})
+endfunction()
+
+# Every folder here that has a CMakeLists.txt is a part of the tests.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
