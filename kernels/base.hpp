@@ -1,9 +1,9 @@
 // The vocabulary that host and device code share.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #ifdef __CUDACC__
 #define SOFTLOCK_HD __host__ __device__
@@ -18,6 +18,15 @@
 #endif
 
 #define SOFTLOCK_INLINE SOFTLOCK_HD inline __attribute__((always_inline))
+#define SOFTLOCK_OUTLINE SOFTLOCK_HD __attribute__((noinline))
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define SOFTLOCK_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define SOFTLOCK_UNROLL
+#else
+#define SOFTLOCK_UNROLL _Pragma("GCC unroll 8")
+#endif
 
 namespace softlock::detail {
 
@@ -46,6 +55,24 @@ SOFTLOCK_INLINE u32 lowest_bit(u64 bits) {
 #endif
 }
 
+/// The index of the lowest bit, or any number if there is none.
+SOFTLOCK_INLINE u32 lowest_bit_or_any(u64 bits) {
+#if defined(__BMI__) && !defined(__CUDACC__)
+  return static_cast<u32>(__builtin_ia32_tzcnt_u64(bits));
+#else
+  return lowest_bit(bits | u64{1} << 63);
+#endif
+}
+
+/// The index of the highest bit, of which there must be one.
+SOFTLOCK_INLINE u32 highest_bit(u64 bits) {
+#ifdef __CUDA_ARCH__
+  return 63 - __clzll(static_cast<long long>(bits));
+#else
+  return static_cast<u32>(63 - __builtin_clzll(bits));
+#endif
+}
+
 SOFTLOCK_INLINE u64 bit(u32 index) { return u64{1} << index; }
 
 /// The lowest `count` bits, for a count of 0 to 64.
@@ -59,6 +86,38 @@ SOFTLOCK_INLINE T lesser(T a, T b) {
 template <class T>
 SOFTLOCK_INLINE T greater(T a, T b) {
   return b < a ? a : b;
+}
+
+/// `condition ? yes : no` for unsigned values, by arithmetic: for conditions that no predictor could guess.
+template <class T>
+SOFTLOCK_INLINE T pick(bool condition, T yes, T no) {
+  return static_cast<T>(no ^ ((yes ^ no) & (T{0} - static_cast<T>(condition))));
+}
+
+/// Reads a value from any address.
+template <class T>
+SOFTLOCK_INLINE T load_as(const void* from) {
+  T value;
+  memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+template <class T>
+SOFTLOCK_INLINE void store_as(void* to, T value) {
+  memcpy(to, &value, sizeof(T));
+}
+
+/// Mixes a word's bits, for hashing.
+SOFTLOCK_INLINE u64 scramble(u64 bits) {
+  bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15;
+  return bits ^ bits >> 32;
+}
+
+/// Stops the compiler from turning the short loop that holds it into a library call or a long vector loop.
+SOFTLOCK_INLINE void keep_loop() {
+#ifndef __CUDA_ARCH__
+  asm volatile("");
+#endif
 }
 
 SOFTLOCK_INLINE size_t ceil_div(size_t value, size_t unit) { return (value + unit - 1) / unit; }

@@ -1,19 +1,34 @@
 // What a Legend holds: its flat form, and the tables that turn a batch's values into tile codes.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "kernels/flat_legend.hpp"
 
 namespace softlock::detail {
 
+/// A set of bytes, for two shuffles to look up: value `v` is bit `v / 16 % 8` of entry `v % 16`.
+struct ByteSet {
+  u8 low[16];  ///< For values under 128.
+  u8 high[16];
+};
+
+/// What each byte means.
+struct ByteCodes {
+  TileCode codes[256];
+  ByteSet open;    ///< Plain floor, keys and starts.
+  ByteSet plain;   ///< Plain wall and plain floor.
+  bool uses_high;  ///< Whether either set has a value from 128 up.
+};
+
 /// Turns the values of one alphabet into tile codes.
 struct CodeTable {
-  std::array<TileCode, 256> small{};  ///< For the values 0 to 255.
-  std::vector<std::int64_t> values;   ///< The other listed values, sorted.
-  std::vector<TileCode> codes;        ///< Theirs.
-  TileCode other = unknown_tile;      ///< For the rest.
+  ByteCodes small{};                 ///< For the values 0 to 255.
+  ByteCodes small_signed{};          ///< For -128 to 127, by their low byte.
+  ByteCodes channels{};              ///< For 0 to 254, with 255 for a NaN.
+  std::vector<std::int64_t> values;  ///< The other listed values, sorted.
+  std::vector<TileCode> codes;       ///< Theirs.
+  TileCode other = unknown_tile;     ///< For the rest.
 
   [[nodiscard]] TileCode find(std::int64_t value) const;
 };
@@ -21,7 +36,7 @@ struct CodeTable {
 struct CompiledLegend {
   LegendSpec spec;
   std::vector<Tile> tiles;
-  std::array<CodeTable, 3> tables;  ///< By Alphabet.
+  CodeTable tables[3];  ///< By Alphabet.
   std::vector<FlatTile> flat_tiles;
   std::vector<LockTerm> terms;
   FlatLegend flat{};

@@ -117,28 +117,56 @@ TileCode code_of(const std::vector<Tile>& tiles, const Tile& tile) {
   return static_cast<TileCode>(std::ranges::lower_bound(tiles, normalised(tile), code_order) - tiles.begin());
 }
 
-template <class Value>
-CodeTable make_table(const CompiledLegend& legend, const std::map<Value, Tile>& listed) {
-  CodeTable table;
-  if (legend.spec.other) table.other = code_of(legend.tiles, *legend.spec.other);
-  table.small.fill(table.other);
-  for (const auto& [key, tile] : listed) {
-    const auto value = static_cast<std::int64_t>(key);
-    if (value >= 0 && value < 256) {
-      table.small[static_cast<std::size_t>(value)] = code_of(legend.tiles, tile);
-    } else {
-      table.values.push_back(value);
-      table.codes.push_back(code_of(legend.tiles, tile));
-    }
+/// Tabulates `code_at(byte)`.
+template <class CodeAt>
+detail::ByteCodes byte_codes(const CompiledLegend& legend, CodeAt code_at) {
+  detail::ByteCodes bytes{};
+  for (int value = 0; value < 256; ++value) {
+    const TileCode code = bytes.codes[value] = code_at(value);
+    if (code == unknown_tile) continue;
+    const auto add = [&](detail::ByteSet& set) {
+      (value < 128 ? set.low : set.high)[value % 16] |= 1U << value / 16 % 8;
+      bytes.uses_high = bytes.uses_high || value >= 128;
+    };
+    const Role role = legend.tiles[code].role;
+    if (role == Role::floor || role == Role::start || role == Role::key) add(bytes.open);
+    if (role == Role::floor || role == Role::wall) add(bytes.plain);
   }
+  return bytes;
+}
+
+CodeTable make_table(const CompiledLegend& legend, const std::map<std::int64_t, TileCode>& listed,
+                     TileCode other) {
+  CodeTable table;
+  table.other = other;
+  for (const auto& [value, code] : listed) {
+    if (value >= 0 && value < 256) continue;
+    table.values.push_back(value);
+    table.codes.push_back(code);
+  }
+  table.small =
+      byte_codes(legend, [&](int value) { return listed.contains(value) ? listed.at(value) : other; });
+  table.small_signed =
+      byte_codes(legend, [&](int value) { return table.find(value < 128 ? value : value - 256); });
+  table.channels =
+      byte_codes(legend, [&](int value) { return value < 255 ? table.find(value) : unknown_tile; });
   return table;
 }
 
-CodeTable identity_table(std::size_t tile_count) {
-  CodeTable table;
-  table.small.fill(unknown_tile);
-  for (std::size_t code = 0; code < tile_count; ++code) table.small[code] = static_cast<TileCode>(code);
-  return table;
+template <class Value>
+CodeTable make_table(const CompiledLegend& legend, const std::map<Value, Tile>& tiles) {
+  std::map<std::int64_t, TileCode> listed;
+  for (const auto& [value, tile] : tiles) listed[value] = code_of(legend.tiles, tile);
+  return make_table(legend, listed,
+                    legend.spec.other ? code_of(legend.tiles, *legend.spec.other) : unknown_tile);
+}
+
+CodeTable identity_table(const CompiledLegend& legend) {
+  std::map<std::int64_t, TileCode> listed;
+  for (std::size_t code = 0; code < legend.tiles.size(); ++code) {
+    listed[static_cast<std::int64_t>(code)] = static_cast<TileCode>(code);
+  }
+  return make_table(legend, listed, unknown_tile);
 }
 
 void flatten(CompiledLegend& legend) {
@@ -173,9 +201,13 @@ std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   auto legend = std::make_shared<CompiledLegend>();
   legend->spec = std::move(spec);
   legend->tiles = distinct_tiles(legend->spec);
-  const CodeTable characters = make_table(*legend, legend->spec.tiles);
-  legend->tables = {legend->spec.ids.empty() ? characters : make_table(*legend, legend->spec.ids), characters,
-                    identity_table(legend->tiles.size())};
+  const auto table = [&](Alphabet alphabet) -> CodeTable& {
+    return legend->tables[static_cast<int>(alphabet)];
+  };
+  table(Alphabet::characters) = make_table(*legend, legend->spec.tiles);
+  table(Alphabet::ids) =
+      legend->spec.ids.empty() ? table(Alphabet::characters) : make_table(*legend, legend->spec.ids);
+  table(Alphabet::codes) = identity_table(*legend);
   flatten(*legend);
   return legend;
 }
@@ -183,7 +215,7 @@ std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
 }  // namespace
 
 TileCode CodeTable::find(std::int64_t value) const {
-  if (value >= 0 && value < 256) return small[static_cast<std::size_t>(value)];
+  if (value >= 0 && value < 256) return small.codes[value];
   const auto found = std::ranges::lower_bound(values, value);
   return found != values.end() && *found == value ? codes[static_cast<std::size_t>(found - values.begin())]
                                                   : other;

@@ -1,0 +1,61 @@
+#include "host/batch/backends.hpp"
+
+#include <array>
+#include <bit>
+
+#include "softlock/validator.hpp"
+
+namespace softlock {
+namespace detail {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Bitboards are read both as words and as bytes.");
+
+/// Fastest first. The tests match the compiler flags in CMakeLists.txt.
+std::array<CpuBackend, 4> cpu_backends() {
+  std::array<CpuBackend, 4> known = {
+      {{"avx512", nullptr}, {"avx2", nullptr}, {"neon", nullptr}, {"scalar", &scalar_pipeline}}};
+#if defined(SOFTLOCK_HAS_X86)
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+      __builtin_cpu_supports("popcnt")) {
+    known[1].pipeline = &avx2_pipeline;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl")) {
+      known[0].pipeline = &avx512_pipeline;
+    }
+  }
+#elif defined(SOFTLOCK_HAS_NEON)
+  known[2].pipeline = &neon_pipeline;
+#endif
+  return known;
+}
+
+}  // namespace
+
+CpuBackend choose_backend(std::string_view name) {
+  std::string usable = "auto";
+  bool known = false;
+  for (const CpuBackend& backend : cpu_backends()) {
+    known = known || backend.name == name;
+    if (backend.pipeline == nullptr) continue;
+    if (backend.name == name || name == "auto") return backend;
+    usable.append(", ").append(backend.name);
+  }
+  const std::string quoted = std::string("'").append(name).append("'");
+  if (!known) throw Error(ErrorCode::bad_option, "unknown back end " + quoted + "; choose from " + usable);
+  throw Error(ErrorCode::backend_unavailable,
+              "this CPU cannot run the back end " + quoted + "; choose from " + usable);
+}
+
+}  // namespace detail
+
+std::vector<Backend> backends() {
+  std::vector<Backend> list;
+  for (const auto& backend : detail::cpu_backends())
+    list.push_back({backend.name, backend.pipeline != nullptr});
+  return list;
+}
+
+}  // namespace softlock

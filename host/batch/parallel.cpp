@@ -1,0 +1,70 @@
+#include "host/batch/parallel.hpp"
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace softlock::detail {
+namespace {
+
+constexpr std::size_t tiles_per_slice = std::size_t{1} << 15;
+constexpr std::size_t slices_per_thread = 4;  // Fewer take less time than starting the thread does.
+
+/// A multiple of 4 where it can be, to fill the labeller's panels.
+std::size_t slice_levels(const Shape& shape) {
+  const std::size_t levels = tiles_per_slice / std::max<std::size_t>(shape.area(), 64);
+  return levels >= 4 ? levels / 4 * 4 : shape.area() <= tiles_per_slice / 2 ? 4 : 1;
+}
+
+}  // namespace
+
+unsigned usable_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+unsigned useful_threads(const Shape& shape, unsigned threads) {
+  const std::size_t by_work =
+      shape.count * std::max<std::size_t>(shape.area(), 64) / (tiles_per_slice * slices_per_thread);
+  return static_cast<unsigned>(std::clamp<std::size_t>(std::min(by_work, shape.count), 1, threads));
+}
+
+void for_each_slice(const Shape& shape, unsigned threads,
+                    const std::function<void(unsigned, std::size_t, std::size_t)>& work) {
+  const std::size_t levels = slice_levels(shape);
+  std::atomic<std::size_t> next = 0;
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+  const auto run = [&](unsigned thread) {
+    try {
+      for (std::size_t first = next.fetch_add(levels); first < shape.count; first = next.fetch_add(levels)) {
+        work(thread, first, std::min(levels, shape.count - first));
+      }
+    } catch (...) {
+      next = shape.count;
+      if (!failed.test_and_set()) failure = std::current_exception();
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    try {
+      for (unsigned thread = 1; thread < threads; ++thread) helpers.emplace_back(run, thread);
+    } catch (
+        const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start do all the work.
+    }
+    run(0);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace softlock::detail

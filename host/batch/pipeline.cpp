@@ -1,0 +1,160 @@
+// Runs every stage on a few levels at a time, while they are in cache.
+#include "host/batch/pipeline.hpp"
+
+#include "host/judge/judge.hpp"
+#include "kernels/cpu/extract.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+namespace {
+
+constexpr u32 group_positions = 4096;
+constexpr u32 most_group_levels = 64;
+constexpr size_t least_judge_bytes = size_t{1} << 20;
+
+struct Group {
+  Canvas canvas;
+  Staged staged;
+  size_t first;
+
+  [[nodiscard]] u32 tiles() const { return canvas.levels * canvas.area(); }
+};
+
+/// Calls `visit(group, Label{})`, with the narrowest type of label that will do.
+template <class Visit>
+void for_each_group(const Job& job, Scratch& scratch, Visit visit) {
+  const Shape& shape = job.source.shape;
+  Canvas canvas = {static_cast<u32>(shape.height), static_cast<u32>(shape.width),
+                   static_cast<u32>(ceil_div(shape.width, strip_width)), 0};
+  const u32 level_positions = canvas.strips * strip_width * canvas.height;
+  const u32 filling = canvas.strips % 4 == 0 ? 1 : canvas.strips % 2 == 0 ? 2 : 4;  // Levels to whole panels.
+  u32 levels = lesser(most_group_levels, group_positions / level_positions) / filling * filling;
+  if (levels == 0) levels = level_positions * filling <= bit(16) ? filling : 1;
+  Stager stager(job.source, *job.legend, scratch);
+  for (size_t first = 0; first < shape.count; first += levels) {
+    canvas.levels = static_cast<u32>(lesser<size_t>(levels, shape.count - first));
+    const Group group = {canvas, stager.stage(first, canvas.levels), first};
+    if (canvas.positions() <= bit(16)) {
+      visit(group, u16{});
+    } else {
+      visit(group, u32{});
+    }
+  }
+}
+
+/// Calls `attempt(arena)` with ever more storage until it succeeds.
+template <class Attempt>
+SOFTLOCK_INLINE void with_storage(Buffer& buffer, Attempt attempt) {
+  for (size_t bytes = least_judge_bytes;; bytes = buffer.size() * 4) {
+    void* block = buffer.reserve<u8>(bytes);
+    if (attempt(Arena(block, buffer.size()))) return;
+  }
+}
+
+// These two are kept apart from their callers, so that there is one copy of the judge for both types of
+// label.
+SOFTLOCK_OUTLINE void settle_zones(const Sites<int>& sites, const Job& job, Buffer& storage,
+                                   Finding& finding) {
+  with_storage(storage,
+               [&](Arena arena) { return judge_zones(sites, job.legend->flat, job.budget, arena, finding); });
+}
+
+SOFTLOCK_OUTLINE void settle_missable(const Sites<int>& sites, const Job& job, Buffer& storage,
+                                      Finding& finding) {
+  with_storage(storage, [&](Arena arena) {
+    return judge_careless(sites, job.legend->flat, job.budget, arena, finding);
+  });
+}
+
+template <class Label>
+void check_group(const Job& job, const Group& group, Scratch& scratch, Verdict* verdicts) {
+  const Canvas canvas = group.canvas;
+  const Packed packed = pack<true>(group.staged, group.tiles(), scratch);
+  Finding findings[most_group_levels];
+  const auto any_pending = [&](Rules rules) {
+    Rules pending = 0;
+    for (u32 level = 0; level < canvas.levels; ++level) pending |= findings[level].pending;
+    return (pending & rules) != 0;
+  };
+  const auto settle = [&](Rules rules, Extractor& extractor, auto judge) {
+    const Labelling<Label> zones(canvas, packed.open, scratch);
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      if ((findings[level].pending & rules) != 0)
+        judge(extractor.sites(level, zones), job, scratch.judge, findings[level]);
+    }
+  };
+
+  Extractor extractor(canvas, group.staged, packed, job.legend->flat, false, scratch);
+  for (u32 level = 0; level < canvas.levels; ++level) {
+    const Census census = extractor.census(level);
+    const bool invalid = (census.roles & census_unknown) != 0;
+    findings[level] = judge_census(census, invalid ? 0 : job.rules);
+    verdicts[level].status = invalid ? Status::invalid : Status::judged;
+  }
+  if (any_pending(zone_rules)) settle(zone_rules, extractor, settle_zones);
+  if (any_pending(rule::missable)) {
+    for (u32 word = 0; word < packed.words; ++word) packed.open[word] &= ~packed.sites[word];
+    Extractor cut_at_keys(canvas, group.staged, packed, job.legend->flat, true, scratch);
+    settle(rule::missable, cut_at_keys, settle_missable);
+  }
+  if (any_pending(rule::disconnected)) {
+    for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
+    u32 regions[most_group_levels];
+    Labelling<Label>(canvas, packed.open, scratch).count(regions);
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      findings[level].broken |=
+          pick<Rules>(regions[level] > 1, findings[level].pending & rule::disconnected, 0);
+    }
+  }
+  for (u32 level = 0; level < canvas.levels; ++level) {
+    verdicts[level].broken = findings[level].broken;
+    verdicts[level].undecided = findings[level].undecided;
+  }
+}
+
+void check(const Job& job, Scratch& scratch, Verdict* verdicts) {
+  for_each_group(job, scratch, [&]<class Label>(const Group& group, Label) {
+    check_group<Label>(job, group, scratch, verdicts + group.first);
+  });
+}
+
+template <class Label>
+Labelling<Label> label_zones(const Group& group, Scratch& scratch) {
+  return {group.canvas, pack<false>(group.staged, group.tiles(), scratch).open, scratch};
+}
+
+void count_zones(const Job& job, Scratch& scratch, u32* counts) {
+  for_each_group(job, scratch, [&]<class Label>(const Group& group, Label) {
+    label_zones<Label>(group, scratch).count(counts + group.first);
+  });
+}
+
+void decode(const Job& job, Scratch& scratch, TileCode* codes) {
+  for_each_group(job, scratch, [&](const Group& group, auto) {
+    const Staged staged = group.staged;
+    for (u32 i = 0, tiles = group.tiles(); i < tiles; ++i) codes[i] = staged.meaning->codes[staged.bytes[i]];
+    codes += group.tiles();
+  });
+}
+
+void label(const Job& job, Scratch& scratch, u32* labels) {
+  for_each_group(job, scratch, [&]<class Label>(const Group& group, Label) {
+    const Labelling<Label> zones = label_zones<Label>(group, scratch);
+    const Canvas canvas = group.canvas;
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      for (u32 y = 0; y < canvas.height; ++y) {
+        for (u32 x = 0; x < canvas.width; ++x) {
+          const u32 position = canvas.position(level, y, x);
+          *labels++ = pick<u32>(zones.is_floor(position), zones.root(position) + 1, 0);
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+}  // namespace SOFTLOCK_ISA
+
+const Pipeline SOFTLOCK_PIPELINE = {check, count_zones, decode, label};
+
+}  // namespace softlock::detail

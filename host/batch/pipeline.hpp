@@ -1,0 +1,30 @@
+// The entry points of a CPU back end. pipeline.cpp is compiled once for each.
+#pragma once
+
+#include "kernels/cpu/stage.hpp"
+#include "softlock/verdict.hpp"
+
+namespace softlock::detail {
+
+struct Job {
+  Source source;
+  const CompiledLegend* legend;
+  Rules rules;
+  u32 budget;
+};
+
+/// Each works on the calling thread, and writes results for the whole of the job's batch.
+struct Pipeline {
+  void (*check)(const Job&, Scratch&, Verdict* verdicts);
+  void (*count_zones)(const Job&, Scratch&, u32* counts);
+  void (*decode)(const Job&, Scratch&, TileCode* codes);
+  /// Gives each tile 0 if it is in no zone, and otherwise a number that only its zone has in its level.
+  void (*label)(const Job&, Scratch&, u32* labels);
+};
+
+extern const Pipeline avx512_pipeline;
+extern const Pipeline avx2_pipeline;
+extern const Pipeline neon_pipeline;
+extern const Pipeline scalar_pipeline;
+
+}  // namespace softlock::detail

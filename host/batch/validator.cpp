@@ -1,0 +1,64 @@
+#include "host/batch/validator_state.hpp"
+
+namespace softlock {
+
+void Validator::State::inspect(const Batch& batch) const {
+  const auto refuse = [](const std::string& message) { throw Error(ErrorCode::bad_batch, message); };
+  const Shape shape = shape_of(batch);
+  if (shape.height < 1 || shape.width < 1 || shape.height > max_side || shape.width > max_side) {
+    refuse("levels of " + std::to_string(shape.height) + "x" + std::to_string(shape.width) +
+           " tiles cannot be judged: each side must be 1 to " + std::to_string(max_side));
+  }
+  if (shape.count != 0 && std::visit([](const auto& view) { return view.data == nullptr; }, batch)) {
+    refuse("the batch has levels, but no data");
+  }
+  if (const auto* scores = std::get_if<ScoreBatch>(&batch); scores != nullptr && scores->channels == 0) {
+    refuse("scores need at least one channel");
+  }
+  if (const auto* packed = std::get_if<LayerBatch>(&batch);
+      packed != nullptr && packed->layers != legend.layer_count()) {
+    refuse("the batch has " + std::to_string(packed->layers) + " layers a level, but its legend has " +
+           std::to_string(legend.layer_count()));
+  }
+}
+
+Validator::Validator(Legend legend, Options options) : state_(std::make_unique<State>()) {
+  if (options.budget == 0) throw Error(ErrorCode::bad_option, "the budget must be at least 1");
+  if (options.rules == 0) throw Error(ErrorCode::bad_option, "no rule is asked for");
+  if ((options.rules & ~rule::all) != 0)
+    throw Error(ErrorCode::bad_option, "the rules have a bit that names none");
+  const detail::CpuBackend backend = detail::choose_backend(options.backend);
+  options.backend = backend.name;
+  if (options.threads == 0) options.threads = detail::usable_cores();
+  state_->legend = std::move(legend);
+  state_->options = std::move(options);
+  state_->pipeline = backend.pipeline;
+}
+
+Validator::Validator(Validator&&) noexcept = default;
+Validator& Validator::operator=(Validator&&) noexcept = default;
+Validator::~Validator() = default;
+
+const Legend& Validator::legend() const { return state_->legend; }
+
+const Options& Validator::options() const { return state_->options; }
+
+void Validator::check(const Batch& batch, std::span<Verdict> verdicts) {
+  state_->run(state_->pipeline->check, batch, 1, verdicts);
+}
+
+std::vector<Verdict> Validator::check(const Batch& batch) {
+  std::vector<Verdict> verdicts(shape_of(batch).count);
+  check(batch, verdicts);
+  return verdicts;
+}
+
+void Validator::count_zones(const Batch& batch, std::span<std::uint32_t> counts) {
+  state_->run(state_->pipeline->count_zones, batch, 1, counts);
+}
+
+void Validator::decode(const Batch& batch, std::span<TileCode> codes) {
+  state_->run(state_->pipeline->decode, batch, shape_of(batch).area(), codes);
+}
+
+}  // namespace softlock

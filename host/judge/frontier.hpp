@@ -1,0 +1,110 @@
+// A search's memory: the moves that it has yet to try, and the states that it has seen.
+#pragma once
+
+#include "host/judge/arena.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+template <class Graph>
+class Frontier {
+  using Set = typename Graph::Set;
+  using Node = typename Graph::Node;
+
+ public:
+  struct Move {
+    u32 state;
+    Node bridge;  ///< The collapsing tile that it crosses, or 0.
+    Node to;
+  };
+
+  /// Takes as much of the arena as the budget could use.
+  SOFTLOCK_INLINE Frontier(Arena arena, u32 budget) : budget_(budget) {
+    constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state;
+    const u64 fits = lesser<u64>(arena.left() / (bytes + 1), lesser<u64>(u64{budget} * 2 + 16, bit(30)));
+    full_ = fits < 16;
+    room_ = full_ ? 0 : 1U << highest_bit(fits);
+    moves_ = arena.take<Move>(room_);
+    nodes_ = arena.take<Node>(room_);
+    hashes_ = arena.take<u32>(room_);
+    slots_ = arena.take<u32>(size_t{room_} * 2);
+    ledger_.reserve(arena, room_);
+  }
+
+  /// Whether storage ran out, which voids the search.
+  [[nodiscard]] SOFTLOCK_INLINE bool full() const { return full_; }
+  [[nodiscard]] SOFTLOCK_INLINE bool empty() const { return top_ == 0; }
+
+  /// Adds a move from the latest state. The stack is a ring: once it has room for a whole budget of moves,
+  /// the ones that get overwritten lie too deep ever to be tried.
+  SOFTLOCK_INLINE void push(u32 bridge, u32 to) {
+    if (full_) return;
+    moves_[top_++ & (room_ - 1)] = {count_ - 1, static_cast<Node>(bridge), static_cast<Node>(to)};
+    if (top_ > room_ && room_ < budget_) full_ = true;
+  }
+
+  SOFTLOCK_INLINE Move pop() { return moves_[--top_ & (room_ - 1)]; }
+
+  SOFTLOCK_INLINE void recall(u32 state, Set& used) const { ledger_.recall(state, used); }
+
+  /// Whether the next state will be compared with earlier ones. Most searches end before that could pay.
+  [[nodiscard]] SOFTLOCK_INLINE bool comparing() const { return count_ >= unchecked_states; }
+
+  /// Makes the player at `node`, with `used`, the latest state. Returns false if it has been seen before.
+  /// `inherited` is the parent state's set.
+  SOFTLOCK_INLINE bool enter(const Graph& graph, u32 node, const Set& used, u32 parent,
+                             const Set& inherited) {
+    if (count_ == room_ || !ledger_.record(count_, parent, inherited, used)) {
+      full_ = true;
+      return false;
+    }
+    if (comparing() && !insert(graph, node, used)) return false;
+    ++count_;
+    return true;
+  }
+
+ private:
+  static constexpr u32 unchecked_states = 4;
+
+  SOFTLOCK_HD bool insert(const Graph& graph, u32 node, const Set& used) {
+    if (count_ * 2 > mask_) grow();
+    const auto hash = static_cast<u32>(scramble(used.hash() ^ scramble(node)));
+    u32 slot = hash & mask_;
+    for (; slots_[slot] != 0; slot = (slot + 1) & mask_) {
+      const u32 state = slots_[slot];
+      if (hashes_[state] != hash || nodes_[state] != node) continue;
+      Set seen = graph.none();
+      recall(state, seen);
+      if (!((seen - used) | (used - seen))) return false;
+    }
+    slots_[slot] = count_;
+    hashes_[count_] = hash;
+    nodes_[count_] = static_cast<Node>(node);
+    return true;
+  }
+
+  SOFTLOCK_HD void grow() {
+    mask_ = static_cast<u32>(lesser(greater<u64>(64, (u64{mask_} + 1) * 4), u64{room_} * 2) - 1);
+    for (u32 slot = 0; slot <= mask_; ++slot) slots_[slot] = 0;
+    for (u32 state = unchecked_states; state < count_; ++state) {
+      u32 slot = hashes_[state] & mask_;
+      while (slots_[slot] != 0) slot = (slot + 1) & mask_;
+      slots_[slot] = state;
+    }
+  }
+
+  typename Graph::Ledger ledger_;
+  Move* moves_;
+  Node* nodes_;
+  u32* hashes_;
+  u32* slots_;  // A hash table of states; 0 is a free slot.
+  u64 top_ = 0;
+  u32 budget_;
+  u32 room_;
+  u32 count_ = 0;
+  u32 mask_ = 0;
+  bool full_;
+};
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

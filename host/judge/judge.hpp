@@ -1,0 +1,135 @@
+// From a level's sites to its verdict. Host and device run this same source: it does not allocate, recurse or
+// throw, and running out of storage is a result.
+#pragma once
+
+#include "host/judge/downstream.hpp"
+#include "host/judge/search.hpp"
+#include "host/judge/wide_graph.hpp"
+#include "host/judge/word_graph.hpp"
+#include "softlock/verdict.hpp"
+
+namespace softlock::detail {
+
+/// A verdict in the making. A level goes through these steps, each of which settles some pending rules:
+///
+///     judge_census   from its tiles alone
+///     judge_zones    from its sites, if any of zone_rules is pending
+///     judge_careless from its sites cut at keys, if `missable` is still pending
+///
+/// `disconnected` is left pending for the labeller.
+struct Finding {
+  Rules broken;
+  Rules undecided;
+  Rules pending;
+};
+
+inline constexpr Rules zone_rules =
+    rule::downstream | rule::unwinnable | rule::dead_end | rule::missable | rule::unreachable;
+
+inline namespace SOFTLOCK_ISA {
+
+/// The level must have no unknown tile.
+SOFTLOCK_INLINE Finding judge_census(Census census, Rules asked) {
+  constexpr Rules needs_goal = rule::unwinnable | rule::dead_end | rule::missable;
+  constexpr u32 irreversible = role_bit(Role::one_way_north) | role_bit(Role::one_way_east) |
+                               role_bit(Role::one_way_south) | role_bit(Role::one_way_west) |
+                               role_bit(Role::collapsing);
+  const bool has_start = census.starts == 1;
+  const bool has_goal = (census.roles & role_bit(Role::goal)) != 0;
+  const bool can_lose_key =
+      ((census.roles & irreversible) != 0) & ((census.roles & role_bit(Role::key)) != 0);
+  const Rules broken = pick<Rules>(has_start, 0, rule::start) | pick<Rules>(has_goal, 0, rule::goal);
+  const Rules moot = rule::start | rule::goal | pick<Rules>(has_start, 0, needs_goal | rule::unreachable) |
+                     pick<Rules>(has_goal, 0, needs_goal) | pick<Rules>(can_lose_key, 0, rule::downstream);
+  return {broken & asked, 0, asked & ~moot};
+}
+
+template <class Graph>
+SOFTLOCK_HD Outcome search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena) {
+  return Search<Graph>(board, quest, budget, arena).run();
+}
+
+template <class Graph>
+SOFTLOCK_INLINE bool judge_board(const Board<Graph>& board, u32 budget, const Arena& arena,
+                                 Finding& finding) {
+  const Rules asked = finding.pending;
+  Rules broken = 0;
+  Rules undecided = 0;
+  Rules pending = asked & ~zone_rules;
+  if ((asked & rule::downstream) != 0 && Downstream<Graph>(board).broken()) broken |= rule::downstream;
+  if ((asked & (rule::unwinnable | rule::dead_end | rule::missable)) != 0) {
+    const Quest quest = (asked & (rule::dead_end | rule::missable)) != 0 ? Quest::dead_end : Quest::win;
+    const Outcome play = search(board, quest, budget, arena);
+    if (play.out_of_storage) return false;
+    broken |= pick<Rules>(play.won & play.stuck, rule::dead_end, 0);
+    broken |= pick<Rules>(!play.won & play.complete, rule::unwinnable, 0);
+    undecided |= pick<Rules>(play.won | play.complete, 0, rule::unwinnable);
+    undecided |= pick<Rules>((play.won & play.stuck) | play.complete, 0, rule::dead_end | rule::missable);
+    // Without a drop or a bridge, a key that was walked past can always be fetched.
+    const bool can_miss = board.directed | static_cast<bool>(board.collapsing());
+    pending |= pick<Rules>(play.won & play.complete & !play.stuck & can_miss, asked & rule::missable, 0);
+  }
+  if ((asked & rule::unreachable) != 0) {
+    const Outcome tour = search(board, Quest::coverage, budget, arena);
+    if (tour.out_of_storage) return false;
+    if (!tour.won) (tour.complete ? broken : undecided) |= rule::unreachable;
+  }
+  finding = {finding.broken | (broken & asked), finding.undecided | (undecided & asked), pending};
+  return true;
+}
+
+template <class Graph, class Place, class Use>
+SOFTLOCK_INLINE bool use_board(const Sites<Place>& sites, const FlatLegend& legend, const u32* node,
+                               u32 count, Arena& arena, Use use) {
+  Board<Graph> board;
+  board.legend = legend;
+  board.build(sites, node, count, arena);
+  return !arena.ran_out() && use(board, arena);
+}
+
+template <class Place, class Use>
+SOFTLOCK_OUTLINE bool use_wide_board(const Sites<Place>& sites, const FlatLegend& legend, const u32* node,
+                                     u32 count, Arena arena, Use use) {
+  return use_board<WideGraph>(sites, legend, node, count, arena, use);
+}
+
+/// Builds the level's board and returns `use(board, arena)`, or false if storage runs out. Without `AnySize`,
+/// it also runs out for a graph of more than 64 nodes, and the code for those is left out.
+template <bool AnySize, class Place, class Use>
+SOFTLOCK_INLINE bool with_board(const Sites<Place>& sites, const FlatLegend& legend, Arena arena, Use use) {
+  u32* node = arena.take<u32>(sites.gate_count);
+  Arena lent = arena;
+  u32* leader = lent.take<u32>(sites.gate_count);
+  if (lent.ran_out()) return false;
+  const u32 count = number_gates(sites, legend, node, leader);
+  if (count <= WordGraph::max_nodes) return use_board<WordGraph>(sites, legend, node, count, arena, use);
+  if constexpr (AnySize) return use_wide_board(sites, legend, node, count, arena, use);
+  return false;
+}
+
+/// Settles the pending zone_rules, though `missable` may stay pending. Returns false, and changes nothing, if
+/// the arena is too small. Its size has no other effect on the result.
+template <bool AnySize = true, class Place>
+SOFTLOCK_INLINE bool judge_zones(const Sites<Place>& sites, const FlatLegend& legend, u32 budget, Arena arena,
+                                 Finding& finding) {
+  return with_board<AnySize>(sites, legend, arena, [&](const auto& board, const Arena& rest) {
+    return judge_board(board, budget, rest, finding);
+  });
+}
+
+/// Settles `missable`, from sites that are cut at keys. Returns false as judge_zones does.
+template <bool AnySize = true, class Place>
+SOFTLOCK_HD bool judge_careless(const Sites<Place>& sites, const FlatLegend& legend, u32 budget, Arena arena,
+                                Finding& finding) {
+  return with_board<AnySize>(sites, legend, arena, [&](const auto& board, const Arena& rest) {
+    const Outcome play = search(board, Quest::careless, budget, rest);
+    if (play.out_of_storage) return false;
+    if (play.stuck) finding.broken |= rule::missable;
+    if (!play.stuck && !play.complete) finding.undecided |= rule::missable;
+    finding.pending &= ~rule::missable;
+    return true;
+  });
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,225 @@
+// The exact search of a zone graph, over the choices that cannot be taken back.
+//
+// A state is a node and a set of used nodes: keys collected, spending doors opened, tiles collapsed.
+// Expanding one covers all that the player can do until that set must change. The set only grows, so states
+// form a DAG, and a player who can no longer win can always go on to a position with no move at all. A dead
+// end is therefore just a win and such a position, both reachable: nothing has to be propagated back.
+#pragma once
+
+#include "host/judge/frontier.hpp"
+#include "host/judge/locks.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+/// What a search looks for. The first two take the same path, and differ only in when they stop.
+enum class Quest : u8 {
+  win,       ///< A thorough player's win.
+  dead_end,  ///< That, and a position from which no play wins.
+  careless,  ///< Such a position for any player, on a graph that is cut at keys.
+  coverage,  ///< A way into every key, door and goal.
+};
+
+struct Outcome {
+  bool won;       ///< For coverage: everything was entered.
+  bool stuck;     ///< A position from which no play wins was reached.
+  bool complete;  ///< What was not found does not exist.
+  bool out_of_storage;
+};
+
+template <class Graph>
+class Search {
+  using Set = typename Graph::Set;
+
+ public:
+  SOFTLOCK_INLINE Search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena)
+      : board_(board),
+        graph_(board.graph),
+        frontier_(arena, budget),
+        floor_(graph_.every() - board.doors() - board.goals() - board.collapsing()),
+        sought_(board.goals() | (quest == Quest::coverage ? board.keys() | board.doors() : graph_.none())),
+        budget_(budget),
+        quest_(quest),
+        won_(quest == Quest::careless),
+        stuck_(quest == Quest::coverage) {}
+
+  SOFTLOCK_INLINE Outcome run() {
+    const u32 start = board_.starts().first();
+    if (quest_ == Quest::coverage) {
+      won_ = !sought_;
+      if (sought_ - at_best(start, graph_.none())) return {false, true, true, false};
+    }
+    typename Frontier<Graph>::Move move = {0, 0, static_cast<typename Graph::Node>(start)};
+    for (u32 expanded = 1;; ++expanded) {
+      Set inherited = graph_.none();
+      if (expanded > 1) frontier_.recall(move.state, inherited);
+      Set used = inherited;
+      used.add(move.bridge);
+      used.add(move.to);
+      used -= floor_ - board_.keys();
+      used.remove(0);
+      if (expanded > eager_states && !(at_best(move.to, used) & sought_)) {
+        stuck_ = true;
+      } else {
+        expand(move.to, used, move.state, inherited);
+      }
+      if (frontier_.full()) return {false, false, false, true};
+      if (frontier_.empty() || (won_ && (stuck_ || quest_ == Quest::win))) {
+        return {won_, stuck_, frontier_.empty(), false};
+      }
+      if (expanded == lesser(eager_states, budget_) && !won_ && !(at_best(start, graph_.none()) & sought_)) {
+        return {false, true, true, false};
+      }
+      if (expanded == budget_) return {won_, stuck_, false, false};
+      move = frontier_.pop();
+    }
+  }
+
+ private:
+  /// After this many states, each is first checked against at_best(). That would slow a short search down.
+  static constexpr u32 eager_states = 48;
+
+  /// A bound on the nodes that any play from here enters: nothing collapses, and no key is lost or used up.
+  [[nodiscard]] SOFTLOCK_HD Set at_best(u32 node, Set used) const {
+    const Set ground = floor_ | (board_.collapsing() - used) | board_.only(node);
+    Flood<Graph> flood(graph_, board_.only(node));
+    for (;;) {
+      const Access<Graph> access(board_, used);
+      const Set unlocked = access.open | access.payable;
+      if (board_.goals().has(node)) return flood.rim;
+      flood.grow(graph_, ground | (unlocked - board_.goals()));
+      if (!(flood.inside & access.wanted)) return flood.inside | (flood.rim & unlocked);
+      used |= flood.inside & board_.keys();
+    }
+  }
+
+  SOFTLOCK_INLINE void enter(const Set& nodes) {
+    if (quest_ == Quest::coverage) {
+      sought_ -= nodes;
+      won_ = !sought_;
+    } else {
+      won_ |= static_cast<bool>(nodes & sought_);
+    }
+  }
+
+  SOFTLOCK_INLINE void expand(u32 node, Set& used, u32 parent, const Set& inherited) {
+    Access<Graph> access(board_, used);
+    if ((board_.goals() | board_.collapsing()).has(node)) {
+      if (board_.goals().has(node)) return enter(board_.only(node));
+      if (frontier_.enter(graph_, node, used, parent, inherited)) leave_bridge(node, enterable(access, used));
+      return;
+    }
+
+    // Collect the free keys: those at `home`, the nodes that the player can walk to and back from.
+    Flood<Graph> range(graph_, board_.only(node));
+    Flood<Graph, backward> home(graph_, range.rim);
+    Set ground = graph_.none();
+    for (;;) {
+      ground = floor_ | (access.open - board_.goals());
+      if (quest_ == Quest::careless) ground -= access.wanted;
+      range.grow(graph_, ground);
+      if (!(range.inside & access.wanted)) break;
+      find_home(home, range.inside);
+      if (!(home.inside & access.wanted)) break;
+      used |= home.inside & board_.keys();
+      access = Access<Graph>(board_, used);
+    }
+    const Set unlocked = access.open | access.payable;
+    enter(range.inside | (range.rim & unlocked));
+    used |= (board_.keys() - access.wanted) | access.open;  // So that states which play alike are equal.
+
+    // The other keys lie past a drop. Stop short of wherever one might become free.
+    Set exits = unlocked - ground;
+    if (quest_ == Quest::careless) exits |= access.wanted;
+    if (const Set loose = range.inside & access.wanted) {
+      const Set beyond = reach<forward>(graph_, loose, ground);
+      exits |= beyond;
+      range = Flood<Graph>(graph_, board_.only(node));
+      range.grow(graph_, ground - beyond);
+    }
+    exits = exits & range.rim;
+
+    const Set choices = exits - board_.goals();
+    const Set bridges = (range.rim & board_.collapsing()) - used;
+    if (choices || bridges) {
+      if (bridges || frontier_.comparing()) find_home(home, range.inside);
+      if (!frontier_.enter(graph_, frontier_.comparing() ? home.inside.first() : node, used, parent,
+                           inherited)) {
+        return;
+      }
+      if (bridges) cross_bridges(bridges, home.inside, range.inside, enterable(access, used), exits);
+      choices.for_each([&](u32 choice) { frontier_.push(0, choice); });
+    }
+    if (stuck_) return;
+    stuck_ = board_.directed
+                 ? static_cast<bool>(range.inside - reach<backward>(graph_, exits, range.inside | exits))
+                 : !exits;
+  }
+
+  SOFTLOCK_INLINE void find_home(Flood<Graph, backward>& home, const Set& range) const {
+    if (board_.directed) {
+      home.grow(graph_, range);
+    } else {
+      home.inside = range;
+    }
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE Set enterable(const Access<Graph>& access, const Set& used) const {
+    return floor_ | access.open | access.payable | (board_.collapsing() - used);
+  }
+
+  /// The player came from a tile that has just collapsed, so any step from here collapses this one too.
+  SOFTLOCK_HD void leave_bridge(u32 bridge, const Set& enterable) {
+    bool moved = false;
+    for (const u32 to : board_.bridges[bridge].to) {
+      if (!enterable.has(to)) continue;
+      frontier_.push(0, to);
+      moved = true;
+    }
+    stuck_ |= !moved;
+  }
+
+  /// Adds the moves across collapsing tiles, and adds to `exits` the nodes that such a move starts from.
+  SOFTLOCK_HD void cross_bridges(const Set& bridges, const Set& home, const Set& range, const Set& enterable,
+                                 Set& exits) {
+    // A crossing to where the player can already go only wastes the tile. That is tried last, and only while
+    // a dead end is still being looked for.
+    for (u32 useful = stuck_ ? 1 : 0; useful < 2; ++useful) {
+      bridges.for_each([&](u32 node) {
+        const auto& bridge = board_.bridges[node];
+        u32 entrances = 0;
+        bool matters = false;  // A tile with every side at home will never be needed.
+        for (u32 side = 0; side < 4; ++side) {
+          entrances |= u32{range.has(bridge.from[side])} << side;
+          const u32 neighbour = greater(bridge.from[side], bridge.to[side]);
+          matters |= (neighbour != 0) & !home.has(neighbour);
+        }
+        if (!matters) return;
+        u32 crossable = 0;
+        u32 last = 0;
+        for (u32 side = 0; side < 4; ++side) {
+          const u32 to = bridge.to[side];
+          const u32 others = entrances & ~(1U << side);
+          if (!(enterable.has(to) & (others != 0) & (range.has(to) != (useful != 0)))) continue;
+          if (to != last) frontier_.push(node, to);
+          last = to;
+          crossable |= others;
+        }
+        for (; crossable != 0; crossable &= crossable - 1) exits.add(bridge.from[lowest_bit(crossable)]);
+      });
+    }
+  }
+
+  const Board<Graph>& board_;
+  const Graph& graph_;
+  Frontier<Graph> frontier_;
+  Set floor_;  ///< The nodes that are never shut.
+  Set sought_;
+  u32 budget_;
+  Quest quest_;
+  bool won_;
+  bool stuck_;
+};
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,43 @@
+// Scratch memory that is kept from call to call.
+#pragma once
+
+#include "kernels/base.hpp"
+
+namespace softlock::detail {
+
+/// A growing block, aligned for any vector. Its code is all in one portable source file, so that back ends
+/// share no inline function.
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer();
+
+  /// Room for `count` values. Growing loses the contents, and leaves zeros.
+  template <class T>
+  SOFTLOCK_INLINE T* reserve(size_t count) {
+    if (count * sizeof(T) > size_) grow(count * sizeof(T));
+    return static_cast<T*>(data_);
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE size_t size() const { return size_; }
+
+ private:
+  void grow(size_t bytes);
+
+  void* block_ = nullptr;
+  void* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+/// One thread's buffers.
+struct Scratch {
+  Buffer staged, open, sites, site_words, site_offsets;         // Packing.
+  Buffer board, masks, fresh, labels, merge_words, merges;      // Labelling.
+  Buffer census, mark_spots, gate_spots, places, marks, gates;  // Extraction.
+  Buffer judge;
+  u32 place_stamp = 0;  ///< See Extractor.
+};
+
+}  // namespace softlock::detail

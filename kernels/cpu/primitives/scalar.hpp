@@ -1,0 +1,70 @@
+// For any CPU: one 16-byte lane, in the compiler's own generic vectors.
+#pragma once
+
+#include "kernels/base.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+using Bytes = u8 __attribute__((vector_size(16)));
+using Words = u64;
+using Mask = Bytes;
+
+SOFTLOCK_INLINE Bytes bytes_of(u64 low, u64 high) {
+  using Pair = u64 __attribute__((vector_size(16)));
+  return reinterpret_cast<Bytes>(Pair{low, high});
+}
+
+SOFTLOCK_INLINE Bytes load_bytes(const u8* from) { return load_as<Bytes>(from); }
+SOFTLOCK_INLINE Words load_words(const u64* from) { return *from; }
+SOFTLOCK_INLINE void store_words(u64* to, Words words) { *to = words; }
+SOFTLOCK_INLINE Bytes repeat_lane(const u8* from) { return load_bytes(from); }
+
+SOFTLOCK_INLINE Bytes repeat_quad(const void* from) {
+  const u64 twice = load_as<u32>(from) * 0x100000001ULL;
+  return bytes_of(twice, twice);
+}
+
+SOFTLOCK_INLINE Bytes lookup(Bytes table, Bytes index) {
+  const Bytes nibbles = index & 15;
+  u64 halves[2] = {};
+  SOFTLOCK_UNROLL
+  for (u32 i = 0; i < 8; ++i) {
+    halves[0] |= u64{table[nibbles[i]]} << 8 * i;
+    halves[1] |= u64{table[nibbles[i + 8]]} << 8 * i;
+  }
+  return bytes_of(halves[0], halves[1]) & reinterpret_cast<Bytes>(index < 128);
+}
+
+SOFTLOCK_INLINE Bytes nibble_index(Bytes values) { return values; }
+SOFTLOCK_INLINE Bytes high_nibble(Bytes values) { return values >> 4; }
+SOFTLOCK_INLINE Bytes bit_of_byte() { return bytes_of(0x8040201008040201, 0x8040201008040201); }
+
+SOFTLOCK_INLINE u64 has_bit(Bytes values, Bytes bits) {
+  const Bytes weights = reinterpret_cast<Bytes>((values & bits) != 0) & bit_of_byte();
+  const auto sum = [&](size_t at) {
+    return load_as<u64>(reinterpret_cast<const u8*>(&weights) + at) * 0x0101010101010101 >> 56;
+  };
+  return sum(0) | sum(8) << 8;
+}
+
+SOFTLOCK_INLINE Mask expand(const u8* from) {
+  constexpr u64 ones = 0x0101010101010101;
+  return reinterpret_cast<Mask>((bytes_of(from[0] * ones, from[1] * ones) & bit_of_byte()) != 0);
+}
+
+SOFTLOCK_INLINE Mask either(Mask a, Mask b) { return a | b; }
+SOFTLOCK_INLINE Bytes choose(Mask mask, Bytes yes, Bytes no) { return (yes & mask) | (no & ~mask); }
+SOFTLOCK_INLINE Bytes nudge(Bytes values, Mask up, Mask down) { return values - up + down; }
+
+template <class Label, size_t Planes>
+SOFTLOCK_INLINE void store_joined(Label* to, const Bytes (&planes)[Planes]) {
+  using Labels = u32 __attribute__((vector_size(64)));
+  Labels labels{};
+  for (size_t plane = 0; plane < Planes; ++plane)
+    labels |= __builtin_convertvector(planes[plane], Labels) << 8 * plane;
+  for (u32 i = 0; i < 16; ++i) to[i] = static_cast<Label>(labels[i]);
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

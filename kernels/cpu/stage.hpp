@@ -1,0 +1,214 @@
+// Brings a few levels of any input form to one: contiguous bytes, and a table of what they mean.
+#pragma once
+
+#include "kernels/compiled_legend.hpp"
+#include "kernels/cpu/buffer.hpp"
+#include "kernels/scores.hpp"
+#include "softlock/batch.hpp"
+
+namespace softlock::detail {
+
+/// A batch in one of its forms. The other two are null.
+struct Source {
+  const TileBatch* tiles;
+  const ScoreBatch* scores;
+  const LayerBatch* layers;
+  Shape shape;
+};
+
+inline namespace SOFTLOCK_ISA {
+
+struct Staged {
+  const u8* bytes;
+  const ByteCodes* meaning;
+};
+
+class Stager {
+ public:
+  SOFTLOCK_INLINE Stager(const Source& source, const CompiledLegend& legend, Scratch& scratch)
+      : source_(source),
+        legend_(legend),
+        scratch_(scratch),
+        area_(source.shape.height * source.shape.width) {}
+
+  /// Dense bytes are used where they lie. Other values are narrowed if they all fit, and looked up if not.
+  Staged stage(size_t first, size_t count) {
+    first_ = first;
+    count_ = count;
+    if (source_.layers != nullptr) return unpack(*source_.layers);
+    if (source_.scores != nullptr) {
+      switch (source_.scores->type) {
+        case ScoreType::float32: return arg_max<Float32>(*source_.scores);
+        case ScoreType::float16: return arg_max<Float16>(*source_.scores);
+        case ScoreType::bfloat16: return arg_max<BFloat16>(*source_.scores);
+        default: return arg_max<Float64>(*source_.scores);
+      }
+    }
+    const TileBatch& tiles = *source_.tiles;
+    switch (tiles.type) {
+      case TileType::uint8: return narrow<u8>(tiles);
+      case TileType::int8: return narrow<std::int8_t>(tiles);
+      case TileType::uint16: return narrow<u16>(tiles);
+      case TileType::int16: return narrow<std::int16_t>(tiles);
+      case TileType::uint32: return narrow<u32>(tiles);
+      case TileType::int32: return narrow<std::int32_t>(tiles);
+      case TileType::uint64: return narrow<u64>(tiles);
+      default: return narrow<std::int64_t>(tiles);
+    }
+  }
+
+ private:
+  using Offset = std::ptrdiff_t;
+
+  SOFTLOCK_INLINE u8* output() { return scratch_.staged.reserve<u8>(count_ * area_ + 64); }
+  [[nodiscard]] SOFTLOCK_INLINE Staged as_codes(const u8* codes) const {
+    return {codes, &legend_.tables[static_cast<size_t>(Alphabet::codes)].small};
+  }
+
+  /// Calls `visit(from, length, at)` for the longest evenly spaced stretches of tiles that there are.
+  template <class Visit>
+  SOFTLOCK_INLINE void for_each_stretch(const void* data, const Strides& strides, Visit visit) const {
+    const size_t height = source_.shape.height;
+    const size_t width = source_.shape.width;
+    const u8* start = static_cast<const u8*>(data) + static_cast<Offset>(first_) * strides.level;
+    const bool whole_levels = height == 1 || strides.row == static_cast<Offset>(width) * strides.column;
+    const bool whole =
+        whole_levels && (count_ == 1 || strides.level == static_cast<Offset>(area_) * strides.column);
+    const size_t length = whole ? count_ * area_ : whole_levels ? area_ : width;
+    for (size_t level = 0; level < (whole ? 1 : count_); ++level) {
+      for (size_t row = 0; row < (whole_levels ? 1 : height); ++row) {
+        visit(start + static_cast<Offset>(level) * strides.level + static_cast<Offset>(row) * strides.row,
+              length, level * area_ + row * width);
+      }
+    }
+  }
+
+  /// Copies the low bytes of some values, and returns the union of all their bits.
+  template <class Value>
+  SOFTLOCK_INLINE static Value copy_low_bytes(const u8* from, Offset step, size_t length, u8* __restrict to) {
+    Value seen = 0;
+    for (size_t i = 0; i < length; ++i) {
+      const auto value = load_as<Value>(from + static_cast<Offset>(i) * step);
+      to[i] = static_cast<u8>(value);
+      seen |= value;
+    }
+    return seen;
+  }
+
+  template <class Value>
+  Staged narrow(const TileBatch& tiles) {
+    const CodeTable& table = legend_.tables[static_cast<size_t>(tiles.alphabet)];
+    const ByteCodes* meaning = std::is_same_v<Value, std::int8_t> ? &table.small_signed : &table.small;
+    const Offset step = tiles.strides.column;
+    const u8* bytes = nullptr;
+    u8* staged = nullptr;
+    Value seen = 0;
+    for_each_stretch(tiles.data, tiles.strides, [&](const u8* from, size_t length, size_t at) {
+      if (sizeof(Value) == 1 && step == 1 && length == count_ * area_) {
+        bytes = from;
+        return;
+      }
+      bytes = staged = output();
+      seen |= step == sizeof(Value) ? copy_low_bytes<Value>(from, sizeof(Value), length, staged + at)
+                                    : copy_low_bytes<Value>(from, step, length, staged + at);
+    });
+    if (sizeof(Value) == 1 || static_cast<u64>(seen) < 256) return {bytes, meaning};
+
+    for_each_stretch(tiles.data, tiles.strides, [&](const u8* from, size_t length, size_t at) {
+      for (size_t i = 0; i < length; ++i) {
+        const auto value = load_as<Value>(from + static_cast<Offset>(i) * step);
+        const bool huge = std::is_same_v<Value, u64> && static_cast<u64>(value) >> 63 != 0;
+        staged[at + i] = huge ? table.other : table.find(static_cast<std::int64_t>(value));
+      }
+    });
+    return as_codes(staged);
+  }
+
+  /// Finds the best channel of up to `block` tiles: -1 for a NaN.
+  template <class Format, class Channel>
+  SOFTLOCK_INLINE static void best_channels(const ScoreBatch& scores, const u8* from, Offset step,
+                                            size_t length, Channel* __restrict channels) {
+    using Bits = typename Format::Bits;
+    Bits best[block];
+    Bits largest[block];
+    for (size_t i = 0; i < length; ++i) {
+      const auto bits = load_as<Bits>(from + static_cast<Offset>(i) * step);
+      best[i] = Format::rank(bits);
+      largest[i] = Format::magnitude(bits);
+      channels[i] = 0;
+    }
+    for (size_t channel = 1; channel < scores.channels; ++channel) {
+      from += scores.channel_stride;
+      for (size_t i = 0; i < length; ++i) {
+        const auto bits = load_as<Bits>(from + static_cast<Offset>(i) * step);
+        const Bits rank = Format::rank(bits);
+        channels[i] = rank > best[i] ? static_cast<Channel>(channel) : channels[i];
+        best[i] = greater(best[i], rank);
+        largest[i] = greater(largest[i], Format::magnitude(bits));
+      }
+    }
+    for (size_t i = 0; i < length; ++i) channels[i] = Format::is_nan(largest[i]) ? Channel{-1} : channels[i];
+  }
+
+  template <class Format>
+  Staged arg_max(const ScoreBatch& scores) {
+    using Bits = typename Format::Bits;
+    const CodeTable& table = legend_.tables[static_cast<size_t>(Alphabet::ids)];
+    const Offset step = scores.strides.column;
+    const bool narrow = scores.channels < 256;  // So 255 is free to stand for a NaN.
+    u8* staged = output();
+    for_each_stretch(scores.data, scores.strides, [&](const u8* from, size_t length, size_t at) {
+      for (size_t done = 0; done < length; done += block) {
+        const size_t part = lesser(block, length - done);
+        const u8* values = from + static_cast<Offset>(done) * step;
+        u8* to = staged + at + done;
+        if (narrow && step == sizeof(Bits)) {
+          Bits channels[block];
+          best_channels<Format>(scores, values, sizeof(Bits), part, channels);
+          for (size_t i = 0; i < part; ++i) to[i] = static_cast<u8>(channels[i]);
+          continue;
+        }
+        std::int64_t channels[block];
+        best_channels<Format>(scores, values, step, part, channels);
+        for (size_t i = 0; i < part; ++i) {
+          to[i] = narrow || channels[i] < 0 ? static_cast<u8>(channels[i]) : table.find(channels[i]);
+        }
+      }
+    });
+    return narrow ? Staged{staged, &table.channels} : as_codes(staged);
+  }
+
+  Staged unpack(const LayerBatch& batch) {
+    const size_t words = ceil_div(area_, 64);
+    u8* staged = output();
+    for (size_t level = 0; level < count_; ++level) {
+      const u64* layer = batch.data + (first_ + level) * batch.layers * words;
+      u8* codes = staged + level * area_;
+      for (size_t i = 0; i < ceil_div(area_, 8); ++i) {  // Spread each 8 bits over 8 bytes: wall 0, floor 1.
+        const u64 copies =
+            (reinterpret_cast<const u8*>(layer)[i] * 0x0101010101010101ULL) & 0x8040201008040201;
+        store_as<u64>(codes + 8 * i, (copies + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101);
+      }
+      for (size_t i = words; i < batch.layers * words; ++i) {
+        for (u64 bits = layer[i]; bits != 0; bits &= bits - 1) {
+          const size_t tile = i % words * 64 + lowest_bit(bits);
+          if (tile < area_)
+            codes[tile] = codes[tile] > code::floor ? unknown_tile : static_cast<u8>(i / words + 1);
+        }
+      }
+    }
+    return as_codes(staged);
+  }
+
+  static constexpr size_t block = 256;
+
+  const Source& source_;
+  const CompiledLegend& legend_;
+  Scratch& scratch_;
+  size_t area_;
+  size_t first_ = 0;
+  size_t count_ = 0;
+};
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,64 @@
+// What labelling hands to the judge: the tiles that are neither plain wall nor plain floor, and their zones.
+#pragma once
+
+#include "kernels/flat_legend.hpp"
+
+namespace softlock::detail {
+
+// A *place* is a signed integer: 0 for wall, 1 and up for a zone, and ~i for gate i. Zones are numbered in
+// order of first mention, marks before gates, and zones that no site mentions get no number. Every back end
+// therefore lists a level in the same way, searches it in the same order, and runs out of budget alike.
+
+/// A key or a start, inside a zone.
+template <class Place>
+struct Mark {
+  Place zone;
+  TileCode code;
+};
+
+/// A tile that the floor is cut at, and what lies north, east, south and west of it.
+template <class Place>
+struct Gate {
+  Place side[4];
+  TileCode code;
+};
+
+/// One level's sites, each list in row-major order. For `missable`, the floor is cut at keys and the start
+/// too: they are listed as gates, and there are no marks.
+template <class Place>
+struct Sites {
+  const Mark<Place>* marks;
+  const Gate<Place>* gates;
+  u32 mark_count;
+  u32 gate_count;
+  u32 zone_count;
+  bool touching;  ///< False only if no gate has a gate beside it.
+};
+
+/// What a level holds, which is known before it is labelled.
+struct Census {
+  u32 starts;
+  u32 roles;  ///< Bit `Role` for each role of its sites, and census_unknown.
+};
+
+inline constexpr u32 census_unknown = 1U << 15;
+
+inline namespace SOFTLOCK_ISA {
+
+SOFTLOCK_INLINE constexpr u32 role_bit(Role role) { return 1U << static_cast<u32>(role); }
+
+SOFTLOCK_INLINE bool is_one_way(TileCode tile) { return static_cast<u32>(tile - code::one_way) < 4; }
+
+/// The sides that a tile can be left by, as a bit for each direction.
+SOFTLOCK_INLINE u32 ways_out(TileCode tile) { return is_one_way(tile) ? 1U << (tile - code::one_way) : 15U; }
+
+/// The sides that a tile can be entered by.
+SOFTLOCK_INLINE u32 ways_in(TileCode tile) { return is_one_way(tile) ? 15U ^ ways_out(tile) : 15U; }
+
+/// Whether arrows allow a step in `direction` from one tile to its neighbour.
+SOFTLOCK_INLINE bool can_step(TileCode from, TileCode to, u32 direction) {
+  return (ways_out(from) >> direction & ways_in(to) >> (direction ^ 2) & 1) != 0;
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail
