@@ -3,6 +3,7 @@
 #   name           target
 #   xsimd          xsimd
 #   tomlplusplus   tomlplusplus::tomlplusplus
+#   utf8cpp        utf8cpp or utf8cpp::utf8cpp, by version
 #   CLI11          CLI11::CLI11
 #   nlohmann_json  nlohmann_json::nlohmann_json
 #   GTest          GTest::gtest, GTest::gtest_main, GTest::gmock
@@ -25,6 +26,7 @@ endfunction()
 
 softlock_declare(xsimd xtensor-stack/xsimd 13.2.0)
 softlock_declare(tomlplusplus marzer/tomlplusplus v3.4.0)
+softlock_declare(utf8cpp nemtrif/utfcpp v4.0.6)
 softlock_declare(CLI11 CLIUtils/CLI11 v2.5.0)
 softlock_declare(nlohmann_json nlohmann/json v3.12.0)
 softlock_declare(GTest google/googletest v1.15.2)
@@ -38,4 +40,14 @@ function(softlock_require)
   set(BENCHMARK_ENABLE_INSTALL OFF)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   FetchContent_MakeAvailable(${ARGN})
+endfunction()
+
+# softlock_use_headers(TARGET NAME) gives a target a header-only dependency. It takes the include folders alone, so
+# no prebuilt library is linked (Debian's toml++ has one) and the installed package does not need the dependency.
+function(softlock_use_headers target name)
+  softlock_require(${name})
+  if(TARGET ${name}::${name})
+    set(name ${name}::${name})
+  endif()
+  target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:${name},INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()

@@ -6,3 +6,18 @@ target_include_directories(softlock
   PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(softlock PRIVATE Threads::Threads)
 add_subdirectory(batch)
+
+# Legends and levels as files, and the generators. The core library above links none of this.
+add_library(softlock_io STATIC)
+add_library(softlock::io ALIAS softlock_io)
+set_target_properties(softlock_io PROPERTIES EXPORT_NAME io)
+target_include_directories(softlock_io PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(softlock_io PUBLIC softlock PRIVATE Threads::Threads)
+add_subdirectory(legend)
+add_subdirectory(formats)
+add_subdirectory(generate)
+
+if(SOFTLOCK_CLI)
+  add_subdirectory(cli)
+  add_subdirectory(report)
+endif()

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/report/records.hpp"
+#include "softlock/generate.hpp"
+#include "softlock/validator.hpp"
+
+namespace softlock::cli {
+
+enum ExitCode { success = 0, some_level_fails = 1, trouble = 2 };
+
+/// What check, filter and bench share.
+struct CheckArguments {
+  std::vector<std::string> files;
+  std::string legend = "builtin";
+  Options options;
+  report::Format format = report::Format::text;
+  std::optional<std::string> verdicts;
+};
+
+struct FilterArguments {
+  std::string output;
+  std::optional<std::string> rejects;
+  std::optional<std::string> indices;
+};
+
+struct GenerateArguments {
+  Recipe recipe;
+  std::uint64_t count = 1;
+  unsigned threads = 0;
+  std::string output = "-";
+  std::optional<FileFormat> format;
+};
+
+ExitCode check(const CheckArguments& arguments);
+ExitCode filter(const CheckArguments& arguments, const FilterArguments& paths);
+ExitCode bench(const CheckArguments& arguments);
+ExitCode generate(const GenerateArguments& arguments);
+ExitCode info();
+
+/// Writes "softlock: " and a message to standard error.
+void complain(std::string_view message);
+
+/// Writes to standard output. Throws bad_file if that fails.
+void print(std::string_view text);
+
+}  // namespace softlock::cli

@@ -1,0 +1,252 @@
+// The command line's grammar and help. This is the only file that knows CLI11.
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "host/cli/commands.hpp"
+#include "host/cli/outputs.hpp"
+#include "host/formats/strings.hpp"
+#include "host/report/tally.hpp"
+#include "softlock/legend_file.hpp"
+
+namespace softlock::cli {
+namespace {
+
+constexpr unsigned most_threads = 4096;
+
+constexpr const char* examples = R"(Examples:
+  softlock generate dungeon --count 10000 --size 32x32 --seed 1 -o levels.npy
+  softlock check levels.npy
+  softlock filter levels.npy -o good.npy --rejects bad.npy
+  softlock generate cave --count 10000 --size 32x32 -o - | softlock filter - -o good.npy
+  softlock check maps/*.txt --legend gvgai-zelda --rules all --format jsonl
+
+'softlock COMMAND --help' lists a command's options.)";
+
+constexpr const char* check_examples = R"(Examples:
+  softlock check levels.npy
+  softlock check maps/*.txt --legend my-game.toml --rules all
+  softlock check zelda.npy --legend pcgrl-zelda --format jsonl
+  softlock check millions.npy --verdicts verdicts.npy
+
+Exits with 0 when all levels pass, 1 when some level fails or is undecided,
+and 2 on an error or an invalid level.)";
+
+constexpr const char* filter_examples = R"(Examples:
+  softlock filter levels.npy -o good.npy
+  softlock filter levels.txt -o good.txt --rejects bad.txt --indices kept.txt
+  softlock generate dungeon --count 10000 -o - | softlock filter - -o good.npy
+
+Exits with 0, or with 2 on an error or when no level is valid. A failed or
+interrupted run leaves no output file.)";
+
+constexpr const char* generate_examples = R"(Examples:
+  softlock generate dungeon --size 16x40
+  softlock generate dungeon --count 100000 --size 32x32 --seed 1 --faults 0.5 -o levels.npy
+  softlock generate maze --count 3 --size 21x41 -o mazes.txt)";
+
+constexpr const char* bench_examples = R"(Examples:
+  softlock bench levels.npy --threads 1
+  softlock bench levels.npy --rules downstream --backend scalar --format jsonl)";
+
+[[noreturn]] void refuse(const std::string& option, const std::string& expected, const std::string& given) {
+  throw Error(ErrorCode::bad_option, option + " takes " + expected + ", not " + io::in_quotes(given));
+}
+
+/// An option whose text goes to `use`.
+CLI::Option* add(CLI::App& command, const std::string& names, const std::string& placeholder,
+                 const std::string& help, const std::function<void(const std::string&)>& use) {
+  return command.add_option_function<std::string>(names, use, help)->type_name(placeholder);
+}
+
+/// A decimal number. CLI11's own would read 010 as eight.
+template <class Number>
+void add_number(CLI::App& command, const std::string& name, const std::string& help, Number& number,
+                Number least, Number most = std::numeric_limits<Number>::max()) {
+  add(command, name, "N", help, [=, &number](const std::string& text) {
+    const auto parsed = io::parse_number<Number>(text);
+    if (!parsed || *parsed < least || *parsed > most) {
+      refuse(name, "a whole number from " + std::to_string(least) + " to " + std::to_string(most), text);
+    }
+    number = *parsed;
+  });
+}
+
+/// `names` are in the order of the enumeration.
+template <class Enum, class Target>
+void add_format(CLI::App& command, const std::vector<std::string>& names, const std::string& help,
+                Target& target) {
+  add(command, "--format", io::join(names, "|"), help, [=, &target](const std::string& text) {
+    const auto found = std::ranges::find(names, text);
+    if (found == names.end()) refuse("--format", "one of " + io::join(names, ", "), text);
+    target = static_cast<Enum>(found - names.begin());
+  });
+}
+
+void add_path(CLI::App& command, const std::string& name, const std::string& help,
+              std::optional<std::string>& path) {
+  add(command, name, "FILE", help, [&path](const std::string& text) { path = text; });
+}
+
+void add_threads(CLI::App& command, unsigned& threads) {
+  add_number(command, "--threads", "How many threads to use (default, or 0: every core)", threads, 0U,
+             most_threads);
+}
+
+void add_input(CLI::App& command, const std::string& name, CheckArguments& arguments) {
+  add(command, name, "", "Levels as .npy or text; - is standard input",
+      [&arguments](const std::string& path) { arguments.files = {path}; })
+      ->required();
+}
+
+template <class Named>
+std::string list_names(const std::vector<Named>& items) {
+  std::vector<std::string_view> names(items.size());
+  std::ranges::transform(items, names.begin(), &Named::name);
+  return io::join(names, ", ");
+}
+
+void add_check_options(CLI::App& command, CheckArguments& arguments) {
+  Options& options = arguments.options;
+  command
+      .add_option("--legend", arguments.legend,
+                  "What the tiles mean: a TOML file, or one of\n" + list_names(presets()))
+      ->type_name("FILE|PRESET");
+  add(command, "--rules", "a,b|all",
+      "By default: " + io::join(report::names_of(rule::defaults), ",") +
+          "\nOthers: " + io::join(report::names_of(rule::all & ~rule::defaults), ","),
+      [&options](const std::string& names) { options.rules = parse_rules(names); });
+  add_format<report::Format>(command, {"text", "jsonl", "csv"},
+                             "Text for people (default), or records for programs", arguments.format);
+  command.add_option("--backend", options.backend, "auto (default), " + list_names(backends()))
+      ->type_name("NAME");
+  add_threads(command, options.threads);
+  add_number(command, "--budget",
+             "States that a search may expand before its rule is\nundecided (default: " +
+                 std::to_string(default_budget) + ")",
+             options.budget, 1U);
+  add_path(command, "--verdicts", "Also write every verdict to an .npy array", arguments.verdicts);
+}
+
+void read_size(const std::string& text, Recipe& recipe) {
+  const std::size_t cross = text.find_first_of("xX");
+  const auto height = io::parse_number<std::size_t>(text.substr(0, cross));
+  const auto width =
+      cross == std::string::npos ? height : io::parse_number<std::size_t>(text.substr(cross + 1));
+  if (!height || !width) refuse("--size", "rows and columns, such as 16x32", text);
+  recipe.height = *height;
+  recipe.width = *width;
+}
+
+void read_faults(const std::string& text, Recipe& recipe) {
+  const double share = io::parse_number<double>(text).value_or(-1);
+  if (!(share >= 0 && share <= 1)) refuse("--faults", "a share from 0 to 1, such as 0.25", text);
+  if (recipe.family != "dungeon") throw Error(ErrorCode::bad_option, "--faults applies to dungeons only");
+  recipe.faults_per_million = static_cast<std::uint32_t>(std::lround(share * 1e6));
+}
+
+void add_generate_options(CLI::App& command, GenerateArguments& arguments) {
+  Recipe& recipe = arguments.recipe;
+  command.add_option("FAMILY", recipe.family, io::join(families(), ", "))->type_name("")->required();
+  add_number(command, "--count", "How many levels (default: 1)", arguments.count, std::uint64_t{1});
+  add(command, "--size", "HxW", "Rows and columns (default: 32x32)",
+      [&recipe](const std::string& text) { read_size(text, recipe); });
+  add_number(command, "--seed", "The same seed gives the same levels (default: 0)", recipe.seed,
+             std::uint64_t{0});
+  add(command, "--faults", "SHARE", "The share of dungeons with a planted fault (default: 0.3)",
+      [&recipe](const std::string& text) { read_faults(text, recipe); });
+  command.add_option("-o,--output", arguments.output, "Where to write; - is standard output (default)")
+      ->type_name("FILE");
+  add_format<FileFormat>(command, {"npy", "text"},
+                         "By default, text for a .txt file or a terminal,\nand otherwise npy",
+                         arguments.format);
+  add_threads(command, arguments.threads);
+}
+
+void add_filter_options(CLI::App& command, FilterArguments& paths) {
+  command
+      .add_option("-o,--output", paths.output,
+                  "Where passing levels go, in the input's format;\n- is standard output")
+      ->type_name("FILE")
+      ->required();
+  add_path(command, "--rejects", "Where the other levels go", paths.rejects);
+  add_path(command, "--indices",
+           "The passing levels' indices, from 0: one a line,\nor an array if the name ends in .npy",
+           paths.indices);
+}
+
+ExitCode run(int argc, char** argv) {
+  CLI::App app("Finds soft-locks in generated tile levels.", "softlock");
+  app.set_version_flag("--version", "softlock " SOFTLOCK_VERSION);
+  app.get_formatter()->column_width(28);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(0, 1);
+
+  ExitCode code = trouble;
+  const auto add_command = [&](const char* name, const char* purpose, const char* footer,
+                               const std::function<ExitCode()>& action) -> CLI::App& {
+    return *app.add_subcommand(name, purpose)->group("Commands")->footer(footer)->callback([&code, action] {
+      code = action();
+    });
+  };
+
+  CheckArguments checking;
+  CLI::App& check_command = add_command("check", "Judge levels and report on them", check_examples,
+                                        [&] { return check(checking); });
+  check_command.add_option("FILE", checking.files, "Levels as .npy or text; - is standard input")
+      ->type_name("")
+      ->required();
+  add_check_options(check_command, checking);
+
+  FilterArguments filtering;
+  CLI::App& filter_command = add_command("filter", "Keep the levels that pass", filter_examples,
+                                         [&] { return filter(checking, filtering); });
+  add_input(filter_command, "IN", checking);
+  add_filter_options(filter_command, filtering);
+  add_check_options(filter_command, checking);
+
+  GenerateArguments generating;
+  add_generate_options(add_command("generate", "Make seeded candidate levels", generate_examples,
+                                   [&] { return generate(generating); }),
+                       generating);
+
+  CLI::App& bench_command =
+      add_command("bench", "Time a batch in memory", bench_examples, [&] { return bench(checking); });
+  add_input(bench_command, "FILE", checking);
+  add_check_options(bench_command, checking);
+
+  add_command("info", "List the back ends and the one chosen", "", info);
+  app.footer(examples);
+
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) std::fputs(app.help().c_str(), stderr);
+    return code;
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
+    return success;
+  } catch (const CLI::ParseError& error) {
+    const auto given = app.get_subcommands();
+    complain(std::string(error.what()) + "; see 'softlock " +
+             (given.empty() ? "" : given.front()->get_name() + " ") + "--help'");
+    return trouble;
+  }
+}
+
+}  // namespace
+}  // namespace softlock::cli
+
+int main(int argc, char** argv) {
+  namespace cli = softlock::cli;
+  cli::handle_signals();
+  try {
+    return cli::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    cli::complain("out of memory");
+  } catch (const std::exception& error) {
+    cli::complain(error.what());
+  }
+  return cli::trouble;
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/formats/output.hpp"
+
+namespace softlock::cli {
+
+/// Makes the signals that end a run remove its unfinished files first.
+void handle_signals();
+
+/// The files that a run writes: none may be an input or another of them, and all appear together or not at
+/// all.
+class Outputs {
+ public:
+  explicit Outputs(std::vector<std::string> inputs = {}) : inputs_(std::move(inputs)) {}
+  Outputs(const Outputs&) = delete;
+  Outputs& operator=(const Outputs&) = delete;
+  ~Outputs();
+
+  /// Opens the path that `option` names, or standard output for "-". Throws bad_option or bad_file.
+  io::Output& open(const std::string& option, const std::string& path);
+
+  /// As open(), or null if the option was not given.
+  io::Output* open_if_given(const std::string& option, const std::optional<std::string>& path) {
+    return path ? &open(option, *path) : nullptr;
+  }
+
+  /// Standard output, or standard error if one of the outputs opened so far has taken that.
+  io::Output& report();
+
+  /// Whether one of the outputs is a terminal.
+  [[nodiscard]] bool shown_on_terminal() const;
+
+  /// Sends on what has been written, for when the input comes slowly.
+  void flush();
+
+  void commit();
+
+ private:
+  struct Claim {
+    std::string option;
+    std::string identity;
+  };
+
+  std::vector<std::string> inputs_;
+  std::vector<Claim> claims_;
+  std::list<io::Output> files_;
+  std::optional<io::Output> report_;
+  bool standard_output_taken_ = false;
+};
+
+}  // namespace softlock::cli

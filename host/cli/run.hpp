@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "host/cli/commands.hpp"
+#include "host/cli/outputs.hpp"
+#include "host/report/tally.hpp"
+
+namespace softlock::cli {
+
+/// What check, filter and bench all do with verdicts: count them, and write those that were asked for.
+class Run {
+ public:
+  explicit Run(const CheckArguments& arguments);
+
+  [[nodiscard]] const Legend& legend() const { return legend_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] const report::Tally& tally() const { return tally_; }
+  Outputs& outputs() { return outputs_; }
+
+  /// Judges every level, showing progress and writing the records of --format. Open other outputs first.
+  void judge(LevelReader& reader, const ChunkSink& also = {});
+
+  /// Counts verdicts and adds them to --verdicts.
+  void add(const Chunk& chunk, std::span<const Verdict> verdicts);
+
+  /// Gives the output files their names. Without this call, none is left behind.
+  void commit();
+
+  /// Writes the summary and `postscript` if the format is text, and names the first invalid level.
+  void conclude(const std::string& postscript = {});
+
+  void name_first_invalid() const;
+
+ private:
+  const CheckArguments& arguments_;
+  Legend legend_;
+  Options options_;
+  Outputs outputs_;
+  std::optional<io::NpyWriter> verdicts_;
+  report::Tally tally_;
+};
+
+}  // namespace softlock::cli

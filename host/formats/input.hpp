@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "host/formats/descriptor.hpp"
+
+namespace softlock::io {
+
+/// The bytes of a file, a pipe or a string. Every failure is a bad_file error that names it.
+class Input {
+ public:
+  /// Opens a file, or standard input for "-".
+  explicit Input(const std::string& path);
+  Input(std::string bytes, std::string name);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The first bytes, whatever has been read since: enough to tell the format, and none only if it is empty.
+  [[nodiscard]] std::string_view head() const { return head_; }
+
+  /// Unknown for a pipe.
+  [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
+  [[nodiscard]] std::uint64_t position() const { return position_; }
+
+  /// Reads at least a byte, or none at the end.
+  std::size_t read_some(std::span<char> bytes);
+
+  /// Reads fewer bytes than asked only at the end.
+  std::size_t read(std::span<char> bytes);
+
+  /// Whether a pipe has had nothing to give for a moment, so that what has come should be judged now.
+  [[nodiscard]] bool stalled() const;
+
+  /// Gives a pipe a size, and allows read_at() beyond position(), by moving the rest to a temporary file.
+  void make_seekable();
+  void read_at(std::uint64_t offset, std::span<char> bytes);
+
+  /// Refuses what is plainly not UTF-8 text, and says what it is.
+  void require_text() const;
+
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+ private:
+  std::size_t read_file(std::span<char> bytes);
+
+  std::string name_;
+  Descriptor file_;
+  std::string head_;
+  std::optional<std::uint64_t> size_;
+  std::uint64_t position_ = 0;
+  std::int64_t origin_ = 0;  ///< Where byte 0 lies in the file.
+  bool ended_ = false;
+};
+
+}  // namespace softlock::io

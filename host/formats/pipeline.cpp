@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "softlock/files.hpp"
+
+namespace softlock {
+namespace {
+
+/// Chunks begin small, so that a short file still feeds every thread, and stop growing while they fit in
+/// cache.
+constexpr std::size_t least_chunk_bytes = std::size_t{16} << 10;
+constexpr std::size_t most_chunk_bytes = std::size_t{512} << 10;
+constexpr std::size_t most_bytes_in_flight = std::size_t{16} << 20;
+
+/// Each level costs a verdict and a place as well as its tiles.
+constexpr std::size_t least_bytes_a_level = 64;
+
+/// Every thread reads a chunk in its turn and judges it while it is in that core's cache. Whichever finishes
+/// the oldest chunk then gives the sink all that are ready.
+class Pipeline {
+ public:
+  Pipeline(LevelReader& reader, const Legend& legend, const Options& options, const ChunkSink& sink)
+      : reader_(reader),
+        sink_(sink),
+        legend_(legend),
+        options_(Validator(legend, options).options()),
+        threads_(std::exchange(options_.threads, 1)),
+        slots_(threads_ == 1 ? 1 : threads_ + 4) {}
+
+  void run() {
+    work();
+    helpers_.clear();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  struct Slot {
+    Chunk chunk;
+    std::vector<Verdict> verdicts;
+    std::exception_ptr failure;
+    bool ready = false;
+  };
+
+  void work() {
+    std::optional<Validator> validator;
+    while (Slot* slot = take()) {
+      try {
+        if (!slot->failure) {
+          if (!validator) validator.emplace(legend_, options_);
+          slot->verdicts.resize(slot->chunk.count);
+          slot->chunk.check(*validator, slot->verdicts);
+        }
+      } catch (...) {
+        slot->failure = std::current_exception();
+      }
+      deliver(*slot);
+    }
+  }
+
+  /// The next chunk, or null when there are no more, after which no thread is started.
+  Slot* take() {
+    const std::lock_guard reading(reading_);
+    if (exhausted_) return nullptr;
+    {
+      std::unique_lock lock(state_);
+      freed_.wait(lock, [&] { return failure_ || taken_ - delivered_ < slots_.size(); });
+      if (failure_) return nullptr;
+    }
+    Slot& slot = slots_[taken_ % slots_.size()];
+    try {
+      exhausted_ = !reader_.read(slot.chunk, next_limit());
+      if (exhausted_) return nullptr;
+      if (taken_ > 0) add_helper();
+    } catch (...) {
+      slot.failure = std::current_exception();
+      exhausted_ = true;
+    }
+    ++taken_;
+    return &slot;
+  }
+
+  ChunkLimit next_limit() {
+    const std::size_t most = std::min(most_chunk_bytes, most_bytes_in_flight / slots_.size());
+    const std::size_t bytes = std::max(least_chunk_bytes, std::min(asked_bytes_ / (2 * threads_), most));
+    asked_bytes_ += bytes;
+    return {bytes, bytes / least_bytes_a_level};
+  }
+
+  void add_helper() {
+    if (helpers_.size() + 1 >= threads_) return;
+    try {
+      helpers_.emplace_back([this] { work(); });
+    } catch (const std::system_error&) {
+      threads_ = helpers_.size() + 1;  // The system allows no more, and these give the same results.
+    }
+  }
+
+  void deliver(Slot& finished) {
+    std::unique_lock lock(state_);
+    finished.ready = true;
+    if (std::exchange(delivering_, true)) return;
+    while (!failure_ && slots_[delivered_ % slots_.size()].ready) {
+      Slot& slot = slots_[delivered_ % slots_.size()];
+      lock.unlock();
+      try {
+        if (!slot.failure) sink_(slot.chunk, slot.verdicts);
+      } catch (...) {
+        slot.failure = std::current_exception();
+      }
+      lock.lock();
+      failure_ = slot.failure;
+      slot.ready = false;
+      ++delivered_;
+      freed_.notify_one();
+    }
+    delivering_ = false;
+  }
+
+  LevelReader& reader_;
+  const ChunkSink& sink_;
+  const Legend& legend_;
+  Options options_;
+  std::size_t threads_;
+  std::vector<Slot> slots_;
+
+  std::mutex reading_;  ///< Guards the reader and the members below.
+  std::size_t taken_ = 0;
+  std::size_t asked_bytes_ = 0;
+  bool exhausted_ = false;
+  std::vector<std::jthread> helpers_;
+
+  std::mutex state_;  ///< Guards Slot::ready and the members below.
+  std::condition_variable freed_;
+  std::size_t delivered_ = 0;
+  bool delivering_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void check_levels(LevelReader& reader, const Legend& legend, const Options& options, const ChunkSink& sink) {
+  Pipeline(reader, legend, options, sink).run();
+}
+
+}  // namespace softlock

@@ -1,0 +1,1 @@
+target_sources(softlock_io PRIVATE dungeon.cpp generate.cpp terrain.cpp)

@@ -1,0 +1,81 @@
+#include "softlock/generate.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "host/formats/strings.hpp"
+#include "host/generate/generator.hpp"
+#include "softlock/validator.hpp"
+
+namespace softlock {
+namespace {
+
+struct Family {
+  std::string_view name;
+  std::unique_ptr<generators::Generator> (*make)(const Recipe&);
+};
+
+constexpr std::array<Family, 4> known_families = {{{"dungeon", generators::make_dungeon},
+                                                   {"cave", generators::make_cave},
+                                                   {"maze", generators::make_maze},
+                                                   {"noise", generators::make_noise}}};
+
+constexpr std::size_t tiles_a_task = std::size_t{1} << 16;
+
+const Family& checked_family(const Recipe& recipe) {
+  const auto refuse = [](const std::string& cause) { throw Error(ErrorCode::bad_option, cause); };
+  const auto* family = std::ranges::find(known_families, recipe.family, &Family::name);
+  if (family == known_families.end()) {
+    refuse("unknown family " + io::in_quotes(recipe.family) + "; the families are " +
+           io::join(families(), ", "));
+  }
+  if (std::min(recipe.height, recipe.width) < 1 || std::max(recipe.height, recipe.width) > max_side) {
+    refuse("cannot generate levels of " + std::to_string(recipe.height) + "x" + std::to_string(recipe.width) +
+           ": each side is 1 to " + std::to_string(max_side));
+  }
+  if (recipe.faults_per_million > 1'000'000) refuse("the share of faults is more than all of the levels");
+  return *family;
+}
+
+}  // namespace
+
+std::vector<std::string_view> families() {
+  std::vector<std::string_view> names(known_families.size());
+  std::ranges::transform(known_families, names.begin(), &Family::name);
+  return names;
+}
+
+void generate(const Recipe& recipe, std::uint64_t first, std::span<std::uint8_t> tiles, unsigned threads) {
+  const Family& family = checked_family(recipe);
+  const std::size_t area = recipe.height * recipe.width;
+  if (tiles.size() % area != 0) {
+    throw Error(ErrorCode::bad_batch, io::counted(tiles.size(), "tile") +
+                                          " are no whole number of levels of " + io::counted(area, "tile"));
+  }
+  const std::size_t count = tiles.size() / area;
+  if (count == 0) return;
+  const std::size_t levels_a_task = std::max<std::size_t>(1, tiles_a_task / area);
+
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    const auto generator = family.make(recipe);
+    for (std::size_t begin = 0; (begin = next.fetch_add(levels_a_task)) < count;) {
+      for (std::size_t level = begin; level < std::min(begin + levels_a_task, count); ++level) {
+        generators::Random random(recipe.seed, first + level);
+        generator->draw(random, tiles.subspan(level * area, area));
+      }
+    }
+  };
+  const std::size_t tasks = (count + levels_a_task - 1) / levels_a_task;
+  if (threads == 0 && tasks > 1) threads = Validator().options().threads;
+  std::vector<std::future<void>> helpers;
+  // With both policies, a helper that cannot have a thread runs in get(), and finds nothing left.
+  while (helpers.size() + 1 < std::min<std::size_t>(threads, tasks)) {
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+  }
+  work();
+  for (auto& helper : helpers) helper.get();
+}
+
+}  // namespace softlock

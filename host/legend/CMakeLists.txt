@@ -1,0 +1,12 @@
+# The presets are the files of data/legends, compiled in as strings.
+set(preset_entries "")
+foreach(name builtin pcgrl-zelda gvgai-zelda)
+  set(path ${PROJECT_SOURCE_DIR}/data/legends/${name}.toml)
+  file(READ ${path} text)
+  string(APPEND preset_entries "{\"${name}\", R\"toml(${text})toml\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+endforeach()
+configure_file(presets.cpp.in presets.cpp @ONLY)
+
+target_sources(softlock_io PRIVATE legend_file.cpp ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+softlock_use_headers(softlock_io tomlplusplus)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "softlock/files.hpp"
+
+namespace softlock::report {
+
+/// The names of a set of rules, in the order of their bits.
+std::vector<std::string_view> names_of(Rules rules);
+
+/// The totals of a run. Every level is in exactly one of the four counts.
+struct Tally {
+  std::uint64_t passed = 0;
+  std::uint64_t failed = 0;     ///< Broke a rule.
+  std::uint64_t undecided = 0;  ///< Broke none, but left one undecided.
+  std::uint64_t invalid = 0;
+
+  std::array<std::uint64_t, rule_names.size()> broken_by_rule{};
+  std::array<std::uint64_t, rule_names.size()> undecided_by_rule{};
+  std::uint64_t files = 0;
+  std::string first_file;
+  std::vector<std::string> first_failures;  ///< A line each, for a few failed or undecided levels.
+  std::string first_invalid;                ///< Its file, place and cause.
+
+  void add(const Chunk& chunk, std::span<const Verdict> verdicts, const Legend& legend);
+  [[nodiscard]] std::uint64_t levels() const { return passed + failed + undecided + invalid; }
+};
+
+/// The report for people.
+std::string summarise(const Tally& tally, const Options& options);
+
+}  // namespace softlock::report

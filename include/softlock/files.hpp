@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "softlock/validator.hpp"
+
+// Part of softlock::io. docs/formats.md describes the formats.
+
+namespace softlock {
+
+enum class FileFormat : std::uint8_t { npy, text };
+
+/// Where levels come from, and how they are stored there.
+struct Source {
+  std::string name{};  ///< As the caller gave it; "-" is standard input.
+  FileFormat format = FileFormat::text;
+  std::string dtype{};    ///< Of an array, in NumPy's notation: "<i4".
+  std::string newline{};  ///< Of text.
+  bool live = false;      ///< A pipe or a terminal, whose levels may come slowly.
+};
+
+/// Consecutive levels of one source. A chunk owns what its views point to, and reuses that memory when it is
+/// read into again.
+struct Chunk {
+  /// Where a text level lies in `stored`.
+  struct Block {
+    std::size_t title = 0;
+    std::size_t rows = 0;
+    std::size_t end = 0;
+    std::uint64_t line = 0;  ///< Of its first row in the file, from 1.
+  };
+
+  /// A level that is no grid of tiles, such as one with a ragged row. One unknown tile takes its place in
+  /// `batches`, so its verdict is Status::invalid.
+  struct Malformed {
+    std::size_t level = 0;
+    std::string cause{};
+  };
+
+  std::shared_ptr<const Source> source{};
+  std::uint64_t first = 0;  ///< The index in the source of the first level. Other indices count from it.
+  std::size_t count = 0;
+  std::optional<double> progress{};  ///< The share of the source that has been read, if its size is known.
+
+  std::vector<Batch> batches{};  ///< Every level in order, with neighbours of one size in one batch.
+  std::vector<Block> blocks{};   ///< One a level for text, and otherwise empty.
+  std::vector<Malformed> malformed{};
+
+  std::vector<char> stored{};   ///< The levels in the source's own encoding. It may have spare room.
+  std::vector<char> decoded{};  ///< Their tiles, where the validator cannot use `stored`.
+
+  Chunk() = default;
+  Chunk(Chunk&&) = default;
+  Chunk& operator=(Chunk&&) = default;
+
+  /// One level as a batch of its own.
+  [[nodiscard]] Batch level(std::size_t index) const;
+
+  /// A level's bytes: an array's elements in C order, or a text level's titles and rows.
+  [[nodiscard]] std::string_view bytes(std::size_t index) const;
+
+  /// The last title line before a text level, without its `;`. It is empty if there is none.
+  [[nodiscard]] std::string_view title(std::size_t index) const;
+
+  /// The first place that makes a level invalid, and why: "line 3, column 5: unknown tile '?'".
+  /// It is empty for a valid level.
+  [[nodiscard]] std::string why_invalid(std::size_t index, const Legend& legend) const;
+
+  /// Writes the chunk's `count` verdicts.
+  void check(Validator& validator, std::span<Verdict> verdicts) const;
+};
+
+/// About how much a chunk may hold. It always holds at least one level.
+struct ChunkLimit {
+  std::size_t bytes = std::size_t{1} << 22;
+  std::size_t levels = std::size_t{1} << 16;
+};
+
+/// Reads levels in order, in memory that does not grow with their number.
+///
+///     auto reader = softlock::open_levels("levels.npy", validator.legend());
+///     for (softlock::Chunk chunk; reader->read(chunk);) {
+///       for (const softlock::Batch& batch : chunk.batches) use(validator.check(batch));
+///     }
+class LevelReader {
+ public:
+  virtual ~LevelReader() = default;
+
+  /// Replaces the chunk with the next levels, or returns false at the end. Throws bad_file, naming the file
+  /// and the cause, for one that is truncated, unreadable or without a level.
+  bool read(Chunk& chunk, ChunkLimit limit = {});
+
+ private:
+  /// As read(), given a chunk that holds no levels.
+  virtual bool fill(Chunk& chunk, ChunkLimit limit) = 0;
+};
+
+/// Opens a file, or standard input for "-", and tells its format from its first bytes. The legend says
+/// whether blanks and `;` are tiles in text. Throws bad_file.
+std::unique_ptr<LevelReader> open_levels(const std::string& path, const Legend& legend);
+
+/// Reads what a file of these bytes would give. Messages call it `name`.
+std::unique_ptr<LevelReader> parse_levels(std::string bytes, const Legend& legend,
+                                          std::string name = "string");
+
+/// Reads several files one after another. If there is an `on_error`, it is told of each file that cannot be
+/// read to its end, and reading goes on with the next.
+std::unique_ptr<LevelReader> open_levels(std::vector<std::string> paths, const Legend& legend,
+                                         std::function<void(const Error&)> on_error);
+
+using ChunkSink = std::function<void(const Chunk&, std::span<const Verdict>)>;
+
+/// Judges all that a reader holds. Reading, judging and the sink overlap, on `options.threads` threads in
+/// all.
+///
+/// The sink gets every chunk in order, one call at a time, on any of those threads. What the reader or the
+/// sink throws ends the run and is thrown from here, after the chunks before it have been delivered.
+void check_levels(LevelReader& reader, const Legend& legend, const Options& options, const ChunkSink& sink);
+
+}  // namespace softlock

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "softlock/error.hpp"
+#include "softlock/legend.hpp"
+
+// Part of softlock::io. docs/legends.md describes the format.
+
+namespace softlock {
+
+/// A legend that is compiled into the library.
+struct Preset {
+  std::string_view name;
+  std::string_view toml;
+};
+
+/// "builtin", "pcgrl-zelda" and "gvgai-zelda".
+std::vector<Preset> presets();
+
+/// Reads a legend from TOML text. Throws bad_legend, with `name`, the line and the cause.
+Legend parse_legend(std::string_view toml, const std::string& name = "legend");
+
+/// The preset of that name, or else the legend in that file. Throws bad_legend.
+///
+///     softlock::Validator validator(softlock::load_legend("pcgrl-zelda"));
+Legend load_legend(const std::string& preset_or_path);
+
+}  // namespace softlock

@@ -1,0 +1,110 @@
+#include "tests/cli/shell.hpp"
+#include "tests/io/npy_bytes.hpp"
+
+namespace softlock::test {
+namespace {
+
+using Filter = Shell;
+
+TEST_F(Filter, KeepsTextAsItWas) {
+  write("in.txt", "; one\r\nS.G  \r\n\r\n\r\n; two\r\nS#G\r\n\r\nS?G\r\n; four\r\nS\r\nG");
+  const Result result = run("softlock filter in.txt -o good.txt --rejects bad.txt --indices kept.txt");
+  EXPECT_EQ(result.code, 0);
+  EXPECT_THAT(result.out, HasSubstr("2 passed, 1 failed, 0 undecided, 1 invalid"));
+  EXPECT_THAT(result.err, HasSubstr("in.txt: level 2, line 8, column 2: unknown tile '?'"));
+  EXPECT_EQ(read("good.txt"), "; one\r\nS.G  \r\n\r\n; four\r\nS\r\nG\r\n");
+  EXPECT_EQ(read("bad.txt"), "; two\r\nS#G\r\n\r\nS?G\r\n");
+  EXPECT_EQ(read("kept.txt"), "0\n3\n");
+}
+
+TEST_F(Filter, KeepsAnArraysType) {
+  write("in.npy", npy_bytes(">i2", "(3, 1, 2)", widened("SSGG#S", 2, true), true));
+  succeed("softlock filter in.npy -o good.npy --rejects bad.npy --indices kept.npy");
+  EXPECT_THAT(read("good.npy"), HasSubstr("{'descr': '>i2', 'fortran_order': False, 'shape': (2, 1, 2), }"));
+  EXPECT_EQ(npy_data(read("good.npy")), widened("SGGS", 2, true));
+  EXPECT_EQ(npy_data(read("bad.npy")), widened("S#", 2, true));
+  EXPECT_EQ(npy_data(read("kept.npy")), widened({"\0\2", 2}, 8));
+}
+
+TEST_F(Filter, PipesGiveTheSameBytesAsFiles) {
+  for (const char* format : {"npy", "text"}) {
+    succeed(std::string("set -e -o pipefail; make() { softlock generate dungeon --count 3000 --format ") +
+            format + R"( "$@"; }
+            make -o in
+            softlock filter in -o direct --threads 1
+            softlock check direct
+            make -o - | softlock filter - -o - --threads 3 | cmp - direct
+            softlock filter in -o /dev/stdout > redirected; cmp redirected direct
+            mkfifo fifo; softlock filter in -o fifo & cmp fifo direct; wait $!; test -p fifo; rm fifo
+            softlock filter in -o /dev/null --rejects /dev/null; test -c /dev/null)");
+  }
+}
+
+TEST_F(Filter, NoPassingLevelGivesAnEmptyOutput) {
+  write("in.npy", npy_bytes("|u1", "(1, 1, 3)", "S#G"));
+  succeed("softlock filter in.npy -o out.npy && echo S#G | softlock filter - -o out.txt");
+  EXPECT_THAT(read("out.npy"), HasSubstr("'shape': (0, 1, 3)"));
+  EXPECT_EQ(npy_data(read("out.npy")), "");
+  EXPECT_EQ(std::filesystem::file_size(path("out.txt")), 0U);
+}
+
+TEST_F(Filter, NeverOverwritesAnInput) {
+  const std::string levels = "SG\n\nS#G\n";
+  write("in.txt", levels);
+  succeed("ln -s in.txt soft; ln in.txt hard; cp \"$DATA\"/legends/builtin.toml my.toml");
+  for (const char* rest :
+       {"in.txt -o in.txt", "in.txt -o ./soft", "soft -o hard", "- -o in.txt < in.txt",
+        "in.txt -o - >> in.txt", "in.txt -o out --rejects hard", "in.txt --legend my.toml -o my.toml"}) {
+    expect_error(std::string("softlock filter ") + rest, "would overwrite the input");
+  }
+  EXPECT_EQ(read("in.txt"), levels);
+  EXPECT_EQ(files(), (Names{"hard", "in.txt", "my.toml", "soft"}));
+}
+
+TEST_F(Filter, TwoOutputsCannotShareAFile) {
+  write("in.txt", "SG");
+  succeed("ln -s out link");
+  for (const char* rest :
+       {"-o out --rejects ./out", "-o out --indices link", "-o - --rejects -", "-o out --verdicts out"}) {
+    expect_error(std::string("softlock filter in.txt ") + rest, "give each its own file");
+  }
+  EXPECT_EQ(files(), (Names{"in.txt", "link"}));
+}
+
+TEST_F(Filter, ReplacesAFileThroughItsLinkAndKeepsItsMode) {
+  write("in.txt", "SG\n");
+  EXPECT_EQ(output_of(R"(echo old > out; chmod 600 out; ln -s out link; umask 022
+                         softlock filter in.txt -o link --rejects new > /dev/null
+                         test -L link && stat -c %a out new)"),
+            "600\n644\n");
+  EXPECT_EQ(read("out"), "SG\n");
+}
+
+TEST_F(Filter, AFailedRunLeavesWhatWasThere) {
+  succeed("softlock generate dungeon --count 3000 -o in.npy; echo old > out");
+  expect_error("head -c 2000000 in.npy | softlock filter - -o out --rejects bad", "truncated");
+  expect_error("softlock filter in.npy -o out --rejects /dev/full", "No space left");
+  expect_error("ulimit -f 100; softlock filter in.npy -o out", "File too large");
+  expect_error("softlock filter in.npy -o out --rejects absent/bad", "cannot write absent/bad");
+  expect_error("softlock filter in.npy -o out --rejects .", "Is a directory");
+  expect_error("softlock filter in.npy -o out --legend pcgrl-zelda", "no level is valid");
+  EXPECT_NE(run("set -o pipefail; softlock filter in.npy -o out --rejects - | true").code, 0);
+  EXPECT_EQ(read("out"), "old\n");
+  EXPECT_EQ(files(), (Names{"in.npy", "out"}));
+}
+
+TEST_F(Filter, AnInterruptedRunLeavesNothing) {
+  // The levels are far more than the pipe holds, so the signal comes once most have been read, and before the
+  // end.
+  for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}}) {
+    const Result result = run(std::string(R"(set -m; mkfifo in
+        softlock filter in -o out --rejects bad & exec 3> in
+        softlock generate dungeon --count 3000 --format text >&3
+        kill -)") + signal + " $!; rm in; wait $!");
+    EXPECT_EQ(result.code, code);
+    EXPECT_EQ(files(), Names{});
+  }
+}
+
+}  // namespace
+}  // namespace softlock::test

@@ -1,0 +1,110 @@
+#include "softlock/generate.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "tests/io/reading.hpp"
+
+namespace softlock::test {
+namespace {
+
+using Tiles = std::vector<std::uint8_t>;
+
+Tiles levels_of(const Recipe& recipe, std::size_t count, std::uint64_t first = 0, unsigned threads = 1) {
+  Tiles tiles(count * recipe.height * recipe.width);
+  generate(recipe, first, tiles, threads);
+  return tiles;
+}
+
+std::vector<Verdict> verdicts_of(const Recipe& recipe, std::size_t count) {
+  const Tiles tiles = levels_of(recipe, count);
+  return Validator().check(TileBatch::of(tiles.data(), {count, recipe.height, recipe.width}));
+}
+
+/// Every size up to 12x12, and some larger.
+std::vector<Shape> many_shapes() {
+  std::vector<Shape> shapes = {{3000, 16, 16}, {2000, 32, 32}, {1000, 64, 64}, {300, 1, 700}, {300, 700, 2},
+                               {300, 3, 300},  {300, 33, 65},  {30, 256, 256}, {3, 1000, 700}};
+  for (std::size_t height = 1; height <= 12; ++height) {
+    for (std::size_t width = 1; width <= 12; ++width) shapes.push_back({200, height, width});
+  }
+  return shapes;
+}
+
+TEST(Generate, SoundDungeonsPassAndFaultedOnesFail) {
+  for (const Shape shape : many_shapes()) {
+    for (const bool faulted : {false, true}) {
+      const auto verdicts =
+          verdicts_of({"dungeon", shape.height, shape.width, 1, faulted ? 1'000'000U : 0U}, shape.count);
+      const bool passes = !faulted && shape.area() > 1;
+      for (std::size_t i = 0; i < shape.count; ++i) {
+        ASSERT_TRUE(passes ? verdicts[i].passed() : verdicts[i].broken != 0)
+            << shape.height << "x" << shape.width << " level " << i << " faulted " << faulted;
+      }
+    }
+  }
+}
+
+TEST(Generate, FaultsComeInTheShareAskedForAndInSeveralKinds) {
+  std::map<Rules, int> counts;
+  for (const Verdict verdict : verdicts_of({.faults_per_million = 250'000}, 4000)) ++counts[verdict.broken];
+  EXPECT_NEAR(counts[0], 3000, 120);
+  EXPECT_GT(counts[rule::downstream | rule::unwinnable], 200);
+  EXPECT_GT(counts[rule::unwinnable], 200);
+  EXPECT_GT(counts[rule::dead_end], 20);
+}
+
+TEST(Generate, EveryFamilyGivesValidLevelsWithAStartAndAGoal) {
+  for (const std::string_view family : families()) {
+    for (const Shape shape : many_shapes()) {
+      const std::size_t count = std::min<std::size_t>(shape.count, 20);
+      for (const Verdict verdict :
+           verdicts_of({std::string(family), shape.height, shape.width, 2, 0}, count)) {
+        ASSERT_EQ(verdict.status, Status::judged);
+        ASSERT_EQ(verdict.broken & (rule::start | rule::goal), shape.area() == 1 ? rule::goal : 0)
+            << family << " " << shape.height << "x" << shape.width;
+      }
+    }
+  }
+}
+
+TEST(Generate, ALevelDependsOnItsSeedAndIndexAlone) {
+  for (const std::string_view family : families()) {
+    Recipe recipe{std::string(family), 21, 34, 5};
+    const Tiles all = levels_of(recipe, 400);
+    EXPECT_EQ(levels_of(recipe, 400, 0, 3), all);
+    EXPECT_EQ(levels_of(recipe, 3, 397), Tiles(all.end() - 3 * 21 * 34, all.end()));
+    ++recipe.seed;
+    EXPECT_NE(levels_of(recipe, 1), Tiles(all.begin(), all.begin() + 21 * 34));
+  }
+}
+
+// Users keep seeds in place of files. A commit that changes one of these numbers must say so.
+TEST(Generate, SignaturesArePinned) {
+  const std::map<std::string, std::uint64_t> pinned = {
+      {"dungeon", 0xD0}, {"cave", 0xC0}, {"maze", 0xA0}, {"noise", 0xE0}};
+  for (const auto& [family, signature] : pinned) {
+    std::uint64_t fnv1a = 0xCBF29CE484222325;
+    for (const Shape shape : {Shape{50, 7, 11}, Shape{50, 32, 32}, Shape{5, 130, 65}}) {
+      for (const std::uint8_t tile : levels_of({family, shape.height, shape.width, 42}, shape.count)) {
+        fnv1a = (fnv1a ^ tile) * 0x100000001B3;
+      }
+    }
+    EXPECT_EQ(fnv1a, signature) << family << " 0x" << std::hex << fnv1a;
+  }
+}
+
+TEST(Generate, RefusesABadRecipe) {
+  Tiles tiles(5);
+  const auto refusal_for = [&](ErrorCode code, const Recipe& recipe) {
+    return refusal(code, [&] { generate(recipe, 0, tiles); });
+  };
+  EXPECT_THAT(refusal_for(ErrorCode::bad_option, {.family = "forest"}), testing::HasSubstr("dungeon, cave"));
+  EXPECT_THAT(refusal_for(ErrorCode::bad_option, {.height = 0}), testing::HasSubstr("1 to 4096"));
+  EXPECT_THAT(refusal_for(ErrorCode::bad_option, {.width = 4097}), testing::HasSubstr("1 to 4096"));
+  EXPECT_THAT(refusal_for(ErrorCode::bad_batch, {.height = 2, .width = 2}),
+              testing::HasSubstr("whole number"));
+}
+
+}  // namespace
+}  // namespace softlock::test

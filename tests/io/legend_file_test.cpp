@@ -1,0 +1,90 @@
+#include "softlock/legend_file.hpp"
+
+#include "tests/io/reading.hpp"
+
+namespace softlock::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+TEST(LegendFile, TheBuiltinPresetIsTheBuiltinLegend) {
+  const Legend preset = load_legend("builtin");
+  EXPECT_EQ(preset.spec().tiles, Legend().spec().tiles);
+  EXPECT_EQ(preset.spec().spent, Legend().spec().spent);
+  EXPECT_EQ(load_legend(SOFTLOCK_SOURCE_DIR "/data/legends/builtin.toml").tiles(), Legend().tiles());
+}
+
+TEST(LegendFile, InZeldaTheDoorIsAGoalThatNeedsTheKey) {
+  const Tile door = Tile::locked_goal({{{"key", 1}}});
+  EXPECT_EQ(load_legend("pcgrl-zelda").spec().ids.at(4), door);
+  EXPECT_EQ(load_legend("gvgai-zelda").spec().tiles.at('g'), door);
+}
+
+TEST(LegendFile, ReadsEveryForm) {
+  const Legend legend = parse_legend(
+      "\xEF\xBB\xBFspent = ['small']\r\n"
+      R"(other = "wall"
+         [tiles]
+         "→" = "one-way-east"
+         r = { key = "red" }
+         k = { key = "small" }
+         X = { door = [{ red = 2, gem = 1 }, { red = "all" }] }
+         [tiles.Z]
+         goal = { gem = "all" }
+         [ids]
+         -5 = "collapsing"
+         70000 = { key = "gem" })");
+  const LegendSpec& spec = legend.spec();
+  EXPECT_EQ(spec.spent, std::set<std::string>{"small"});
+  EXPECT_EQ(spec.other, Tile{Role::wall});
+  EXPECT_EQ(spec.tiles.at(U'→'), Tile{Role::one_way_east});
+  EXPECT_EQ(spec.tiles.at('X'), Tile::door({{{"red", 2}, {"gem", 1}}, {{"red", all_keys}}}));
+  EXPECT_EQ(spec.tiles.at('Z'), Tile::locked_goal({{{"gem", all_keys}}}));
+  EXPECT_EQ(spec.ids.at(-5), Tile{Role::collapsing});
+  EXPECT_EQ(spec.ids.at(70000), Tile::key("gem"));
+}
+
+TEST(LegendFile, AnErrorNamesTheFileLineAndCause) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"x = 'flor'", "unknown role 'flor'"},
+      {"x = { dor = { a = 1 } }", "unknown role 'dor'"},
+      {"x = { key = 'a', door = { a = 1 } }", "exactly one role"},
+      {"x = { key = 3 }", "names its kind"},
+      {"x = { door = {} }", "empty lock"},
+      {"x = { goal = [] }", "empty lock"},
+      {"x = { door = 'a' }", "a lock counts keys"},
+      {"x = { door = { a = 0 } }", "the count of 'a'"},
+      {"x = { door = { a = 1.5 } }", "the count of 'a'"},
+      {"x = { door = { a = true } }", "the count of 'a'"},
+      {"x = { door = { a = 4294967297 } }", "the count of 'a'"},
+      {"x = { door = { red = 1 } }", "'red', which no tile supplies"},
+      {"x = { door = { a = 1, k = 1 } }", "spent key 'k'"},
+      {"xy = 'wall'", "one character"},
+      {"a = 'wall'", "not valid TOML"},
+      {"other = 'wall'", "top of the file"},
+      {"[tile]", "unknown name 'tile'"},
+      {"[ids.one]", "whole number"},
+  };
+  for (const auto& bad : cases) {
+    const std::string text = "spent = ['k']\n[tiles]\na = { key = 'a' }\nk = { key = 'k' }\n" + bad.first;
+    EXPECT_THAT(refusal(ErrorCode::bad_legend, [&] { parse_legend(text, "my.toml"); }),
+                AllOf(StartsWith("my.toml, line 5: "), HasSubstr(bad.second)));
+  }
+}
+
+TEST(LegendFile, RefusesWhatIsWrongAsAWhole) {
+  const auto refusal_for = [](const char* text) {
+    return refusal(ErrorCode::bad_legend, [&] { parse_legend(text); });
+  };
+  EXPECT_EQ(refusal_for(""), "legend: the legend defines no tiles");
+  EXPECT_THAT(refusal_for("\nspent = ['x']\n[ids]\n0 = 'wall'"),
+              StartsWith("legend, line 2: 'spent' names the key 'x'"));
+  EXPECT_THAT(refusal_for("[ids]\n1 = 'wall'\n01 = 'floor'"), HasSubstr("id 1 is listed twice"));
+  EXPECT_THAT(refusal(ErrorCode::bad_legend, [] { load_legend("zelda"); }),
+              HasSubstr("pcgrl-zelda, gvgai-zelda"));
+}
+
+}  // namespace
+}  // namespace softlock::test

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+#include "softlock/files.hpp"
+
+namespace softlock::test {
+
+using Strings = std::vector<std::string>;
+
+/// Each level as it was read, in the built-in legend's characters with `/` between rows, or else why it is
+/// invalid.
+inline Strings levels_in(const std::string& bytes, const Legend& legend = {}, ChunkLimit limit = {}) {
+  Validator validator(legend);
+  Strings levels;
+  const auto reader = parse_levels(bytes, legend, "sample");
+  for (Chunk chunk; reader->read(chunk, limit);) {
+    EXPECT_EQ(chunk.first, levels.size());
+    for (std::size_t i = 0; i < chunk.count; ++i) {
+      const Shape shape = shape_of(chunk.level(i));
+      std::vector<TileCode> codes(shape.area());
+      validator.decode(chunk.level(i), codes);
+      std::string level;
+      for (std::size_t at = 0; at < codes.size(); ++at) {
+        if (at > 0 && at % shape.width == 0) level += '/';
+        level +=
+            codes[at] == unknown_tile ? '?' : "#.SG^>v<~aA"[static_cast<int>(legend.tiles()[codes[at]].role)];
+      }
+      const std::string cause = chunk.why_invalid(i, legend);
+      EXPECT_EQ(cause.empty(), level.find('?') == std::string::npos) << level;
+      levels.push_back(cause.empty() ? level : cause);
+    }
+  }
+  return levels;
+}
+
+/// The message of the error that `action` throws, which must have that code.
+template <class Action>
+std::string refusal(ErrorCode code, Action action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), code);
+    return error.what();
+  }
+  return "nothing was thrown";
+}
+
+inline std::string refusal_of(const std::string& bytes, const Legend& legend = {}) {
+  return refusal(ErrorCode::bad_file, [&] { levels_in(bytes, legend); });
+}
+
+}  // namespace softlock::test
