@@ -111,8 +111,8 @@ std::string as_record(const Run& run, const Timing& timing, const std::string& f
     names.push_back(name);
     values.push_back(json ? report::json_string(name).append(": ").append(value) : value);
   }
-  return json ? "{" + io::join(values, ", ") + "}\n"
-              : io::join(names, ",") + "\n" + io::join(values, ",") + "\n";
+  if (json) return std::string("{").append(io::join(values, ", ")).append("}\n");
+  return io::join(names, ",") + "\n" + io::join(values, ",") + "\n";
 }
 
 }  // namespace
