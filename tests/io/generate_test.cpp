@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "tests/io/reading.hpp"
+#include "softlock/validator.hpp"
+#include "tests/support/errors.hpp"
 
 namespace softlock::test {
 namespace {
@@ -96,14 +97,10 @@ TEST(Generate, SignaturesArePinned) {
 
 TEST(Generate, RefusesABadRecipe) {
   Tiles tiles(5);
-  const auto refusal_for = [&](ErrorCode code, const Recipe& recipe) {
-    return refusal(code, [&] { generate(recipe, 0, tiles); });
-  };
-  EXPECT_THAT(refusal_for(ErrorCode::bad_option, {.family = "forest"}), testing::HasSubstr("dungeon, cave"));
-  EXPECT_THAT(refusal_for(ErrorCode::bad_option, {.height = 0}), testing::HasSubstr("1 to 4096"));
-  EXPECT_THAT(refusal_for(ErrorCode::bad_option, {.width = 4097}), testing::HasSubstr("1 to 4096"));
-  EXPECT_THAT(refusal_for(ErrorCode::bad_batch, {.height = 2, .width = 2}),
-              testing::HasSubstr("whole number"));
+  expect_error(ErrorCode::bad_option, "dungeon, cave", [&] { generate({.family = "forest"}, 0, tiles); });
+  expect_error(ErrorCode::bad_option, "1 to 4096", [&] { generate({.height = 0}, 0, tiles); });
+  expect_error(ErrorCode::bad_option, "1 to 4096", [&] { generate({.width = 4097}, 0, tiles); });
+  expect_error(ErrorCode::bad_batch, "whole number", [&] { generate({.height = 2, .width = 2}, 0, tiles); });
 }
 
 }  // namespace

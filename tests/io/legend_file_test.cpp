@@ -1,13 +1,13 @@
 #include "softlock/legend_file.hpp"
 
-#include "tests/io/reading.hpp"
+#include "tests/support/errors.hpp"
 
 namespace softlock::test {
 namespace {
 
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::StartsWith;
+void expect_refused(std::string_view text, std::string_view words) {
+  expect_error(ErrorCode::bad_legend, words, [&] { parse_legend(text, "my.toml"); });
+}
 
 TEST(LegendFile, TheBuiltinPresetIsTheBuiltinLegend) {
   const Legend preset = load_legend("builtin");
@@ -69,21 +69,16 @@ TEST(LegendFile, AnErrorNamesTheFileLineAndCause) {
   };
   for (const auto& bad : cases) {
     const std::string text = "spent = ['k']\n[tiles]\na = { key = 'a' }\nk = { key = 'k' }\n" + bad.first;
-    EXPECT_THAT(refusal(ErrorCode::bad_legend, [&] { parse_legend(text, "my.toml"); }),
-                AllOf(StartsWith("my.toml, line 5: "), HasSubstr(bad.second)));
+    expect_refused(text, "my.toml, line 5: ");
+    expect_refused(text, bad.second);
   }
 }
 
 TEST(LegendFile, RefusesWhatIsWrongAsAWhole) {
-  const auto refusal_for = [](const char* text) {
-    return refusal(ErrorCode::bad_legend, [&] { parse_legend(text); });
-  };
-  EXPECT_EQ(refusal_for(""), "legend: the legend defines no tiles");
-  EXPECT_THAT(refusal_for("\nspent = ['x']\n[ids]\n0 = 'wall'"),
-              StartsWith("legend, line 2: 'spent' names the key 'x'"));
-  EXPECT_THAT(refusal_for("[ids]\n1 = 'wall'\n01 = 'floor'"), HasSubstr("id 1 is listed twice"));
-  EXPECT_THAT(refusal(ErrorCode::bad_legend, [] { load_legend("zelda"); }),
-              HasSubstr("pcgrl-zelda, gvgai-zelda"));
+  expect_refused("", "my.toml: the legend defines no tiles");
+  expect_refused("\nspent = ['x']\n[ids]\n0 = 'wall'", "line 2: 'spent' names the key 'x'");
+  expect_refused("[ids]\n1 = 'wall'\n01 = 'floor'", "id 1 is listed twice");
+  expect_error(ErrorCode::bad_legend, "pcgrl-zelda, gvgai-zelda", [] { load_legend("zelda"); });
 }
 
 }  // namespace

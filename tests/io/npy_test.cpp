@@ -6,7 +6,6 @@ namespace softlock::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 using namespace std::string_literals;
 
 TEST(Npy, ReadsEveryIntegerTypeInEveryLayout) {
@@ -75,23 +74,23 @@ TEST(Npy, NamesAnUnknownValueWithoutNarrowingIt) {
 TEST(Npy, EveryTruncationIsRefused) {
   const std::string file = npy_bytes("|u1", "(2, 1, 2)", "SGSG");
   for (std::size_t size = 1; size < file.size(); ++size) {
-    EXPECT_THAT(refusal_of(file.substr(0, size)), HasSubstr("sample: it is truncated")) << size;
+    expect_refused(file.substr(0, size), "sample: it is truncated");
   }
 }
 
 TEST(Npy, RefusesWhatIsNotLevels) {
   const std::string one = npy_bytes("|u1", "(1, 2)", "SG");
-  EXPECT_THAT(refusal_of(one + one), HasSubstr("more data after the 1 level"));
-  EXPECT_THAT(refusal_of(npy_bytes("<f4", "(1, 1)", "....")), HasSubstr("floating-point"));
-  EXPECT_THAT(refusal_of(npy_bytes("|O", "(1, 1)", "")), HasSubstr("Python objects"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(2,)", "SG")), HasSubstr("its shape is (2,)"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(1, 1, 1, 2)", "SG")), HasSubstr("(N, H, W) or (H, W)"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(0, 4, 4)", "")), HasSubstr("no levels"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(1, 0, 4)", "")), HasSubstr("1 to 4096"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(1, 1, 4097)", "")), HasSubstr("1 to 4096"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(9223372036854775809, 1, 2)", "SG")), HasSubstr("truncated"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(-1, 2)", "SG")), HasSubstr("header is damaged"));
-  EXPECT_THAT(refusal_of(npy_bytes("|u1", "(1, 2)", "SG", false, 4)), HasSubstr("version 4"));
+  expect_refused(one + one, "more data after the 1 level");
+  expect_refused(npy_bytes("<f4", "(1, 1)", "...."), "floating-point");
+  expect_refused(npy_bytes("|O", "(1, 1)", ""), "Python objects");
+  expect_refused(npy_bytes("|u1", "(2,)", "SG"), "its shape is (2,)");
+  expect_refused(npy_bytes("|u1", "(1, 1, 1, 2)", "SG"), "(N, H, W) or (H, W)");
+  expect_refused(npy_bytes("|u1", "(0, 4, 4)", ""), "no levels");
+  expect_refused(npy_bytes("|u1", "(1, 0, 4)", ""), "1 to 4096");
+  expect_refused(npy_bytes("|u1", "(1, 1, 4097)", ""), "1 to 4096");
+  expect_refused(npy_bytes("|u1", "(9223372036854775809, 1, 2)", "SG"), "truncated");
+  expect_refused(npy_bytes("|u1", "(-1, 2)", "SG"), "header is damaged");
+  expect_refused(npy_bytes("|u1", "(1, 2)", "SG", false, 4), "version 4");
 }
 
 }  // namespace

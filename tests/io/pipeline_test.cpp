@@ -34,7 +34,7 @@ TEST_F(Pipeline, StopsAtTheSinksFirstError) {
   const auto sink = [&](const Chunk&, std::span<const Verdict>) {
     if (++calls == 9) throw Error(ErrorCode::bad_file, "full");
   };
-  EXPECT_EQ(refusal(ErrorCode::bad_file, [&] { check_levels(*reader(), {}, {.threads = 5}, sink); }), "full");
+  expect_error(ErrorCode::bad_file, "full", [&] { check_levels(*reader(), {}, {.threads = 5}, sink); });
   EXPECT_EQ(calls, 9);
 }
 
@@ -43,8 +43,8 @@ TEST(Files, AnUnreadableFileComesAfterTheLevelsBeforeIt) {
   const auto reader = open_levels({tour, tour, tour, tour + ".absent", tour}, {}, nullptr);
   std::size_t levels = 0;
   const auto sink = [&](const Chunk& chunk, std::span<const Verdict>) { levels += chunk.count; };
-  EXPECT_THAT(refusal(ErrorCode::bad_file, [&] { check_levels(*reader, {}, {.threads = 3}, sink); }),
-              testing::HasSubstr("tour.txt.absent: No such file"));
+  expect_error(ErrorCode::bad_file, "tour.txt.absent: No such file",
+               [&] { check_levels(*reader, {}, {.threads = 3}, sink); });
   EXPECT_EQ(levels, 18U);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "softlock/files.hpp"
+#include "tests/support/errors.hpp"
 
 namespace softlock::test {
 
@@ -37,20 +38,8 @@ inline Strings levels_in(const std::string& bytes, const Legend& legend = {}, Ch
   return levels;
 }
 
-/// The message of the error that `action` throws, which must have that code.
-template <class Action>
-std::string refusal(ErrorCode code, Action action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    EXPECT_EQ(error.code(), code);
-    return error.what();
-  }
-  return "nothing was thrown";
-}
-
-inline std::string refusal_of(const std::string& bytes, const Legend& legend = {}) {
-  return refusal(ErrorCode::bad_file, [&] { levels_in(bytes, legend); });
+inline void expect_refused(const std::string& bytes, std::string_view words, const Legend& legend = {}) {
+  expect_error(ErrorCode::bad_file, words, [&] { levels_in(bytes, legend); });
 }
 
 }  // namespace softlock::test

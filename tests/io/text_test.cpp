@@ -5,7 +5,6 @@ namespace softlock::test {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 using namespace std::string_literals;
 
 TEST(Text, ReadsTheSameHoweverItWasSaved) {
@@ -90,12 +89,12 @@ TEST(Text, SidesGoUpToTheLimit) {
 }
 
 TEST(Text, RefusesWhatHoldsNoLevels) {
-  EXPECT_EQ(refusal_of(""), "sample: it is empty");
-  EXPECT_THAT(refusal_of("\n; title\n \n"), HasSubstr("no levels"));
-  EXPECT_THAT(refusal_of("\xFF\xFES\0G\0"s), HasSubstr("UTF-16"));
-  EXPECT_THAT(refusal_of("S\0G\0"s), HasSubstr("UTF-16"));
-  EXPECT_THAT(refusal_of("PK\x03\x04..."), HasSubstr("zip"));
-  EXPECT_THAT(refusal_of("0123\n", load_legend("pcgrl-zelda")), HasSubstr("text needs [tiles]"));
+  expect_refused("", "sample: it is empty");
+  expect_refused("\n; title\n \n", "no levels");
+  expect_refused("\xFF\xFES\0G\0"s, "UTF-16");
+  expect_refused("S\0G\0"s, "UTF-16");
+  expect_refused("PK\x03\x04...", "zip");
+  expect_refused("0123\n", "text needs [tiles]", load_legend("pcgrl-zelda"));
 }
 
 }  // namespace
