@@ -82,8 +82,10 @@ TEST(Generate, ALevelDependsOnItsSeedAndIndexAlone) {
 
 // Users keep seeds in place of files. A commit that changes one of these numbers must say so.
 TEST(Generate, SignaturesArePinned) {
-  const std::map<std::string, std::uint64_t> pinned = {
-      {"dungeon", 0xD0}, {"cave", 0xC0}, {"maze", 0xA0}, {"noise", 0xE0}};
+  const std::map<std::string, std::uint64_t> pinned = {{"dungeon", 0xC655E17AE775D8D1},
+                                                       {"cave", 0x6F51AA5040CF3D84},
+                                                       {"maze", 0xABAF23D6545F43E0},
+                                                       {"noise", 0xD4713858396A1F8A}};
   for (const auto& [family, signature] : pinned) {
     std::uint64_t fnv1a = 0xCBF29CE484222325;
     for (const Shape shape : {Shape{50, 7, 11}, Shape{50, 32, 32}, Shape{5, 130, 65}}) {
