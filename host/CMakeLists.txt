@@ -6,6 +6,7 @@ target_include_directories(softlock
   PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(softlock PRIVATE Threads::Threads)
 add_subdirectory(batch)
+add_subdirectory(cuda)
 
 # Legends and levels as files, and the generators. The core library above links none of this.
 add_library(softlock_io STATIC)
