@@ -172,9 +172,8 @@ std::vector<int> Game::find_free_keys(int world) {
     });
     std::vector<char> behind(level_.area());
     const std::vector<int> both = flood(key, behind, [&](int at, Direction side) {
-      const int from = level_.neighbour(at, side);
-      return from != nowhere && ahead[from] != 0 && level_.route_step(from, opposite(side)) == at ? from
-                                                                                                  : nowhere;
+      const int from = level_.route_step_back(at, side);
+      return from != nowhere && ahead[from] != 0 ? from : nowhere;
     });
     std::vector<int> free;
     std::ranges::copy_if(both, std::back_inserter(free),

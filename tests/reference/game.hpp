@@ -50,6 +50,12 @@ class Level {
   /// Where a step leads if walls and arrows allow it, or else nowhere.
   [[nodiscard]] int route_step(int from, Direction direction) const { return route_steps_[from][direction]; }
 
+  /// The tile on one side if walls and arrows allow a step from it to this one, or else nowhere.
+  [[nodiscard]] int route_step_back(int to, Direction side) const {
+    const int from = neighbour(to, side);
+    return from != nowhere && route_step(from, opposite(side)) == to ? from : nowhere;
+  }
+
   /// The first tile of the door or goal that a tile is part of. Any other tile stands for itself.
   [[nodiscard]] int whole(int at) const { return wholes_[at]; }
 

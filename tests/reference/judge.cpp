@@ -16,6 +16,13 @@ std::vector<char> routes(const Level& level, int from, int avoid = nowhere) {
   return seen;
 }
 
+/// Whether a route leads from each tile to `to`.
+std::vector<char> routes_to(const Level& level, int to) {
+  std::vector<char> seen(level.area());
+  flood(to, seen, [&](int at, Direction side) { return level.route_step_back(at, side); });
+  return seen;
+}
+
 /// For each key, the tiles that it has a way back to: one that needs no collapsing tile that the way to the
 /// key needed too.
 std::map<int, std::vector<char>> ways_back(const Level& level) {
@@ -37,16 +44,19 @@ std::map<int, std::vector<char>> ways_back(const Level& level) {
 }
 
 bool has_downstream_key(const Level& level) {
-  const std::map<int, std::vector<char>> back = ways_back(level);
-  for (int at = 0; at < level.area(); ++at) {
-    const Lock& lock = level.tile(at).lock;
-    if (lock.empty() || !level.meets(level.keys(), lock)) continue;
-    const std::vector<char> ahead = routes(level, at);
-    KeyCounts not_downstream;
-    for (const auto& [key, tiles] : back) {
-      if (ahead[key] == 0 || tiles[at] != 0) ++not_downstream[level.tile(key).kind];
+  std::map<int, KeyCounts> downstream;  // By the tile of a door or locked goal.
+  for (const auto& [key, back] : ways_back(level)) {
+    const std::vector<char> leads_to_key = routes_to(level, key);
+    for (int at = 0; at < level.area(); ++at) {
+      if (level.tile(at).lock.empty() || leads_to_key[at] == 0 || back[at] != 0) continue;
+      ++downstream[at][level.tile(key).kind];
     }
-    if (!level.meets(not_downstream, lock)) return true;
+  }
+  for (const auto& [at, lost] : downstream) {
+    KeyCounts rest = level.keys();
+    for (const auto& [kind, count] : lost) rest[kind] -= count;
+    const Lock& lock = level.tile(at).lock;
+    if (level.meets(level.keys(), lock) && !level.meets(rest, lock)) return true;
   }
   return false;
 }

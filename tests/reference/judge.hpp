@@ -16,7 +16,7 @@ struct Answer {
 };
 
 /// Visits every position of every play, up to about `max_positions`.
-Answer judge(const LegendSpec& legend, const Grid& grid, std::size_t max_positions = 200'000);
+Answer judge(const LegendSpec& legend, const Grid& grid, std::size_t max_positions);
 
 /// Numbers from 1, in row-major order, the 4-connected regions of the tiles whose role is `inside`.
 /// Other tiles get 0.

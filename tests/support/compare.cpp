@@ -80,7 +80,8 @@ std::optional<Fault> find_fault(const Legend& legend, const Grids& levels, std::
   Options options{.rules = rule::all, .budget = budget, .threads = 1};
   const std::vector<Verdict> verdicts = first.check(legend, options, stored.batch);
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    const reference::Answer answer = reference::judge(legend.spec(), levels[i]);
+    const reference::Answer answer =
+        reference::judge(legend.spec(), levels[i], 60'000 + 20 * levels[i].area());
     if (!agrees(verdicts.at(i), answer)) {
       return fault(i, first, options, verdicts[i], "reference",
                    {answer.broken, answer.too_big, answer.valid ? Status::judged : Status::invalid});
@@ -187,7 +188,7 @@ Tally expect_right(const LegendSpec& spec, const Grids& levels, std::uint32_t bu
 void expect_settled(const Tally& tally) {
   if (testing::Test::HasFailure()) return;
   EXPECT_GT(tally.levels, 0);
-  EXPECT_LE(tally.too_big, 2 + tally.levels / 4) << "of " << tally.levels;
+  EXPECT_LE(tally.too_big, 3 + tally.levels / 10) << "of " << tally.levels;
   EXPECT_LE(tally.undecided, tally.levels / 200) << "of " << tally.levels;
 }
 

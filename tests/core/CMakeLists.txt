@@ -1,0 +1,9 @@
+# Tests of whatever gives verdicts. A program that links them defines softlock::test::subjects().
+add_library(softlock_verdict_tests OBJECT
+  budget_test.cpp cases_test.cpp input_test.cpp property_test.cpp scale_test.cpp
+  scores_test.cpp signature_test.cpp)
+target_link_libraries(softlock_verdict_tests PUBLIC softlock_test_support)
+
+softlock_add_test(core
+  SOURCES legend_test.cpp stages_test.cpp subjects.cpp validator_test.cpp
+  LIBRARIES softlock_verdict_tests)
