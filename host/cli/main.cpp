@@ -229,6 +229,10 @@ ExitCode run(int argc, char** argv) {
     return success;
   } catch (const CLI::ParseError& error) {
     const auto given = app.get_subcommands();
+    if (given.empty() && argc > 1 && argv[1][0] != '-') {
+      complain("unknown command " + io::in_quotes(argv[1]) + "; see 'softlock --help'");
+      return trouble;
+    }
     complain(std::string(error.what()) + "; see 'softlock " +
              (given.empty() ? "" : given.front()->get_name() + " ") + "--help'");
     return trouble;
@@ -240,6 +244,7 @@ ExitCode run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   namespace cli = softlock::cli;
+  cli::reserve_standard_streams();
   cli::handle_signals();
   try {
     return cli::run(argc, argv);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -79,14 +80,13 @@ class FortranWindow {
   std::size_t gather(Input& input, std::size_t first, std::size_t count, char* levels) {
     if (first == first_ + count_) load(input, first);
     count = std::min(count, first_ + count_ - first);
-    with_word(element_size_, [&](auto word) { transpose<sizeof word>(first - first_, count, levels); });
+    with_word(element_size_, [&](auto word) { transpose<decltype(word)>(first - first_, count, levels); });
     return count;
   }
 
  private:
   static constexpr std::size_t window_bytes = std::size_t{64} << 20;
   static constexpr std::size_t skip_worth_a_read = 4096;
-  static constexpr std::size_t levels_at_once = 8;
 
   void load(Input& input, std::size_t first) {
     first_ = first;
@@ -107,19 +107,26 @@ class FortranWindow {
     }
   }
 
-  template <std::size_t Size>
+  /// Goes through a small square of tiles by levels, so that each cache line on either side is touched once.
+  template <class Word>
   void transpose(std::size_t first, std::size_t count, char* levels) const {
-    const Shape shape = shape_;
-    const std::size_t run = count_;
-    const char* window = window_.data() + first * Size;
-    for (std::size_t begin = 0; begin < count; begin += levels_at_once) {
-      const std::size_t end = std::min(begin + levels_at_once, count);
-      for (std::size_t y = 0; y < shape.height; ++y) {
-        for (std::size_t x = 0; x < shape.width; ++x) {
-          const char* from = window + (x * shape.height + y) * run * Size;
-          char* to = levels + (y * shape.width + x) * Size;
-          for (std::size_t n = begin; n < end; ++n)
-            std::memcpy(to + n * shape.area() * Size, from + n * Size, Size);
+    constexpr std::size_t side = 64;
+    const std::size_t area = shape_.area();
+    std::array<std::array<Word, side>, side> by_tile{};
+    std::array<Word, side> of_one_level{};
+    for (std::size_t tile = 0; tile < area; tile += side) {
+      const std::size_t tiles = std::min(side, area - tile);
+      for (std::size_t level = 0; level < count; level += side) {
+        const std::size_t depth = std::min(side, count - level);
+        for (std::size_t i = 0, y = tile / shape_.width, x = tile % shape_.width; i < tiles; ++i) {
+          const std::size_t from = (x * shape_.height + y) * count_ + first + level;
+          std::memcpy(by_tile[i].data(), &window_[from * sizeof(Word)], depth * sizeof(Word));
+          if (++x == shape_.width) x = 0, ++y;
+        }
+        for (std::size_t n = 0; n < depth; ++n) {
+          for (std::size_t i = 0; i < side; ++i) of_one_level[i] = by_tile[i][n];
+          std::memcpy(levels + ((level + n) * area + tile) * sizeof(Word), of_one_level.data(),
+                      tiles * sizeof(Word));
         }
       }
     }

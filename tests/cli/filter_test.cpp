@@ -88,6 +88,7 @@ TEST_F(Filter, AFailedRunLeavesWhatWasThere) {
   expect_error("softlock filter in.npy -o out --rejects absent/bad", "cannot write absent/bad");
   expect_error("softlock filter in.npy -o out --rejects .", "Is a directory");
   expect_error("softlock filter in.npy -o out --legend pcgrl-zelda", "no level is valid");
+  expect_error("softlock filter in.npy -o out --format csv >&-", "cannot write standard output");
   EXPECT_NE(run("set -o pipefail; softlock filter in.npy -o out --rejects - | true").code, 0);
   EXPECT_EQ(read("out"), "old\n");
   EXPECT_EQ(files(), (Names{"in.npy", "out"}));

@@ -60,7 +60,7 @@ TEST_F(Commands, HelpHasExamples) {
                 HasSubstr(std::string("Examples:\n  softlock ") + command));
   }
   expect_error("softlock", "Usage");
-  expect_error("softlock chekc", "chekc");
+  expect_error("softlock chekc a.txt", "unknown command 'chekc'");
 }
 
 }  // namespace
