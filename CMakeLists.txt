@@ -22,6 +22,11 @@ find_package(Threads REQUIRED)
 softlock_require(xsimd)
 
 add_subdirectory(host)
+include(cmake/install.cmake)
+
+if(SOFTLOCK_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
 
 if(SOFTLOCK_TESTS)
   enable_testing()
