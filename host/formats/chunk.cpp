@@ -56,6 +56,7 @@ std::string_view Chunk::bytes(std::size_t index) const {
 }
 
 std::string_view Chunk::title(std::size_t index) const {
+  if (!labels.empty()) return labels[index].title;
   if (blocks.empty()) return {};
   std::string_view text(&stored[blocks[index].title], blocks[index].rows - blocks[index].title);
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);

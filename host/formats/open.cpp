@@ -44,6 +44,7 @@ bool LevelReader::read(Chunk& chunk, ChunkLimit limit) {
   chunk.progress.reset();
   chunk.batches.clear();
   chunk.blocks.clear();
+  chunk.labels.clear();
   chunk.malformed.clear();
   return fill(chunk, limit);
 }

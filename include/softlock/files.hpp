@@ -27,6 +27,13 @@ struct Source {
   bool live = false;      ///< A pipe or a terminal, whose levels may come slowly.
 };
 
+/// A cell as its editor numbers it: x grows to the east and y to the south. Either may be negative.
+struct Position {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  friend bool operator==(const Position&, const Position&) = default;
+};
+
 /// Consecutive levels of one source. A chunk owns what its views point to, and reuses that memory when it is
 /// read into again.
 struct Chunk {
@@ -45,6 +52,12 @@ struct Chunk {
     std::string cause{};
   };
 
+  /// What an editor knows a level by.
+  struct Label {
+    std::string title{};
+    Position origin{};
+  };
+
   std::shared_ptr<const Source> source{};
   std::uint64_t first = 0;  ///< The index in the source of the first level. Other indices count from it.
   std::size_t count = 0;
@@ -52,6 +65,7 @@ struct Chunk {
 
   std::vector<Batch> batches{};  ///< Every level in order, with neighbours of one size in one batch.
   std::vector<Block> blocks{};   ///< One a level for text, and otherwise empty.
+  std::vector<Label> labels{};   ///< One a level for an editor's map, and otherwise empty.
   std::vector<Malformed> malformed{};
 
   std::vector<char> stored{};   ///< The levels in the source's own encoding. It may have spare room.
@@ -69,6 +83,12 @@ struct Chunk {
 
   /// The last title line before a text level, without its `;`. It is empty if there is none.
   [[nodiscard]] std::string_view title(std::size_t index) const;
+
+  /// The editor's position of a level's top left tile, to be added to a column and a row. It is 0, 0 but for
+  /// infinite Tiled maps and joined LDtk worlds.
+  [[nodiscard]] Position origin(std::size_t index) const {
+    return labels.empty() ? Position{} : labels[index].origin;
+  }
 
   /// The first place that makes a level invalid, and why: "line 3, column 5: unknown tile '?'".
   /// It is empty for a valid level.
