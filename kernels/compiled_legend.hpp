@@ -16,6 +16,7 @@ struct ByteSet {
 /// What each byte means.
 struct ByteCodes {
   TileCode codes[256];
+  u16 roles[256];  ///< As in Census::roles.
   ByteSet open;    ///< Plain floor, keys and starts.
   ByteSet plain;   ///< Plain wall and plain floor.
   bool uses_high;  ///< Whether either set has a value from 128 up.

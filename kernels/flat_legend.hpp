@@ -27,8 +27,11 @@ struct LockTerm {
 struct FlatTile {
   u32 first_term;  ///< The tile's lock is terms[first_term] up to terms[end_term].
   u32 end_term;
+  u32 count;  ///< A copy of its first term, since most locks have no other.
+  TileCode key;
   Role role;
-  bool spent;  ///< A key of a spent kind, or a lock that names one. Such a lock has a single term.
+  bool spent;   ///< A lock that names a spent kind. It has one term.
+  bool simple;  ///< A lock of one term, with a number. If it is spent, no other lock names its kind.
 };
 
 /// Codes are sorted: keys from code::first_key, then doors from `first_door`, then locked goals.

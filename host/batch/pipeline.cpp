@@ -34,7 +34,7 @@ void for_each_group(const Job& job, Scratch& scratch, Visit visit) {
   for (size_t first = 0; first < shape.count; first += levels) {
     canvas.levels = static_cast<u32>(lesser<size_t>(levels, shape.count - first));
     const Group group = {canvas, stager.stage(first, canvas.levels), first};
-    if (canvas.positions() <= bit(16)) {
+    if (label_count(canvas) <= bit(16)) {
       visit(group, u16{});
     } else {
       visit(group, u32{});
@@ -42,65 +42,70 @@ void for_each_group(const Job& job, Scratch& scratch, Visit visit) {
   }
 }
 
-/// Calls `attempt(arena)` with ever more storage until it succeeds.
-template <class Attempt>
-SOFTLOCK_INLINE void with_storage(Buffer& buffer, Attempt attempt) {
-  for (size_t bytes = least_judge_bytes;; bytes = buffer.size() * 4) {
-    void* block = buffer.reserve<u8>(bytes);
-    if (attempt(Arena(block, buffer.size()))) return;
+/// Takes a step of the judge for each level that has one of `rules` pending. A level that runs out of storage
+/// is tried again with more.
+template <class Step>
+SOFTLOCK_OUTLINE void settle(Rules rules, Extractor& extractor, Finding* findings, u32 levels,
+                             Buffer& storage, Step step) {
+  const auto storage_of = [&](size_t least) {
+    void* block = storage.reserve<u8>(least);
+    return Arena(block, storage.size());
+  };
+  Arena arena = storage_of(least_judge_bytes);
+  for (u32 level = 0; level < levels; ++level) {
+    if ((findings[level].pending & rules) == 0) continue;
+    const Sites<int> sites = extractor.sites(level);
+    while (SOFTLOCK_RARELY(!step(sites, arena, findings[level]))) arena = storage_of(storage.size() * 4);
   }
 }
 
-// These two are kept apart from their callers, so that there is one copy of the judge for both types of
-// label.
-SOFTLOCK_OUTLINE void settle_zones(const Sites<int>& sites, const Job& job, Buffer& storage,
-                                   Finding& finding) {
-  with_storage(storage,
-               [&](Arena arena) { return judge_zones(sites, job.legend->flat, job.budget, arena, finding); });
-}
+struct ZoneStep {
+  FlatLegend legend;
+  u32 budget;
+  SOFTLOCK_INLINE bool operator()(const Sites<int>& sites, Arena arena, Finding& finding) const {
+    return judge_zones(sites, legend, budget, arena, finding);
+  }
+};
 
-SOFTLOCK_OUTLINE void settle_missable(const Sites<int>& sites, const Job& job, Buffer& storage,
-                                      Finding& finding) {
-  with_storage(storage, [&](Arena arena) {
-    return judge_careless(sites, job.legend->flat, job.budget, arena, finding);
-  });
-}
+struct CarelessStep : ZoneStep {
+  SOFTLOCK_INLINE bool operator()(const Sites<int>& sites, Arena arena, Finding& finding) const {
+    return judge_careless(sites, legend, budget, arena, finding);
+  }
+};
 
 template <class Label>
 void check_group(const Job& job, const Group& group, Scratch& scratch, Verdict* verdicts) {
   const Canvas canvas = group.canvas;
-  const Packed packed = pack<true>(group.staged, group.tiles(), scratch);
+  const Packed packed = pack<true>(group.canvas, group.staged, scratch);
   Finding findings[most_group_levels];
   const auto any_pending = [&](Rules rules) {
     Rules pending = 0;
     for (u32 level = 0; level < canvas.levels; ++level) pending |= findings[level].pending;
     return (pending & rules) != 0;
   };
-  const auto settle = [&](Rules rules, Extractor& extractor, auto judge) {
-    const Labelling<Label> zones(canvas, packed.open, scratch);
-    for (u32 level = 0; level < canvas.levels; ++level) {
-      if ((findings[level].pending & rules) != 0)
-        judge(extractor.sites(level, zones), job, scratch.judge, findings[level]);
-    }
-  };
+  const ZoneStep step = {job.legend->flat, job.budget};
 
-  Extractor extractor(canvas, group.staged, packed, job.legend->flat, false, scratch);
+  Extractor extractor(canvas, Label{}, group.staged, packed, false, scratch);
   for (u32 level = 0; level < canvas.levels; ++level) {
     const Census census = extractor.census(level);
     const bool invalid = (census.roles & census_unknown) != 0;
     findings[level] = judge_census(census, invalid ? 0 : job.rules);
     verdicts[level].status = invalid ? Status::invalid : Status::judged;
   }
-  if (any_pending(zone_rules)) settle(zone_rules, extractor, settle_zones);
+  if (any_pending(zone_rules)) {
+    extractor.look_up(Labelling<Label>(canvas, packed.open, scratch));
+    settle(zone_rules, extractor, findings, canvas.levels, scratch.judge, step);
+  }
   if (any_pending(rule::missable)) {
     for (u32 word = 0; word < packed.words; ++word) packed.open[word] &= ~packed.sites[word];
-    Extractor cut_at_keys(canvas, group.staged, packed, job.legend->flat, true, scratch);
-    settle(rule::missable, cut_at_keys, settle_missable);
+    Extractor cut_at_keys(canvas, Label{}, group.staged, packed, true, scratch);
+    cut_at_keys.look_up(Labelling<Label>(canvas, packed.open, scratch));
+    settle(rule::missable, cut_at_keys, findings, canvas.levels, scratch.judge, CarelessStep{step});
   }
   if (any_pending(rule::disconnected)) {
     for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
     u32 regions[most_group_levels];
-    Labelling<Label>(canvas, packed.open, scratch).count(regions);
+    const Labelling<Label> all_but_wall(canvas, packed.open, scratch, regions);
     for (u32 level = 0; level < canvas.levels; ++level) {
       findings[level].broken |=
           pick<Rules>(regions[level] > 1, findings[level].pending & rule::disconnected, 0);
@@ -119,13 +124,13 @@ void check(const Job& job, Scratch& scratch, Verdict* verdicts) {
 }
 
 template <class Label>
-Labelling<Label> label_zones(const Group& group, Scratch& scratch) {
-  return {group.canvas, pack<false>(group.staged, group.tiles(), scratch).open, scratch};
+Labelling<Label> label_zones(const Group& group, Scratch& scratch, u32* counts = nullptr) {
+  return {group.canvas, pack<false>(group.canvas, group.staged, scratch).open, scratch, counts};
 }
 
 void count_zones(const Job& job, Scratch& scratch, u32* counts) {
   for_each_group(job, scratch, [&]<class Label>(const Group& group, Label) {
-    label_zones<Label>(group, scratch).count(counts + group.first);
+    label_zones<Label>(group, scratch, counts + group.first);
   });
 }
 
@@ -144,8 +149,7 @@ void label(const Job& job, Scratch& scratch, u32* labels) {
     for (u32 level = 0; level < canvas.levels; ++level) {
       for (u32 y = 0; y < canvas.height; ++y) {
         for (u32 x = 0; x < canvas.width; ++x) {
-          const u32 position = canvas.position(level, y, x);
-          *labels++ = pick<u32>(zones.is_floor(position), zones.root(position) + 1, 0);
+          *labels++ = zones.forest().root(Canvas::cell<Label>(canvas.position(level, y, x)));
         }
       }
     }

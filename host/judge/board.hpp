@@ -20,14 +20,16 @@ struct Board {
   using Node = typename Graph::Node;
 
   Graph graph;
-  FlatLegend legend;
+  const FlatTile* meanings;  ///< By tile code.
+  const LockTerm* terms;
   Bridge<Node>* bridges;  ///< By node. Only those of collapsing tiles mean anything.
-  TileCode* locks;        ///< The codes of the level's doors and locked goals, each once.
+  u16* locks;             ///< The codes of the level's doors and locked goals, each once.
   u32 lock_count;
+  u32 start;      ///< The node of a start or of its zone, if there is one.
   bool directed;  ///< Whether any step cannot be taken back.
 
   /// The nodes of a tile code. One-way tiles have none.
-  [[nodiscard]] SOFTLOCK_INLINE Set tiles(u32 code) const { return graph.group(role_groups + code); }
+  [[nodiscard]] SOFTLOCK_INLINE Set tiles(size_t code) const { return graph.group(role_groups + code); }
   [[nodiscard]] SOFTLOCK_INLINE Set with_role(Role role) const { return graph.group(static_cast<u32>(role)); }
   [[nodiscard]] SOFTLOCK_INLINE Set keys() const { return with_role(Role::key); }
   [[nodiscard]] SOFTLOCK_INLINE Set doors() const { return with_role(Role::door); }
@@ -41,61 +43,81 @@ struct Board {
     return set;
   }
 
-  /// Builds the graph from number_gates' results. Check the arena before going on.
+  /// `node` is from number_gates(). It may be null if no gates touch, and `node_count` then only a bound.
+  /// Check the arena before going on.
   template <class Place>
-  SOFTLOCK_INLINE void build(const Sites<Place>& sites, const u32* node, u32 node_count, Arena& arena) {
+  SOFTLOCK_INLINE void build(Sites<Place> sites, const FlatLegend& legend, const u32* node, u32 node_count,
+                             Arena& arena) {
+    meanings = legend.tiles;
+    terms = legend.terms;
+    const u32 first_lock = legend.first_door;
+    const u32 codes = legend.tile_count;
     bridges = arena.take<Bridge<Node>>(node_count);
-    locks = arena.take<TileCode>(legend.tile_count);
-    graph.reset(arena, node_count, sites.mark_count + size_t{4} * sites.gate_count,
-                role_groups + legend.tile_count);
+    locks = arena.take<u16>(codes - first_lock + 1);
+    graph.reset(arena, node_count, sites.mark_count + size_t{4} * sites.gate_count, role_groups + codes);
     if (arena.ran_out()) return;
-    directed = false;
+    Numbering numbering(sites);
+    start = 0;
     for (u32 i = 0; i < sites.mark_count; ++i) {
-      const u32 mark = sites.zone_count + 2 + i;
-      graph.link(mark, sites.marks[i].zone, true, true);
-      classify(mark, sites.marks[i].code);
+      const Mark<Place> mark = sites.marks[i];
+      graph.add_leaf(numbering.pit + 1 + i, mark.zone);
+      classify(numbering.pit + 1 + i, mark.code);
+      start = pick<u32>(mark.code == code::start, mark.zone, start);
     }
-    for (u32 i = 0; i < sites.gate_count; ++i) add_gate(sites, node, i);
-    lock_count = 0;
-    for (u32 code = legend.first_door; code < legend.tile_count; ++code) {
-      locks[lock_count] = static_cast<TileCode>(code);
-      lock_count += tiles(code) ? 1 : 0;
+    directed = false;
+    for (u32 i = 0; i < sites.gate_count; ++i) {
+      const Gate<Place>& gate = sites.gates[i];
+      const u32 self = node != nullptr ? node[i] : numbering.next(gate);
+      if (SOFTLOCK_RARELY(gate.code == code::collapsing || (node != nullptr && touches_gate(gate)))) {
+        if (self == 0) continue;
+        link_by_sides(sites, node, gate, self);
+      } else {
+        directed |= graph.add_hub(self, gate.side, !is_one_way(gate.code)) & is_one_way(gate.code);
+      }
+      classify(self, gate.code);
     }
+    if (start == 0 && starts()) start = starts().first();
+    u32 count = 0;
+    for (u32 code = first_lock; code < codes; ++code) {
+      locks[count] = static_cast<u16>(code);
+      count += tiles(code) ? 1 : 0;
+    }
+    lock_count = count;
   }
 
  private:
   static constexpr u32 role_groups = static_cast<u32>(Role::door) + 1;
 
   SOFTLOCK_INLINE void classify(u32 node, TileCode code) {
-    graph.add_to_group(static_cast<u32>(legend.tiles[code].role), node);
+    graph.add_to_group(static_cast<u32>(meanings[code].role), node);
     graph.add_to_group(role_groups + code, node);
   }
 
   template <class Place>
-  SOFTLOCK_INLINE void add_gate(const Sites<Place>& sites, const u32* node, u32 index) {
-    const Gate<Place>& gate = sites.gates[index];
-    const u32 self = node[index];
-    classify(self, pick<TileCode>(self == 0, code::wall, gate.code));
-    Bridge<Node> sides;
-    bool one_way = false;
-    SOFTLOCK_UNROLL
+  SOFTLOCK_INLINE static bool touches_gate(const Gate<Place>& gate) {
+    return (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0;
+  }
+
+  template <class Place>
+  SOFTLOCK_INLINE void link_by_sides(const Sites<Place>& sites, const u32* node, const Gate<Place>& gate,
+                                     u32 self) {
+    const u32 outs = ways_out(gate.code);
+    const u32 ins = ways_in(gate.code);
     for (u32 direction = 0; direction < 4; ++direction) {
       const Place side = gate.side[direction];
       u32 other = side;
-      TileCode beyond = code::floor;
+      bool out = (outs >> direction & 1) != 0;
+      bool in = (ins >> direction & 1) != 0;
       if (side < 0) {
         other = node[~side];
-        beyond = sites.gates[~side].code;
+        out = can_step(gate.code, sites.gates[~side].code, direction);
+        in = can_step(sites.gates[~side].code, gate.code, direction ^ 2);
       }
-      const bool out = can_step(gate.code, beyond, direction);
-      const bool in = can_step(beyond, gate.code, direction ^ 2);
       graph.link(self, other, out, in);
-      one_way |= (out != in) & (other != self) & (other != 0);
-      sides.from[direction] = static_cast<Node>(pick<u32>(in, other, 0));
-      sides.to[direction] = static_cast<Node>(pick<u32>(out, other, 0));
+      directed |= (out != in) & (other != self) & (other != 0);
+      bridges[self].from[direction] = static_cast<Node>(pick<u32>(in, other, 0));
+      bridges[self].to[direction] = static_cast<Node>(pick<u32>(out, other, 0));
     }
-    bridges[self] = sides;
-    directed |= one_way;
   }
 };
 

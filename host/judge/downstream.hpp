@@ -11,72 +11,71 @@ class Downstream {
   using Set = typename Graph::Set;
 
  public:
-  SOFTLOCK_INLINE explicit Downstream(const Board<Graph>& board)
-      : board_(board), graph_(board.graph), every_(graph_.every()), bridged_(graph_.none()) {
-    if (board.collapsing() && board.starts().count() == 1) {
-      Flood<Graph> from_start(graph_, board.starts());
-      from_start.grow(graph_, every_ - board.collapsing());
-      const Set near = from_start.inside;
-      from_start.grow(graph_, every_);
-      bridged_ = (from_start.inside - near) & board.keys();
-    }
-  }
+  SOFTLOCK_INLINE explicit Downstream(const Board<Graph>& board) : board_(board), graph_(board.graph) {}
 
-  [[nodiscard]] SOFTLOCK_INLINE bool broken() const {
-    if (!board_.directed && !bridged_) return false;
+  /// `opened` holds nodes that some play is known to enter, which the test would never flag.
+  [[nodiscard]] SOFTLOCK_INLINE bool broken(const Set& opened) const {
+    if (!board_.directed && !board_.collapsing()) return false;
+    const Set firm = graph_.every() - board_.collapsing();
     for (u32 i = 0; i < board_.lock_count; ++i) {
-      const TileCode lock = board_.locks[i];
-      if (!meets(board_, lock, board_.keys())) continue;
-      for (Set todo = board_.tiles(lock) & every_; todo;) {
-        Set alike = graph_.none();
-        if (!meets(board_, lock, board_.keys() - lost_keys(todo.first(), lock, alike))) return true;
-        todo -= alike;
+      const u32 lock = board_.locks[i];
+      for (Set todo = board_.tiles(lock) - opened; todo;) {
+        const Set door = board_.only(todo.first());
+        todo -= door;
+        // A key is safe if a route leads from it to the door over no collapsing tile.
+        const Set before = reach<backward>(graph_, door, firm);
+        if (!meets(board_, lock, before)) {
+          if (!meets(board_, lock, board_.keys())) break;
+          if (cut_off(door, lock, before, todo)) return true;
+          if (todo) todo -= reach<forward>(graph_, door, before);
+        } else if (todo) {
+          todo -= reach<forward>(graph_, door, firm);
+        }
       }
     }
     return false;
   }
 
  private:
-  /// Enough of the keys downstream of `door` to tell whether its lock is met without them. `alike` gets the
-  /// door and other nodes that are known to be no worse off.
-  SOFTLOCK_INLINE Set lost_keys(u32 door, TileCode lock, Set& alike) const {
-    const Set here = board_.only(door);
-    const Set ahead = reach<forward>(graph_, here, every_);
-    alike = ahead;
-    if (meets(board_, lock, board_.keys() - ahead)) return graph_.none();
-
-    // The door's node of the condensed DAG. Every route from one of these to another stays among them.
-    alike = reach<backward>(graph_, here, ahead);
-    Set lost = ahead - alike;
-    const Set suspects = alike & bridged_;
-    if (suspects && meets(board_, lock, board_.keys() - lost) &&
-        !meets(board_, lock, board_.keys() - lost - suspects)) {
-      lose_bridged_keys(here, lock, suspects, alike, lost);
+  /// Whether the lock is not met without the keys downstream of `door`. If it is, takes from `todo` the nodes
+  /// that are known to be no worse off.
+  SOFTLOCK_INLINE bool cut_off(const Set& door, u32 lock, const Set& before, Set& todo) const {
+    const Set ahead = reach<forward>(graph_, door, graph_.every());
+    if (meets(board_, lock, board_.keys() - ahead)) {
+      todo -= ahead;
+      return false;
     }
-    return lost;
-  }
+    // The door's node of the condensed DAG. Every route from one of these to another stays among them.
+    const Set cycle = board_.collapsing() & ahead ? reach<backward>(graph_, door, ahead) : before & ahead;
+    Set kept = board_.keys() - (ahead - cycle);
+    if (!meets(board_, lock, kept)) return true;
+    if (board_.starts().count() != 1) {
+      todo -= cycle;
+      return false;
+    }
 
-  /// The second clause: keys that one collapsing tile parts both from the start and from the door.
-  SOFTLOCK_HD void lose_bridged_keys(const Set& door, TileCode lock, Set suspects, Set& alike,
-                                     Set& lost) const {
-    const Set cycle = alike;
-    const Set before = reach<backward>(graph_, door, cycle - board_.collapsing());
-    alike = reach<forward>(graph_, door, before);
-    suspects -= before;
-    for (Set bridges = cycle & board_.collapsing(); bridges;) {
-      if (!meets(board_, lock, board_.keys() - lost) || meets(board_, lock, board_.keys() - lost - suspects))
-        return;
+    // The second clause: keys that one collapsing tile parts both from the start and from the door.
+    const Set start = board_.only(board_.start);
+    Flood<Graph> from_start(graph_, start);
+    from_start.grow(graph_, graph_.every() - board_.collapsing());
+    const Set near = from_start.inside;
+    from_start.grow(graph_, graph_.every());
+    const Set bridged = (from_start.inside - near) & cycle;
+    if (meets(board_, lock, kept - bridged)) todo -= cycle;
+    const Set suspects = (bridged - before) & kept;
+    for (Set bridges = cycle & board_.collapsing(); bridges && !meets(board_, lock, kept - suspects);) {
       const Set bridge = board_.only(bridges.first());
       bridges -= bridge;
-      const Set beyond = suspects - reach<forward>(graph_, board_.starts(), every_ - bridge);
-      if (beyond) lost |= beyond - reach<backward>(graph_, door, cycle - bridge);
+      const Set beyond = suspects - reach<forward>(graph_, start, graph_.every() - bridge);
+      if (!beyond) continue;
+      kept -= beyond - reach<backward>(graph_, door, cycle - bridge);
+      if (!meets(board_, lock, kept)) return true;
     }
+    return false;
   }
 
   const Board<Graph>& board_;
   const Graph& graph_;
-  Set every_;
-  Set bridged_;  ///< The keys that routes from the start reach only over collapsing tiles.
 };
 
 }  // namespace SOFTLOCK_ISA

@@ -18,18 +18,7 @@ class Frontier {
     Node to;
   };
 
-  /// Takes as much of the arena as the budget could use.
-  SOFTLOCK_INLINE Frontier(Arena arena, u32 budget) : budget_(budget) {
-    constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state;
-    const u64 fits = lesser<u64>(arena.left() / (bytes + 1), lesser<u64>(u64{budget} * 2 + 16, bit(30)));
-    full_ = fits < 16;
-    room_ = full_ ? 0 : 1U << highest_bit(fits);
-    moves_ = arena.take<Move>(room_);
-    nodes_ = arena.take<Node>(room_);
-    hashes_ = arena.take<u32>(room_);
-    slots_ = arena.take<u32>(size_t{room_} * 2);
-    ledger_.reserve(arena, room_);
-  }
+  SOFTLOCK_INLINE Frontier(Arena arena, u32 budget) : arena_(arena), budget_(budget) {}
 
   /// Whether storage ran out, which voids the search.
   [[nodiscard]] SOFTLOCK_INLINE bool full() const { return full_; }
@@ -38,7 +27,6 @@ class Frontier {
   /// Adds a move from the latest state. The stack is a ring: once it has room for a whole budget of moves,
   /// the ones that get overwritten lie too deep ever to be tried.
   SOFTLOCK_INLINE void push(u32 bridge, u32 to) {
-    if (full_) return;
     moves_[top_++ & (room_ - 1)] = {count_ - 1, static_cast<Node>(bridge), static_cast<Node>(to)};
     if (top_ > room_ && room_ < budget_) full_ = true;
   }
@@ -54,6 +42,7 @@ class Frontier {
   /// `inherited` is the parent state's set.
   SOFTLOCK_INLINE bool enter(const Graph& graph, u32 node, const Set& used, u32 parent,
                              const Set& inherited) {
+    if (count_ == 0) open();
     if (count_ == room_ || !ledger_.record(count_, parent, inherited, used)) {
       full_ = true;
       return false;
@@ -65,6 +54,19 @@ class Frontier {
 
  private:
   static constexpr u32 unchecked_states = 4;
+
+  /// Takes as much of the arena as the budget could use. A level with no choices never gets here.
+  SOFTLOCK_INLINE void open() {
+    constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state;
+    const u64 fits = lesser<u64>(arena_.left() / (bytes + 1), lesser<u64>(u64{budget_} * 2 + 16, bit(30)));
+    room_ = fits < 16 ? 0 : 1U << highest_bit(fits);
+    const size_t eights = room_ / 8;  // Spelt out, so that no piece needs rounding up.
+    moves_ = arena_.template take<Move>(eights * 8);
+    nodes_ = arena_.template take<Node>(eights * 8);
+    hashes_ = arena_.template take<u32>(eights * 8);
+    slots_ = arena_.template take<u32>(eights * 16);
+    ledger_.reserve(arena_, room_);
+  }
 
   SOFTLOCK_HD bool insert(const Graph& graph, u32 node, const Set& used) {
     if (count_ * 2 > mask_) grow();
@@ -93,17 +95,18 @@ class Frontier {
     }
   }
 
+  Arena arena_;
   typename Graph::Ledger ledger_;
-  Move* moves_;
-  Node* nodes_;
-  u32* hashes_;
-  u32* slots_;  // A hash table of states; 0 is a free slot.
+  Move* moves_ = nullptr;
+  Node* nodes_ = nullptr;
+  u32* hashes_ = nullptr;
+  u32* slots_ = nullptr;  // A hash table of states; 0 is a free slot.
   u64 top_ = 0;
   u32 budget_;
-  u32 room_;
+  u32 room_ = 0;
   u32 count_ = 0;
   u32 mask_ = 0;
-  bool full_;
+  bool full_ = false;
 };
 
 }  // namespace SOFTLOCK_ISA

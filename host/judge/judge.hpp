@@ -45,7 +45,7 @@ SOFTLOCK_INLINE Finding judge_census(Census census, Rules asked) {
 }
 
 template <class Graph>
-SOFTLOCK_HD Outcome search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena) {
+SOFTLOCK_OUTLINE Outcome search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena) {
   return Search<Graph>(board, quest, budget, arena).run();
 }
 
@@ -56,10 +56,12 @@ SOFTLOCK_INLINE bool judge_board(const Board<Graph>& board, u32 budget, const Ar
   Rules broken = 0;
   Rules undecided = 0;
   Rules pending = asked & ~zone_rules;
-  if ((asked & rule::downstream) != 0 && Downstream<Graph>(board).broken()) broken |= rule::downstream;
+  typename Graph::Set opened = board.graph.none();
   if ((asked & (rule::unwinnable | rule::dead_end | rule::missable)) != 0) {
     const Quest quest = (asked & (rule::dead_end | rule::missable)) != 0 ? Quest::dead_end : Quest::win;
-    const Outcome play = search(board, quest, budget, arena);
+    Search<Graph> plays(board, quest, budget, arena);
+    const Outcome play = plays.run();
+    opened = plays.entered();
     if (play.out_of_storage) return false;
     broken |= pick<Rules>(play.won & play.stuck, rule::dead_end, 0);
     broken |= pick<Rules>(!play.won & play.complete, rule::unwinnable, 0);
@@ -69,6 +71,8 @@ SOFTLOCK_INLINE bool judge_board(const Board<Graph>& board, u32 budget, const Ar
     const bool can_miss = board.directed | static_cast<bool>(board.collapsing());
     pending |= pick<Rules>(play.won & play.complete & !play.stuck & can_miss, asked & rule::missable, 0);
   }
+  if ((asked & rule::downstream) != 0)
+    broken |= pick<Rules>(Downstream<Graph>(board).broken(opened), rule::downstream, 0);
   if ((asked & rule::unreachable) != 0) {
     const Outcome tour = search(board, Quest::coverage, budget, arena);
     if (tour.out_of_storage) return false;
@@ -82,8 +86,7 @@ template <class Graph, class Place, class Use>
 SOFTLOCK_INLINE bool use_board(const Sites<Place>& sites, const FlatLegend& legend, const u32* node,
                                u32 count, Arena& arena, Use use) {
   Board<Graph> board;
-  board.legend = legend;
-  board.build(sites, node, count, arena);
+  board.build(sites, legend, node, count, arena);
   return !arena.ran_out() && use(board, arena);
 }
 
@@ -97,11 +100,15 @@ SOFTLOCK_OUTLINE bool use_wide_board(const Sites<Place>& sites, const FlatLegend
 /// it also runs out for a graph of more than 64 nodes, and the code for those is left out.
 template <bool AnySize, class Place, class Use>
 SOFTLOCK_INLINE bool with_board(const Sites<Place>& sites, const FlatLegend& legend, Arena arena, Use use) {
-  u32* node = arena.take<u32>(sites.gate_count);
-  Arena lent = arena;
-  u32* leader = lent.take<u32>(sites.gate_count);
-  if (lent.ran_out()) return false;
-  const u32 count = number_gates(sites, legend, node, leader);
+  u32* node = nullptr;
+  u32 count = Numbering(sites).count + sites.gate_count;
+  if (SOFTLOCK_RARELY(sites.touching || count > WordGraph::max_nodes)) {
+    node = arena.take<u32>(sites.gate_count);
+    Arena lent = arena;
+    u32* leader = lent.take<u32>(sites.gate_count);
+    if (lent.ran_out()) return false;
+    count = number_gates(sites, legend, node, leader);
+  }
   if (count <= WordGraph::max_nodes) return use_board<WordGraph>(sites, legend, node, count, arena, use);
   if constexpr (AnySize) return use_wide_board(sites, legend, node, count, arena, use);
   return false;

@@ -9,14 +9,19 @@ inline namespace SOFTLOCK_ISA {
 /// Whether the keys in `held` meet the lock of a tile code. Calls `on_term(keys, short)` for each of its
 /// terms, with the level's keys of that kind and whether too few of them are held.
 template <class Graph, class OnTerm>
-SOFTLOCK_INLINE bool meets(const Board<Graph>& board, TileCode lock, const typename Graph::Set& held,
+SOFTLOCK_INLINE bool meets(const Board<Graph>& board, u32 lock, const typename Graph::Set& held,
                            OnTerm on_term) {
-  const FlatTile& tile = board.legend.tiles[lock];
+  const FlatTile& tile = board.meanings[lock];
+  if (tile.simple) {
+    const bool enough = (board.tiles(tile.key) & held).count() >= tile.count;
+    on_term(board.tiles(tile.key), !enough);
+    return enough;
+  }
   bool any = false;
   bool all = true;
   u32 i = tile.first_term;
   do {
-    const LockTerm& term = board.legend.terms[i];
+    const LockTerm& term = board.terms[i];
     const auto keys = board.tiles(term.key);
     const bool enough = (keys & held).count() >= (term.count == all_keys ? keys.count() : term.count);
     on_term(keys, !enough);
@@ -28,7 +33,7 @@ SOFTLOCK_INLINE bool meets(const Board<Graph>& board, TileCode lock, const typen
 }
 
 template <class Graph>
-SOFTLOCK_INLINE bool meets(const Board<Graph>& board, TileCode lock, const typename Graph::Set& held) {
+SOFTLOCK_INLINE bool meets(const Board<Graph>& board, u32 lock, const typename Graph::Set& held) {
   return meets(board, lock, held, [](const auto&, bool) {});
 }
 
@@ -45,8 +50,8 @@ struct Access {
   SOFTLOCK_INLINE Access(const Board<Graph>& board, const Set& used)
       : open(board.tiles(code::goal) | board.graph.none()), payable(board.graph.none()), wanted(payable) {
     for (u32 i = 0; i < board.lock_count; ++i) {
-      const TileCode lock = board.locks[i];
-      if (board.legend.tiles[lock].spent) {
+      const u32 lock = board.locks[i];
+      if (board.meanings[lock].spent) {
         add_spending_lock(board, lock, used);
         continue;
       }
@@ -60,14 +65,14 @@ struct Access {
   }
 
  private:
-  SOFTLOCK_INLINE void add_spending_lock(const Board<Graph>& board, TileCode lock, const Set& used) {
-    const auto price = [&](TileCode code) { return board.legend.terms[board.legend.tiles[code].first_term]; };
-    const TileCode kind = price(lock).key;
-    u64 owed = price(lock).count;
-    for (u32 i = 0; i < board.lock_count; ++i) {
-      const TileCode other = board.locks[i];
-      owed += u64{pick<u32>(price(other).key == kind, price(other).count, 0)} *
-              (board.tiles(other) & used).count();
+  SOFTLOCK_INLINE void add_spending_lock(const Board<Graph>& board, u32 lock, const Set& used) {
+    const FlatTile& tile = board.meanings[lock];
+    const TileCode kind = tile.key;
+    u64 owed = u64{tile.count} * ((board.tiles(lock) & used).count() + 1);
+    for (u32 i = 0; !tile.simple && i < board.lock_count; ++i) {
+      const u32 other = board.locks[i];
+      if (other == lock || board.meanings[other].key != kind) continue;
+      owed += u64{board.meanings[other].count} * (board.tiles(other) & used).count();
     }
     const Set shut = board.tiles(lock) - used;
     open |= board.tiles(lock) & used;

@@ -17,7 +17,7 @@ SOFTLOCK_HD void join_doors(const Sites<Place>& sites, const FlatLegend& legend,
   for (u32 i = 0; i < sites.gate_count; ++i) {
     leader[i] = i;
     const Gate<Place>& gate = sites.gates[i];
-    if (!is_door_or_goal(legend, gate.code)) continue;
+    if ((gate.side[0] | gate.side[3]) >= 0 || !is_door_or_goal(legend, gate.code)) continue;
     for (u32 direction = 0; direction < 4; direction += 3) {  // North and west are already in the forest.
       const Place side = gate.side[direction];
       if (side >= 0 || sites.gates[~side].code != gate.code) continue;
@@ -33,10 +33,9 @@ template <class Place>
 SOFTLOCK_HD void join_arrows(const Sites<Place>& sites, u32* leader) {
   for (u32 i = 0; i < sites.gate_count; ++i) {
     const Gate<Place>& gate = sites.gates[i];
-    if (!is_one_way(gate.code)) continue;
-    const u32 direction = gate.code - code::one_way;
+    const u32 direction = gate.code % 4;
     const Place exit = gate.side[direction];
-    if (exit >= 0) continue;
+    if (exit >= 0 || !is_one_way(gate.code)) continue;
     const TileCode next = sites.gates[~exit].code;
     if (is_one_way(next) && can_step(gate.code, next, direction)) leader[i] = find_root(leader, ~exit);
   }
@@ -51,33 +50,41 @@ SOFTLOCK_INLINE bool lies_in_one_zone(const Gate<Place>& gate) {
   return alone & (zone >= 0);
 }
 
-/// Writes each gate's node, and returns the number of nodes. `leader` is scratch, one value a gate.
+/// Hands out nodes to gates, in order.
 ///
 /// Node 0 is the wall. Then come the zones; the pit, which is every one-way tile that faces a wall; a node
 /// for each mark, hung on its zone; and the gates. A one-way tile that leads into a zone counts as that zone.
 /// A collapsing tile within one zone changes no play, and counts as wall.
-template <class Place>
-SOFTLOCK_INLINE u32 number_gates(const Sites<Place>& sites, const FlatLegend& legend, u32* node,
-                                 u32* leader) {
-  if (sites.touching) {
-    join_doors(sites, legend, leader);
-    join_arrows(sites, leader);
-  }
-  const u32 pit = sites.zone_count + 1;
-  u32 count = pit + 1 + sites.mark_count;
-  for (u32 i = 0; i < sites.gate_count; ++i) {
-    if (sites.touching && leader[i] != i) continue;
-    const Gate<Place>& gate = sites.gates[i];
+struct Numbering {
+  u32 pit;
+  u32 count;
+
+  template <class Place>
+  SOFTLOCK_INLINE explicit Numbering(const Sites<Place>& sites)
+      : pit(sites.zone_count + 1), count(pit + 1 + sites.mark_count) {}
+
+  template <class Place>
+  SOFTLOCK_INLINE u32 next(const Gate<Place>& gate) {
+    if (SOFTLOCK_RARELY(gate.code == code::collapsing)) return lies_in_one_zone(gate) ? 0 : count++;
     const Place exit = gate.side[gate.code % 4];
     const bool merged = is_one_way(gate.code) & (exit >= 0);
-    const bool dropped = (gate.code == code::collapsing) & lies_in_one_zone(gate);
-    node[i] = pick(merged, pick<u32>(exit == 0, pit, exit), pick<u32>(dropped, 0, count));
-    count += static_cast<u32>(!(merged | dropped));
+    const u32 node = pick<u32>(merged, exit == 0 ? pit : exit, count);
+    count += merged ? 0 : 1;
+    return node;
   }
-  if (sites.touching) {
-    for (u32 i = 0; i < sites.gate_count; ++i) node[i] = node[find_root(leader, i)];
+};
+
+/// Writes each gate's node, and returns the number of nodes. `leader` is scratch, one value a gate.
+template <class Place>
+SOFTLOCK_HD u32 number_gates(const Sites<Place>& sites, const FlatLegend& legend, u32* node, u32* leader) {
+  join_doors(sites, legend, leader);
+  join_arrows(sites, leader);
+  Numbering numbering(sites);
+  for (u32 i = 0; i < sites.gate_count; ++i) {
+    if (leader[i] == i) node[i] = numbering.next(sites.gates[i]);
   }
-  return count;
+  for (u32 i = 0; i < sites.gate_count; ++i) node[i] = node[find_root(leader, i)];
+  return numbering.count;
 }
 
 }  // namespace SOFTLOCK_ISA

@@ -38,13 +38,14 @@ class Search {
         frontier_(arena, budget),
         floor_(graph_.every() - board.doors() - board.goals() - board.collapsing()),
         sought_(board.goals() | (quest == Quest::coverage ? board.keys() | board.doors() : graph_.none())),
+        entered_(graph_.none()),
         budget_(budget),
         quest_(quest),
         won_(quest == Quest::careless),
         stuck_(quest == Quest::coverage) {}
 
   SOFTLOCK_INLINE Outcome run() {
-    const u32 start = board_.starts().first();
+    const u32 start = board_.start;
     if (quest_ == Quest::coverage) {
       won_ = !sought_;
       if (sought_ - at_best(start, graph_.none())) return {false, true, true, false};
@@ -75,6 +76,9 @@ class Search {
     }
   }
 
+  /// The nodes that the plays tried so far have entered.
+  [[nodiscard]] SOFTLOCK_INLINE const Set& entered() const { return entered_; }
+
  private:
   /// After this many states, each is first checked against at_best(). That would slow a short search down.
   static constexpr u32 eager_states = 48;
@@ -94,6 +98,7 @@ class Search {
   }
 
   SOFTLOCK_INLINE void enter(const Set& nodes) {
+    entered_ |= nodes;
     if (quest_ == Quest::coverage) {
       sought_ -= nodes;
       won_ = !sought_;
@@ -215,6 +220,7 @@ class Search {
   Frontier<Graph> frontier_;
   Set floor_;  ///< The nodes that are never shut.
   Set sought_;
+  Set entered_;
   u32 budget_;
   Quest quest_;
   bool won_;

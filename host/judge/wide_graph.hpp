@@ -83,6 +83,18 @@ class WideGraph {
     if (back) add_step(2 * b, a), add_step(2 * a + 1, b);
   }
 
+  SOFTLOCK_INLINE void add_leaf(u32 leaf, u32 stem) { link(leaf, stem, true, true); }
+
+  template <class Place>
+  SOFTLOCK_HD bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
+    bool linked = false;
+    for (const Place spoke : spokes) {
+      link(spoke, hub, true, both_ways);
+      linked |= (spoke != 0) & (static_cast<u32>(spoke) != hub);
+    }
+    return linked;
+  }
+
   SOFTLOCK_INLINE void add_to_group(u32 group, u32 node) { words_of(group)[node / 64] |= bit(node % 64); }
   [[nodiscard]] SOFTLOCK_INLINE Set group(u32 group) const { return {pool_, words_of(group)}; }
   [[nodiscard]] SOFTLOCK_INLINE Set none() const { return Set(pool_); }

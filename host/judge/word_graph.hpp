@@ -60,35 +60,71 @@ class WordGraph {
 
   /// Makes a graph with no links, and `groups` empty sets. Check the arena before going on.
   SOFTLOCK_INLINE void reset(Arena& arena, u32 nodes, size_t /*links*/, u32 groups) {
-    nodes_ = nodes;
-    rows_ = arena.take<Row>(ceil_div(nodes, 16) * 16);
-    groups_ = arena.take<Set>(ceil_div(groups, 8) * 8);
+    const size_t rows = ceil_div(nodes, 16) * 16;
+    const size_t words = ceil_div(2 * rows + groups, 16) * 16;
+    rows_[0] = arena.take<u64>(words);
     if (arena.ran_out()) return;
-    clear_blocks<16>(rows_, nodes);
-    clear_blocks<8>(groups_, groups);
+    rows_[1] = rows_[0] + rows;
+    groups_ = rows_[1] + rows;
+    leaves_ = 0;
+    // Whole blocks take a few vector stores each, where an exact count would call memset.
+    for (u64* block = rows_[0]; block != rows_[0] + words; block += 16) {
+      for (u32 i = 0; i < 16; ++i) block[i] = 0;
+      keep_loop();
+    }
   }
 
   /// Adds the steps from `a` to `b` and from `b` to `a`, as asked. Node 0 is the wall: links to it are moot.
   SOFTLOCK_INLINE void link(u32 a, u32 b, bool there, bool back) {
-    rows_[a].next[0] |= u64{there} << b;
-    rows_[a].next[1] |= u64{back} << b;
-    rows_[b].next[0] |= u64{back} << a;
-    rows_[b].next[1] |= u64{there} << a;
+    rows_[0][a] |= u64{there} << b;
+    rows_[1][a] |= u64{back} << b;
+    rows_[0][b] |= u64{back} << a;
+    rows_[1][b] |= u64{there} << a;
   }
 
-  SOFTLOCK_INLINE void add_to_group(u32 group, u32 node) { groups_[group].add(node); }
-  [[nodiscard]] SOFTLOCK_INLINE Set group(u32 group) const { return groups_[group]; }
+  /// Links a node that will have no other link to `stem`, both ways.
+  SOFTLOCK_INLINE void add_leaf(u32 leaf, u32 stem) {
+    leaves_ |= bit(leaf);
+    rows_[0][leaf] = rows_[1][leaf] = bit(stem);
+    rows_[0][stem] |= bit(leaf);
+    rows_[1][stem] |= bit(leaf);
+  }
+
+  /// Adds the steps from four nodes to `hub` and, if asked, back. Returns whether any is a node other than
+  /// it.
+  template <class Place>
+  SOFTLOCK_INLINE bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
+    const u64 back = u64{both_ways} << hub;
+    u64 all = 0;
+    SOFTLOCK_UNROLL
+    for (u32 i = 0; i < 4; ++i) {
+      const u32 spoke = spokes[i];
+      all |= bit(spoke);
+      rows_[0][spoke] |= bit(hub);
+      rows_[1][spoke] |= back;
+    }
+    rows_[0][hub] |= pick<u64>(both_ways, all, 0);
+    rows_[1][hub] |= all;
+    return (all & ~bit(hub)) > 1;
+  }
+
+  SOFTLOCK_INLINE void add_to_group(u32 group, u32 node) { groups_[group] |= bit(node); }
+  [[nodiscard]] SOFTLOCK_INLINE Set group(size_t group) const { return {groups_[group]}; }
   [[nodiscard]] SOFTLOCK_INLINE static Set none() { return {0}; }
-  [[nodiscard]] SOFTLOCK_INLINE Set every() const { return {low_bits(nodes_) & ~u64{1}}; }
+
+  /// All but node 0. It may have others too, which have no links.
+  [[nodiscard]] SOFTLOCK_INLINE static Set every() { return {~u64{1}}; }
 
   /// Moves nodes of `rim` that are `within` to `inside`, and adds their neighbours to `rim`, until no more
   /// do.
   template <bool Backward>
   SOFTLOCK_INLINE void spread(Set& rim, Set& inside, Set within) const {
+    const u64* const rows = rows_[Backward ? 1 : 0];
     u64 touched = rim.bits;
-    u64 unseen = within.bits & ~inside.bits;
+    u64 unseen =
+        within.bits & ~inside.bits & (touched | ~leaves_);  // A leaf leads only to whence it was found.
     for (u64 todo = touched & unseen; todo != 0; todo = touched & unseen) {
-      touched |= rows_[lowest_bit(todo)].next[Backward ? 1 : 0];
+      touched |= rows[lowest_bit(todo)];
       unseen ^= todo & (0 - todo);
     }
     rim.bits = touched;
@@ -96,22 +132,9 @@ class WordGraph {
   }
 
  private:
-  struct Row {
-    u64 next[2];  // Forward, backward.
-  };
-
-  // Whole blocks take a few vector stores each, where an exact count would call memset.
-  template <u32 Block, class T>
-  SOFTLOCK_INLINE static void clear_blocks(T* values, u32 count) {
-    for (u32 done = 0; done < count; done += Block) {
-      for (u32 i = 0; i < Block; ++i) values[done + i] = T{};
-      keep_loop();
-    }
-  }
-
-  Row* rows_ = nullptr;
-  Set* groups_ = nullptr;
-  u32 nodes_ = 0;
+  u64* rows_[2];  // Forward, backward.
+  u64* groups_;
+  u64 leaves_;
 };
 
 }  // namespace SOFTLOCK_ISA

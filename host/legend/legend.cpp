@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "kernels/compiled_legend.hpp"
+#include "kernels/sites.hpp"
 #include "softlock/error.hpp"
 
 namespace softlock {
@@ -123,6 +124,8 @@ detail::ByteCodes byte_codes(const CompiledLegend& legend, CodeAt code_at) {
   detail::ByteCodes bytes{};
   for (int value = 0; value < 256; ++value) {
     const TileCode code = bytes.codes[value] = code_at(value);
+    bytes.roles[value] =
+        code == unknown_tile ? detail::census_unknown : detail::role_bit(legend.tiles[code].role);
     if (code == unknown_tile) continue;
     const auto add = [&](detail::ByteSet& set) {
       (value < 128 ? set.low : set.high)[value % 16] |= 1U << value / 16 % 8;
@@ -175,7 +178,7 @@ void flatten(CompiledLegend& legend) {
   u32 doors = 0;
   for (const Tile& tile : legend.tiles) {
     const auto first_term = static_cast<u32>(legend.terms.size());
-    bool spent = tile.role == Role::key && legend.spec.spent.contains(tile.kind);
+    bool spent = false;
     for (const KeyCounts& counts : tile.lock) {
       for (const auto& [kind, count] : counts) {
         legend.terms.push_back({count, code_of(legend.tiles, Tile::key(kind)), false});
@@ -183,9 +186,16 @@ void flatten(CompiledLegend& legend) {
       }
       legend.terms.back().last = true;
     }
-    legend.flat_tiles.push_back({first_term, static_cast<u32>(legend.terms.size()), tile.role, spent});
+    const auto end_term = static_cast<u32>(legend.terms.size());
+    const detail::LockTerm first = end_term > first_term ? legend.terms[first_term] : detail::LockTerm{};
+    legend.flat_tiles.push_back({first_term, end_term, first.count, first.key, tile.role, spent,
+                                 end_term == first_term + 1 && first.count != all_keys});
     keys += tile.role == Role::key ? 1 : 0;
     doors += tile.role == Role::door ? 1 : 0;
+  }
+  for (detail::FlatTile& tile : legend.flat_tiles) {
+    if (tile.spent)
+      tile.simple = std::ranges::count(legend.flat_tiles, tile.key, &detail::FlatTile::key) == 1;
   }
   const u32 first_door = detail::code::first_key + keys;
   legend.flat = {legend.flat_tiles.data(),

@@ -31,12 +31,18 @@ class Buffer {
   size_t size_ = 0;
 };
 
+struct BitListScratch {
+  Buffer words, indices;
+  u32 burst = 4;
+};
+
 /// One thread's buffers.
 struct Scratch {
-  Buffer staged, open, sites, site_words, site_offsets;         // Packing.
-  Buffer board, masks, fresh, labels, merge_words, merges;      // Labelling.
-  Buffer census, mark_spots, gate_spots, places, marks, gates;  // Extraction.
+  Buffer staged, open, sites;                        // Packing.
+  Buffer board, masks, image, pairs, forests[2];     // Labelling.
+  Buffer census, spots, refs, places, marks, gates;  // Extraction.
   Buffer judge;
+  BitListScratch merges, site_list;
   u32 place_stamp = 0;  ///< See Extractor.
 };
 

@@ -6,10 +6,11 @@
 //     panel 0                                       panel 1
 //     | level 0   level 0 | level 1   level 1 |     | level 2   level 2 | ...      (levels 17 to 32 wide)
 //
-// A tile's *position* is its bit index there. Labels are positions too.
+// A tile's *position* is its bit index there. Its *cell* is its index in the label image.
 #pragma once
 
 #include "kernels/cpu/buffer.hpp"
+#include "kernels/cpu/simd.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -19,6 +20,8 @@ inline constexpr u64 strip_firsts = 0x0001000100010001;
 inline constexpr u64 strip_lasts = 0x8000800080008000;
 
 struct Canvas {
+  static constexpr u32 first_cell = 64;  ///< Cell 0 is a wall, for all that lies outside a level.
+
   u32 height;
   u32 width;
   u32 strips;  ///< Of one level.
@@ -37,6 +40,16 @@ struct Canvas {
     return (column / 64 * height + y) * 64 + column % 64;
   }
 
+  /// Interleaving works within lanes, so store_joined() leaves a vector's labels in 16-byte pieces, ordered
+  /// first by their place in the lane and then by lane.
+  template <class Label>
+  SOFTLOCK_INLINE static u32 cell(u32 position) {
+    constexpr u32 piece = 16 / sizeof(Label);
+    const u32 lane = position % vector_bytes / 16;
+    const u32 pieces_before = position % 16 / piece * (vector_bytes / 16) + lane;
+    return first_cell + position / vector_bytes * vector_bytes + pieces_before * piece + position % piece;
+  }
+
   /// The first columns of the panel's strips that continue a level from the left.
   [[nodiscard]] SOFTLOCK_INLINE u64 seams(u32 panel) const {
     if (strips == 1) return 0;
@@ -48,53 +61,62 @@ struct Canvas {
   }
 };
 
-/// Moves rows from a stream to the canvas, where each row is a whole number of `Piece`s.
-template <class Piece>
-SOFTLOCK_INLINE void lay_out_pieces(Canvas canvas, const u8* stream, u8* board) {
-  constexpr u32 per_word = 8 / sizeof(Piece);
-  const u32 pieces = canvas.width / 8 / sizeof(Piece);
-  u32 slot = 0;
-  for (u32 level = 0; level < canvas.levels; ++level) {
-    for (u32 piece = 0; piece < pieces; ++piece, ++slot) {
-      const u8* from = stream + size_t{level} * canvas.area() / 8 + piece * sizeof(Piece);
-      u8* to = board + size_t{slot / per_word} * canvas.height * 8 + slot % per_word * sizeof(Piece);
-      SOFTLOCK_UNROLL
-      for (size_t y = 0; y < canvas.height; ++y)
-        store_as(to + y * 8, load_as<Piece>(from + y * pieces * sizeof(Piece)));
-    }
-  }
-}
+SOFTLOCK_INLINE u32 padded_height(Canvas canvas) { return (canvas.height + 7) / 8 * 8; }
+SOFTLOCK_INLINE u32 first_label(Canvas canvas, u32 panel) { return 512 + panel * padded_height(canvas) * 32; }
+SOFTLOCK_INLINE u32 label_count(Canvas canvas) { return first_label(canvas, canvas.panels()); }
 
-SOFTLOCK_INLINE void lay_out_strips(Canvas canvas, const u8* stream, u8* board) {
-  u32 slot = 0;
-  for (u32 level = 0; level < canvas.levels; ++level) {
-    for (u32 x = 0; x < canvas.width; x += strip_width, ++slot) {
-      const auto columns = static_cast<u16>(low_bits(lesser(strip_width, canvas.width - x)));
-      u8* to = board + size_t{slot / 4} * canvas.height * 8 + size_t{slot % 4} * 2;
-      u32 tile = level * canvas.area() + x;
-      for (size_t y = 0; y < canvas.height; ++y, tile += canvas.width) {
-        store_as(to + y * 8, static_cast<u16>(load_as<u32>(stream + tile / 8) >> tile % 8 & columns));
+/// Moves rows from a stream to the canvas a `Piece` at a time. `read(tile, y, x)` gives the piece `y` rows
+/// under `tile`, whose column is `x`. Rows go eight at a time; what that writes past a panel's end is written
+/// again for the next panel.
+template <class Piece, class Read>
+SOFTLOCK_INLINE void lay_out_pieces(Canvas canvas, u8* board, Read read) {
+  constexpr u32 per_word = 8 / sizeof(Piece);
+  const size_t width = canvas.width;
+  size_t slot = 0;
+  for (size_t level = 0; level < canvas.levels; ++level) {
+    for (size_t x = 0; x < width; x += 8 * sizeof(Piece), ++slot) {
+      u8* to = board + slot / per_word * canvas.height * 8 + slot % per_word * sizeof(Piece);
+      size_t tile = level * canvas.area() + x;
+      for (const u8* end = to + size_t{canvas.height} * 8; to < end; to += 64, tile += 8 * width) {
+        SOFTLOCK_UNROLL
+        for (size_t y = 0; y < 8; ++y) store_as<Piece>(to + y * 8, read(tile, y, x)), keep_loop();
       }
     }
   }
 }
 
+template <class Piece>
+SOFTLOCK_INLINE void lay_out_whole_pieces(Canvas canvas, const u8* stream, u8* board, size_t row_bytes) {
+  lay_out_pieces<Piece>(canvas, board, [=](size_t tile, size_t y, size_t) {
+    return load_as<Piece>(stream + tile / 8 + y * row_bytes);
+  });
+}
+
+/// How many words must follow a layer, for lay_out() to read past its end.
+SOFTLOCK_INLINE u32 spare_words(Canvas canvas) { return canvas.width / 8 + 2; }
+
 /// Lays out a packed layer. The board that it returns may be read from 1 word before it to 8 after.
 inline const u64* lay_out(Canvas canvas, const u64* layer, Buffer& buffer) {
   u64* board = buffer.reserve<u64>(canvas.words() + 16) + 8;
-  if (canvas.levels * canvas.strips % 4 != 0) {
-    for (u32 word = canvas.words() - canvas.height; word < canvas.words(); ++word) board[word] = 0;
-  }
   const u8* from = reinterpret_cast<const u8*>(layer);
   u8* to = reinterpret_cast<u8*>(board);
-  if (canvas.width % 64 == 0) {
-    lay_out_pieces<u64>(canvas, from, to);
-  } else if (canvas.width % 32 == 0) {
-    lay_out_pieces<u32>(canvas, from, to);
-  } else if (canvas.width % 16 == 0) {
-    lay_out_pieces<u16>(canvas, from, to);
+  const size_t width = canvas.width;
+  if (width == 16) {
+    lay_out_whole_pieces<u16>(canvas, from, to, 2);
+  } else if (width % 64 == 0) {
+    lay_out_whole_pieces<u64>(canvas, from, to, width / 8);
+  } else if (width % 32 == 0) {
+    lay_out_whole_pieces<u32>(canvas, from, to, width / 8);
   } else {
-    lay_out_strips(canvas, from, to);
+    lay_out_pieces<u16>(canvas, to, [=](size_t tile, size_t y, size_t x) {
+      const size_t at = tile + y * width;
+      return static_cast<u16>(load_as<u32>(from + at / 8) >> at % 8 &
+                              low_bits(lesser<size_t>(strip_width, width - x)));
+    });
+  }
+  if (const u32 strips = canvas.levels * canvas.strips % 4; strips != 0) {
+    for (u32 word = canvas.words() - canvas.height; word < canvas.words(); ++word)
+      board[word] &= low_bits(strips * strip_width);
   }
   return board;
 }

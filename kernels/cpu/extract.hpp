@@ -3,7 +3,6 @@
 
 #include "kernels/cpu/label.hpp"
 #include "kernels/cpu/pack.hpp"
-#include "kernels/divider.hpp"
 #include "kernels/sites.hpp"
 
 namespace softlock::detail {
@@ -12,142 +11,205 @@ inline namespace SOFTLOCK_ISA {
 class Extractor {
  public:
   /// With `cut_at_keys`, keys and starts are listed as gates.
-  Extractor(Canvas canvas, const Staged& staged, const Packed& packed, const FlatLegend& legend,
-            bool cut_at_keys, Scratch& scratch)
+  template <class Label>
+  Extractor(Canvas canvas, Label /*type*/, const Staged& staged, const Packed& packed, bool cut_at_keys,
+            Scratch& scratch)
       : canvas_(canvas), scratch_(scratch), levels_(scratch.census.reserve<Level>(canvas.levels + 1)) {
-    BitList list(scratch.site_words, packed.words);
-    for (u32 word = 0; word < packed.words; ++word) list.add(packed.sites[word], word * 64);
-    u32* offsets = nullptr;
-    const u32 count = list.list(scratch.site_offsets, offsets);
-    mark_spots_ = scratch.mark_spots.reserve<Spot>(count + 1);
-    gate_spots_ = scratch.gate_spots.reserve<Spot>(count + 1);
-    marks_ = scratch.marks.reserve<Mark<int>>(count);
-    gates_ = scratch.gates.reserve<Gate<int>>(count);
-    sort_sites(offsets, count, staged, legend, cut_at_keys ? 0 : role_bit(Role::start) | role_bit(Role::key));
+    BitList list(scratch.site_list, packed.words);
+    list.add(packed.sites, packed.words, 0);
+    const Indices sites = list.list();
+    offsets_ = sites.values;
+    spots_ = scratch.spots.reserve<u32>(ceil_div(sites.count, block) * 6 * block);
+    for (u32 i = 0; i < sites.count; i += block) locate<Label>(canvas, offsets_ + i, spots_ + size_t{6} * i);
+    mark_refs_ = scratch.refs.reserve<Ref>(size_t{2} * sites.count + 2);
+    gate_refs_ = mark_refs_ + sites.count + 1;
+    marks_ = scratch.marks.reserve<Mark<int>>(sites.count);
+    gates_ = scratch.gates.reserve<Gate<int>>(sites.count);
+    sort_sites(sites.count, staged, cut_at_keys ? 0 : role_bit(Role::start) | role_bit(Role::key));
 
     const size_t before = scratch.places.size();
-    places_ = scratch.places.reserve<u32>(canvas.positions());
+    places_ = scratch.places.reserve<u32>(label_count(canvas));
     if (scratch.places.size() != before) scratch.place_stamp = 0;
   }
 
   [[nodiscard]] SOFTLOCK_INLINE Census census(u32 level) const { return levels_[level + 1].census; }
 
-  /// The result holds until the next call.
+  /// Looks up what lies beside each gate, and under each mark. Call it once, before sites().
   template <class Label>
-  SOFTLOCK_INLINE Sites<int> sites(u32 level, const Labelling<Label>& labelling) {
-    const Level& before = levels_[level];
-    const Spot* const mark_spots = mark_spots_ + before.marks_end;
-    const Spot* const gate_spots = gate_spots_ + before.gates_end;
-    const u32 mark_count = levels_[level + 1].marks_end - before.marks_end;
-    const u32 gate_count = levels_[level + 1].gates_end - before.gates_end;
+  SOFTLOCK_INLINE void look_up(const Labelling<Label>& labelling) {
+    const Level& last = levels_[canvas_.levels];
+    u32* const spots = spots_;
+    const Ref* const gates_end = gate_refs_ + (last.sites_end - last.marks_end);
+    for (const Ref* gate = gate_refs_; gate != gates_end; ++gate) labelling.mark_gate(spots[gate->spot]);
+    const Forest<Label> forest = labelling.forest();
+    for (const Ref *mark = mark_refs_, *end = mark + last.marks_end; mark != end; ++mark) {
+      spots[mark->spot] = forest.root(spots[mark->spot]);
+    }
+    for (const Ref* gate = gate_refs_; gate != gates_end; ++gate) {
+      u32* const sides = spots + gate->spot + block;
+      SOFTLOCK_UNROLL
+      for (size_t direction = 0; direction < 4; ++direction)
+        sides[direction * block] = forest.root(sides[direction * block]);
+    }
+  }
 
-    // places[root] holds `wall - place`. Each level moves `wall` so far up that what earlier levels left
-    // behind reads as a zone beyond any that this one has, so the table never needs clearing between them.
+  /// The result holds until the next call.
+  SOFTLOCK_INLINE Sites<int> sites(u32 level) {
+    const Level& before = levels_[level];
+    const u32 mark_count = levels_[level + 1].marks_end - before.marks_end;
+    const u32 gate_count = levels_[level + 1].sites_end - before.sites_end - mark_count;
+    const Ref* const mark_refs = mark_refs_ + before.marks_end;
+    const Ref* const gate_refs = gate_refs_ + (before.sites_end - before.marks_end);
+
+    // places[root] holds `wall + place`. Each level moves `wall` so far down that what earlier levels left
+    // behind reads as a zone beyond any that this one has, so the table needs no clearing between them.
     u32* const places = places_;
-    const u32 wall = next_stamp(mark_count + 4 * gate_count + 2, gate_count);
-    u32 unseen = wall - 1;
-    const auto place_of = [&](u32 root, u32 otherwise) __attribute__((always_inline)) {
-      const u32 found = places[root] = greater(places[root], otherwise);
-      unseen -= found == unseen ? 1 : 0;
-      return static_cast<int>(wall - found);
+    const u32 wall = next_stamp(mark_count + 4 * gate_count + 3);
+    places[wall_label] = wall;
+    places[gate_label] = wall - 1;
+    u32 unseen = wall + 1;
+    const auto place_at = [&](u32 root) __attribute__((always_inline)) {
+      u32& entry = places[root];
+      const u32 known = entry;
+      const u32 place = entry = lesser(known, unseen);
+      unseen += unseen < known ? 1 : 0;
+      return static_cast<int>(place - wall);
     };
 
+    const u32* const spots = spots_;
     Mark<int>* const marks = marks_;
-    for (u32 i = 0; i < mark_count; ++i) {
-      marks[i] = {place_of(labelling.root(mark_spots[i].position), unseen), mark_spots[i].code};
-    }
-    for (u32 i = 0; i < gate_count; ++i) places[gate_spots[i].position] = wall + 1 + i;
+    for (u32 i = 0; i < mark_count; ++i) marks[i] = {place_at(spots[mark_refs[i].spot]), mark_refs[i].code};
     Gate<int>* const gates = gates_;
-    const u32 gap = canvas_.panel_gap();
     int touching = 0;
     for (u32 i = 0; i < gate_count; ++i) {
-      const Spot spot = gate_spots[i];
-      const u32 self = spot.position;
-      const u32 steps[4] = {0U - 64, 1 + pick<u32>(self % 64 == 63, gap, 0), 64,
-                            0U - 1 - pick<u32>(self % 64 == 0, gap, 0)};
-      places[self] = wall;  // A step off the level stays here, and so finds wall.
+      const u32* const cells = spots + gate_refs[i].spot;
       SOFTLOCK_UNROLL
       for (u32 direction = 0; direction < 4; ++direction) {
-        const u32 next = self + pick<u32>((spot.inward >> direction & 1) != 0, steps[direction], 0);
-        const bool floor = labelling.is_floor(next);
-        const int place = place_of(pick(floor, labelling.root(next), next), pick(floor, unseen, wall));
-        gates[i].side[direction] = place;
-        touching |= place;
+        gates[i].side[direction] = place_at(cells[(direction + 1) * block]);
+        keep_loop();
       }
-      gates[i].code = spot.code;
-      places[self] = wall + 1 + i;
+      gates[i].code = gate_refs[i].code;
+      touching |= gates[i].side[0] | gates[i].side[3];
     }
-    return {marks, gates, mark_count, gate_count, wall - 1 - unseen, touching < 0};
+    if (touching < 0) join_gates(gate_refs, gate_count);
+    return {marks, gates, mark_count, gate_count, unseen - 1 - wall, touching < 0};
   }
 
  private:
-  struct Spot {
-    u32 position;
+  static constexpr u32 block = vector_bytes / 4 < 8 ? 8 : vector_bytes / 4;
+
+  struct Ref {
+    u32 spot;  // The index of its cell in spots_.
     TileCode code;
-    u8 inward;  // The directions that stay in the level.
   };
 
   struct Level {
     Census census;
     u32 marks_end;
-    u32 gates_end;
+    u32 sites_end;
   };
 
-  /// One flat pass over the group's sites, with no branch on what they are.
-  SOFTLOCK_INLINE void sort_sites(const u32* offsets, u32 count, const Staged& staged,
-                                  const FlatLegend& legend, u32 mark_roles) {
-    const Canvas canvas = canvas_;
-    const Divider by_area(canvas.area());
-    const Divider by_width(canvas.width);
-    const u8* const bytes = staged.bytes;
-    const TileCode* const codes = staged.meaning->codes;
-    const FlatTile* const tiles = legend.tiles;
-    Level* const levels = levels_;
-    Spot* const mark_spots = mark_spots_;
-    Spot* const gate_spots = gate_spots_;
-    for (u32 level = 0; level <= canvas.levels; ++level) levels[level] = {};
-    u32 marks = 0;
-    for (u32 i = 0; i < count; ++i) {
-      const u32 level = by_area(offsets[i]);
-      const u32 tile = offsets[i] - level * canvas.area();
-      const u32 y = by_width(tile);
-      const u32 x = tile - y * canvas.width;
-      const TileCode code = codes[bytes[offsets[i]]];
-      const u32 role = code == unknown_tile ? census_unknown : role_bit(tiles[code].role);
-      const u32 inward =
-          u32{y != 0} | u32{x + 1 != canvas.width} << 1 | u32{y + 1 != canvas.height} << 2 | u32{x != 0} << 3;
-      mark_spots[marks] =
-          gate_spots[i - marks] = {canvas.position(level, y, x), code, static_cast<u8>(inward)};
-      marks += (role & mark_roles) != 0 ? 1 : 0;
-      Level& tally = levels[level + 1];
-      tally.census.starts += code == code::start ? 1 : 0;
-      tally.census.roles |= role;
-      tally.marks_end = marks;
-      tally.gates_end = i + 1 - marks;
-    }
-    for (u32 level = 0; level < canvas.levels; ++level) {
-      if (levels[level + 1].census.roles != 0) continue;
-      levels[level + 1].marks_end = levels[level].marks_end;
-      levels[level + 1].gates_end = levels[level].gates_end;
+  /// Divides by way of floats, which vector units have. The estimate is off by 1 at most.
+  SOFTLOCK_INLINE static int divide(int& value, int divisor, float inverse) {
+    int quotient = static_cast<int>(static_cast<float>(value) * inverse);
+    value -= quotient * divisor;
+    const int error = static_cast<int>(value >= divisor) - static_cast<int>(value < 0);
+    value -= error * divisor;
+    return quotient + error;
+  }
+
+  /// Written for the compiler to vectorise. Offsets past the list's end give results that nobody reads.
+  template <class Label>
+  SOFTLOCK_INLINE static void locate(Canvas canvas, const u32* __restrict offsets, u32* __restrict spots) {
+    const int width = static_cast<int>(canvas.width);
+    const int height = static_cast<int>(canvas.height);
+    const float per_width = 1.0F / static_cast<float>(width);
+    const float per_height = 1.0F / static_cast<float>(height);
+    const u32 gap = canvas.panel_gap();
+    SOFTLOCK_VECTORISE
+    for (u32 i = 0; i < block; ++i) {
+      int x = static_cast<int>(offsets[i] & 0xFFFFFF);
+      int y = divide(x, width, per_width);
+      const int level = divide(y, height, per_height);
+      const u32 own = canvas.position(level, y, x);
+      const u32 cell = Canvas::cell<Label>(own);
+      const u32 east = Canvas::cell<Label>(own + 1 + (own % 64 == 63 ? gap : 0));
+      const u32 west = Canvas::cell<Label>(own - 1 - (own % 64 == 0 ? gap : 0));
+      spots[i] = cell;
+      spots[block + i] = pick<u32>(y != 0, cell - 64, 0);
+      spots[2 * block + i] = pick<u32>(x + 1 != width, east, 0);
+      spots[3 * block + i] = pick<u32>(y + 1 != height, cell + 64, 0);
+      spots[4 * block + i] = pick<u32>(x != 0, west, 0);
+      spots[5 * block + i] = level + 1;
     }
   }
 
-  /// A stamp with `below` unused values under it and `above` over it.
-  SOFTLOCK_INLINE u32 next_stamp(u32 below, u32 above) {
-    if (scratch_.place_stamp > 0xF0000000) {
-      __builtin_memset(places_, 0, scratch_.places.size());
-      scratch_.place_stamp = 0;
+  /// One flat pass over the group's sites, with no branch on what they are.
+  SOFTLOCK_INLINE void sort_sites(u32 count, const Staged& staged, u32 mark_roles) {
+    const u8* const bytes = staged.bytes;
+    const ByteCodes& meaning = *staged.meaning;
+    const u32* const offsets = offsets_;
+    const u32* const spots = spots_;
+    Level* const levels = levels_;
+    Ref* const mark_refs = mark_refs_;
+    Ref* const gate_refs = gate_refs_;
+    for (u32 level = 0; level <= canvas_.levels; ++level) levels[level] = {}, keep_loop();
+    size_t marks = 0;
+    for (size_t i = 0, spot = 0; i < count; spot += size_t{5} * block) {
+      for (const size_t end = lesser<size_t>(count, i + block); i < end; ++i, ++spot) {
+        const u8 byte = bytes[offsets[i]];
+        const u32 role = meaning.roles[byte];
+        const u64 ref = spot | u64{meaning.codes[byte]} << 32;
+        store_as(mark_refs + marks, ref);
+        store_as(gate_refs + (i - marks), ref);
+        marks += (role & mark_roles) != 0 ? 1 : 0;
+        Level& tally = levels[spots[spot + 5 * block]];
+        tally.census.starts += role == role_bit(Role::start) ? 1 : 0;
+        keep_loop();
+        tally.census.roles |= role;
+        keep_loop();
+        tally.marks_end = static_cast<u32>(marks);
+        keep_loop();
+        tally.sites_end = static_cast<u32>(i + 1);
+      }
     }
-    const u32 stamp = scratch_.place_stamp + below;
-    scratch_.place_stamp = stamp + above;
-    return stamp;
+    for (u32 level = 0; level < canvas_.levels; ++level) {
+      if (levels[level + 1].census.roles != 0) continue;
+      levels[level + 1].marks_end = levels[level].marks_end;
+      levels[level + 1].sites_end = levels[level].sites_end;
+    }
+  }
+
+  /// Each gate has seen whether there are gates beside it. This says which.
+  SOFTLOCK_OUTLINE void join_gates(const Ref* refs, u32 count) const {
+    Gate<int>* const gates = gates_;
+    for (u32 i = 0, above = 0; i < count; ++i) {
+      gates[i].side[1] = gates[i].side[1] < 0 ? ~static_cast<int>(i + 1) : gates[i].side[1];
+      gates[i].side[3] = gates[i].side[3] < 0 ? ~static_cast<int>(i - 1) : gates[i].side[3];
+      if (gates[i].side[0] >= 0) continue;
+      while (spots_[refs[above].spot] + 64 != spots_[refs[i].spot]) ++above;
+      gates[i].side[0] = ~static_cast<int>(above);
+      gates[above].side[2] = ~static_cast<int>(i);
+    }
+  }
+
+  /// A stamp with `room` unused values over it, and one under it.
+  SOFTLOCK_INLINE u32 next_stamp(u32 room) {
+    if (scratch_.place_stamp <= room) {
+      __builtin_memset(places_, 0xFF, scratch_.places.size());
+      scratch_.place_stamp = ~u32{0};
+    }
+    return scratch_.place_stamp -= room;
   }
 
   Canvas canvas_;
   Scratch& scratch_;
   Level* levels_;  ///< Level i is at i + 1, after one that is empty.
-  Spot* mark_spots_;
-  Spot* gate_spots_;
+  const u32* offsets_;
+  /// For each block of sites: their cells, the cells north, east, south and west of them, and their levels.
+  u32* spots_;
+  Ref* mark_refs_;
+  Ref* gate_refs_;
   Mark<int>* marks_;
   Gate<int>* gates_;
   u32* places_;

@@ -1,68 +1,84 @@
 // Connected-component labelling by union-find, a vector of columns at a time.
 //
 // Bit algebra finds each run's anchor (runs.hpp). Byte shuffles then hand the label above the anchor to the
-// whole run, with no branch. The label image that results is itself the union-find forest, and only merges
-// and the seams between strips are left for scalar code.
+// whole run, with no branch. Only merges, and the seams between strips, are left for the scalar union-find.
 #pragma once
 
 #include "kernels/cpu/bit_list.hpp"
 #include "kernels/cpu/canvas.hpp"
-#include "kernels/cpu/simd.hpp"
+#include "kernels/divider.hpp"
 #include "kernels/runs.hpp"
 #include "kernels/union_find.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
-/// A labelled canvas. `Label` is u16 for up to 65,536 positions, and u32 for more.
+inline constexpr u32 wall_label = 0;
+inline constexpr u32 gate_label = 256;
+
+template <class Label>
+struct Forest {
+  const Label* image;
+  Label* parent;
+
+  /// The one label that stands for a cell's zone, or wall_label, or gate_label.
+  [[nodiscard]] SOFTLOCK_INLINE u32 root(u32 cell) const {
+    const u32 guess = parent[parent[image[cell]]];
+    return SOFTLOCK_RARELY(parent[guess] != guess) ? deep_root(parent, image[cell]) : guess;
+  }
+
+  SOFTLOCK_OUTLINE static u32 deep_root(Label* parent, u32 label) {
+    return parent[label] = static_cast<Label>(find_root(parent, label));
+  }
+};
+
+/// A labelled canvas. `Label` is u16 if that holds label_count(canvas), and u32 otherwise.
+///
+/// A run with nothing above it is labelled by where its anchor is: 32 labels a row will do, as no two anchors
+/// touch. Walls get some label under 256, all of which are children of wall_label.
 template <class Label>
 class Labelling {
  public:
-  Labelling(Canvas canvas, const u64* layer, Scratch& scratch)
+  /// If `counts` is given, it gets each level's number of components.
+  Labelling(Canvas canvas, const u64* layer, Scratch& scratch, u32* counts = nullptr)
       : canvas_(canvas),
-        board_(lay_out(canvas, layer, scratch.board)),
-        fresh_(scratch.fresh.reserve<u64>(canvas.words() + vector_words)),
-        parent_(scratch.labels.reserve<Label>(canvas.positions())) {
-    const u32 stride = static_cast<u32>(ceil_div(canvas.height, 8)) * 8;
-    u64* masks = scratch.masks.reserve<u64>(size_t{3} * stride);
-    const Masks panel_masks = {masks, masks + stride, masks + size_t{2} * stride};
-    BitList merges(scratch.merge_words, canvas.words());
+        image_(scratch.image.reserve<Label>(canvas.positions() + Canvas::first_cell)),
+        parent_(fresh_forest(scratch.forests[sizeof(Label) / 4], label_count(canvas))) {
+    const u64* board = lay_out(canvas, layer, scratch.board);
+    const u32 stride = padded_height(canvas);
+    u64* words = scratch.masks.reserve<u64>(size_t{3} * stride + canvas.panels());
+    const Masks masks = {words, words + stride, words + size_t{2} * stride};
+    u64* fresh_counts = words + size_t{3} * stride;
+    BitList merges(scratch.merges, canvas.words());
+    image_[0] = wall_label;
     for (u32 panel = 0; panel < canvas.panels(); ++panel) {
-      find_masks(panel, panel_masks);
-      paint(panel, panel_masks);
-      const u32 top = panel * canvas.height;
-      for (u32 y = 0; y < canvas.height; ++y) merges.add(panel_masks.merges[y], (top + y) * 64);
-    }
-    link_count_ = merges.list(scratch.merges, links_);
-    unite();
-  }
-
-  [[nodiscard]] SOFTLOCK_INLINE bool is_floor(u32 position) const {
-    return (board_[position / 64] >> position % 64 & 1) != 0;
-  }
-
-  /// The one position that stands for the zone of a floor tile. For another tile, some position on the
-  /// canvas.
-  [[nodiscard]] SOFTLOCK_INLINE u32 root(u32 position) const { return parent_[parent_[position]]; }
-
-  /// Writes each level's number of components. It can be called once.
-  void count(u32* counts) {
-    for (u32 i = 0; i < link_count_; ++i) fresh_[links_[i] / 64] ^= bit(links_[i] % 64);
-    for (u32 level = 0; level < canvas_.levels; ++level) {
-      u32 total = 0;
-      for (u32 strip = level * canvas_.strips, end = strip + canvas_.strips; strip < end;) {
-        const u32 taken = lesser(end - strip, 4 - strip % 4);
-        const u64 columns = low_bits(taken * strip_width) << strip % 4 * strip_width;
-        const u64* rows = fresh_ + size_t{strip / 4} * canvas_.height;
-        SOFTLOCK_UNROLL
-        for (u32 y = 0; y < canvas_.height; ++y) total += count_bits(rows[y] & columns);
-        strip += taken;
+      if (counts != nullptr) {
+        fresh_counts[panel] = find_masks<true>(board, panel, masks);
+      } else {
+        find_masks<false>(board, panel, masks);
       }
-      counts[level] = total;
+      paint(panel, masks);
+      merges.add(masks.merges, canvas.height, panel * canvas.height * 64);
     }
+    const Indices positions = merges.list();
+    unite(positions, scratch.pairs.reserve<Pair>(positions.count + streams));
+    if (counts != nullptr) count(fresh_counts, counts);
   }
+
+  Labelling(const Labelling&) = delete;
+  Labelling& operator=(const Labelling&) = delete;
+
+  /// Leaves the forest as it found it, which is far cheaper than setting up a new one.
+  SOFTLOCK_INLINE ~Labelling() {
+    for (const u32* link = links_; link != links_end_; ++link) parent_[*link] = static_cast<Label>(*link);
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE Forest<Label> forest() const { return {image_, parent_}; }
+
+  SOFTLOCK_INLINE void mark_gate(u32 cell) const { image_[cell] = gate_label; }
 
  private:
+  static constexpr u32 streams = 2;
   static constexpr u32 planes = sizeof(Label) == 2 ? 2 : 3;
 
   /// One panel's rows. A run's anchor is in both of the first two.
@@ -72,28 +88,46 @@ class Labelling {
     u64* merges;  ///< With the tile above or, in a strip's first column, with the tile to the left.
   };
 
-  struct Tables {
-    u8 positions[256];  // The low bytes of four rows' positions.
-    u32 quads[256];     // Each byte, four times.
-    u64 below_top[8];
+  struct Pair {
+    Label first;
+    Label second;
+  };
 
-    constexpr Tables() : positions(), quads(), below_top() {
-      for (u32 i = 0; i < 256; ++i) positions[i] = static_cast<u8>(i), quads[i] = i * 0x01010101;
-      for (u32 i = 1; i < 8; ++i) below_top[i] = ~u64{0};
+  struct Tables {
+    u8 columns[64];
+    u8 half_columns[64];
+    u64 below_top[8];
+    u64 rows[16];  // Eight of ones, then eight of zeros.
+
+    constexpr Tables() : columns(), half_columns(), below_top(), rows() {
+      for (u8 x = 0; x < 64; ++x) columns[x] = x, half_columns[x] = x / 2;
+      for (u32 y = 0; y < 8; ++y) below_top[y] = y == 0 ? 0 : ~u64{0}, rows[y] = ~u64{0};
     }
   };
   alignas(64) static constexpr Tables tables{};
 
-  /// Whole vectors run past the panel's last row. What they write there is unused, or written again.
-  SOFTLOCK_INLINE void find_masks(u32 panel, const Masks& masks) {
+  static Label* fresh_forest(Buffer& buffer, u32 labels) {
+    const size_t before = buffer.size();
+    Label* parent = buffer.reserve<Label>(labels);
+    if (buffer.size() == before) return parent;
+    for (size_t label = gate_label; label < buffer.size() / sizeof(Label); ++label) {
+      parent[label] = static_cast<Label>(label);
+    }
+    return parent;
+  }
+
+  /// Whole vectors run past the panel's last row, and what they write there is unused. With `Count`, returns
+  /// the number of fresh runs in each strip, 16 bits each.
+  template <bool Count>
+  SOFTLOCK_INLINE u64 find_masks(const u64* board, u32 panel, Masks masks) const {
     const u32 height = canvas_.height;
-    const u64* rows = board_ + size_t{panel} * height;
+    const u64* rows = board + size_t{panel} * height;
     const u64* left = panel == 0 ? rows : rows - height;
-    u64* fresh = fresh_ + size_t{panel} * height;
     const Words seams(canvas_.seams(panel));
     const auto crossings = [&](Words row, Words left_row) { return row & ((row << 1) | (left_row >> 63)); };
     Words has_above = load_words(tables.below_top);
-    for (u32 y = 0; y < height; y += vector_words) {
+    Words fresh(0);
+    for (size_t y = 0; y < height; y += vector_words) {
       const Words row = load_words(rows + y);
       const Words above = load_words(rows + y - 1) & has_above;
       const Runs<Words> runs = find_runs(row, above, Words(strip_firsts), Words(strip_lasts));
@@ -102,78 +136,137 @@ class Labelling {
       store_words(masks.up_to_anchor + y, runs.before | runs.anchor);
       store_words(masks.from_anchor + y, row & ~runs.before);
       store_words(masks.merges + y, runs.merges | (joins & seams));
-      store_words(fresh + y, runs.fresh);
+      if constexpr (Count) {
+        fresh += count_by_strip(runs.fresh & load_words(tables.rows + 8 - lesser<size_t>(8, height - y)));
+      }
       has_above = Words(~u64{0});
     }
+    u64 lanes[vector_words];
+    store_words(lanes, fresh);
+    for (u32 i = 1; i < vector_words; ++i) lanes[0] += lanes[i];
+    return lanes[0];
+  }
+
+  /// For bits of which no two touch.
+  SOFTLOCK_INLINE static Words count_by_strip(Words bits) {
+    bits = (bits | (bits >> 1)) & Words(0x5555555555555555);
+    bits = bits + (bits >> 2);
+    bits = bits & Words(0x3333333333333333);
+    bits = bits + (bits >> 4);
+    return (bits + (bits >> 8)) & Words(0x000F000F000F000F);
   }
 
   /// Labels one panel. Labels are held a byte plane to a vector, so that a shuffle can move them.
-  SOFTLOCK_INLINE void paint(u32 panel, const Masks& masks) {
-    const u32 height = canvas_.height;
-    const Bytes own_column = repeat_lane(tables.positions);
+  SOFTLOCK_INLINE void paint(u32 panel, Masks masks) const {
+    const size_t height = canvas_.height;
+    const Bytes own_column = repeat_lane(tables.columns);
     for (u32 x = 0; x < 64; x += vector_bytes) {
-      const auto own_label = [&](u32 word, u32 plane) __attribute__((always_inline)) {
-        return plane == 0 ? load_bytes(tables.positions + size_t{word % 4} * 64 + x)
-                          : repeat_quad(tables.quads + (word >> (8 * plane - 6) & 255));
-      };
       const u8* up_to_anchor = reinterpret_cast<const u8*>(masks.up_to_anchor) + x / 8;
       const u8* from_anchor = reinterpret_cast<const u8*>(masks.from_anchor) + x / 8;
-      u32 word = panel * height;
-      Label* out = parent_ + size_t{word} * 64 + x;
-      // What each column offers an anchor: the label above it or, under a wall, its own position.
-      Bytes offered[planes];
-      for (u32 plane = 0; plane < planes; ++plane) offered[plane] = own_label(word, plane);
-      for (size_t y = 0; y < height; ++y, out += 64) {
-        const Mask right = expand(up_to_anchor + 8 * y);
-        const Mask left = expand(from_anchor + 8 * y);
-        // Each tile points one step toward its anchor. Four doublings take it all the way.
-        Bytes anchor = nudge(own_column, right, left);
-        for (u32 doubling = 0; doubling < 4; ++doubling) anchor = lookup(anchor, anchor);
-        Bytes labels[planes];
-        ++word;
-        for (u32 plane = 0; plane < planes; ++plane) {
-          labels[plane] = lookup(offered[plane], anchor);
-          offered[plane] = choose(either(right, left), labels[plane], own_label(word, plane));
+      Label* out = image_ + Canvas::first_cell + panel * height * 64 + x;
+      Bytes own[planes] = {load_bytes(tables.half_columns + x)};
+      Bytes labels[planes] = {};
+      Mask floor = no_mask();
+      u32 page = first_label(canvas_, panel) / 256;
+      for (size_t y = 0; y < height; ++page) {
+        for (u32 plane = 1; plane < planes; ++plane) own[plane] = repeat_byte(page >> 8 * (plane - 1));
+        for (const size_t end = lesser(height, y + 8); y < end; ++y, out += 64) {
+          const Mask right = expand(up_to_anchor + 8 * y);
+          const Mask left = expand(from_anchor + 8 * y);
+          // Each tile points one step toward its anchor. Four doublings take it all the way.
+          Bytes anchor = nudge(own_column, right, left);
+          for (u32 doubling = 0; doubling < 4; ++doubling) anchor = lookup(anchor, anchor);
+          // An anchor takes the label above it or, under a wall, its own.
+          for (u32 plane = 0; plane < planes; ++plane) {
+            labels[plane] = lookup(choose(floor, labels[plane], own[plane]), anchor);
+          }
+          floor = either(right, left);
+          for (u32 plane = 1; plane < planes; ++plane) labels[plane] = keep(floor, labels[plane]);
+          store_joined(out, labels);
+          own[0] = own[0] + repeat_byte(32);
         }
-        store_joined(out, labels);
       }
     }
   }
 
-  /// Does the unions, and leaves every root that was linked pointing straight at its final root.
-  SOFTLOCK_INLINE void unite() {
-    u32 partner[64];  // How far back the other tile of a merge lies, by column.
-    for (u32 x = 0; x < 64; ++x) partner[x] = x % strip_width != 0 ? 64 : 1;
-    partner[0] += canvas_.panel_gap();
-    Label* const parent = parent_;
-    u32* const links = links_;
-    u32 linked = 0;
-    for (u32 i = 0, count = link_count_; i < count; ++i) {
-      const u32 position = links[i];
-      const u32 first = parent[position];
-      const u32 second = parent[position - partner[position % 64]];
-      u32 a = parent[parent[first]];
-      u32 b = parent[parent[second]];
-      if (((parent[a] ^ a) | (parent[b] ^ b)) != 0) {
-        a = find_root(parent, a);
-        b = find_root(parent, b);
-      }
-      const u32 low = lesser(a, b);
-      const u32 high = a ^ b ^ low;
-      parent[high] = parent[first] = parent[second] = static_cast<Label>(low);
-      links[linked] = high;
-      linked += a != b ? 1 : 0;
+  SOFTLOCK_INLINE void unite(Indices merges, Pair* pairs) {
+    // From a merge's position to its cell and to its partner's, by column.
+    u32 to_first[64];
+    u32 to_second[64];
+    for (u32 x = 0; x < 64; ++x) {
+      to_first[x] = Canvas::cell<Label>(x) - x;
+      to_second[x] = x % strip_width != 0 ? to_first[x] - 64 : Canvas::cell<Label>(x - 1) - x;
     }
-    link_count_ = linked;
-    for (u32 i = linked; i-- > 0;) parent[links[i]] = parent[parent[links[i]]];
+    to_second[0] -= canvas_.panel_gap();
+    const Label* const image = image_;
+    Pair* end = pairs;
+    for (u32 i = 0; i < merges.count; ++i) {
+      const u32 position = merges.values[i];
+      const Label first = image[position + to_first[position % 64]];
+      const Label second = image[position + to_second[position % 64]];
+      end->first = first;
+      keep_loop();
+      end->second = second;
+      end += first != second ? 1 : 0;
+    }
+
+    Label* const parent = parent_;
+    u32* link = links_ = merges.values;
+    // A union's loads must wait for the store of the one before it. So several are begun at once, from
+    // far-apart stretches of the list, and each then checks that its roots are still roots.
+    const size_t share = ceil_div(end - pairs, streams);
+    for (u32 i = 0; i < streams; ++i) end[i] = {};
+    for (const Pair* pair = pairs; pair != pairs + share; ++pair) {
+      u32 roots[streams][2];
+      SOFTLOCK_UNROLL
+      for (size_t i = 0; i < streams; ++i) {
+        roots[i][0] = parent[parent[pair[i * share].first]];
+        roots[i][1] = parent[parent[pair[i * share].second]];
+      }
+      SOFTLOCK_UNROLL
+      for (size_t i = 0; i < streams; ++i) {
+        u32 a = roots[i][0];
+        u32 b = roots[i][1];
+        if (SOFTLOCK_RARELY(((parent[a] ^ a) | (parent[b] ^ b)) != 0)) {
+          a = find_root(parent, a);
+          b = find_root(parent, b);
+        }
+        const u32 low = lesser(a, b);
+        const u32 high = a ^ b ^ low;
+        parent[pair[i * share].first] = parent[pair[i * share].second] = static_cast<Label>(low);
+        parent[high] = static_cast<Label>(low);
+        *link = high;
+        link += a != b ? 1 : 0;
+      }
+    }
+    links_end_ = link;
+  }
+
+  SOFTLOCK_INLINE void count(const u64* fresh_counts, u32* counts) const {
+    const u8* strip_counts = reinterpret_cast<const u8*>(fresh_counts);
+    for (u32 level = 0; level < canvas_.levels; ++level) {
+      counts[level] = 0;
+      for (u32 strip = 0; strip < canvas_.strips; ++strip, strip_counts += 2) {
+        counts[level] += load_as<u16>(strip_counts);
+        keep_loop();
+      }
+    }
+    if (canvas_.levels == 1) {
+      counts[0] -= static_cast<u32>(links_end_ - links_);
+      return;
+    }
+    const Divider by_panel(padded_height(canvas_) * 32);
+    const Divider by_level(canvas_.strips);
+    for (const u32* link = links_; link != links_end_; ++link) {
+      --counts[by_level(by_panel(*link - first_label(canvas_, 0)) * 4 + *link % 32 / 8)];
+    }
   }
 
   Canvas canvas_;
-  const u64* board_;
-  u64* fresh_;  ///< The positions that became labels.
+  Label* image_;
   Label* parent_;
-  u32* links_ = nullptr;  ///< First the merges' positions, then the roots that were linked under others.
-  u32 link_count_ = 0;
+  u32* links_ = nullptr;  ///< The labels that are no longer roots.
+  u32* links_end_ = nullptr;
 };
 
 }  // namespace SOFTLOCK_ISA

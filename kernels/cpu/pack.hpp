@@ -1,7 +1,7 @@
 // Packs tiles into bitboards, as one stream of bits whatever the levels' shape.
 #pragma once
 
-#include "kernels/cpu/simd.hpp"
+#include "kernels/cpu/canvas.hpp"
 #include "kernels/cpu/stage.hpp"
 
 namespace softlock::detail {
@@ -17,17 +17,16 @@ class Membership {
   /// `column` has bit `tile / 16 % 8` in each byte.
   [[nodiscard]] SOFTLOCK_INLINE u64 test(Bytes tiles, Bytes column) const {
     Bytes row = lookup(low_, nibble_index(tiles));
-    if constexpr (High) row = row | lookup(high_, nibble_index(tiles ^ repeat_quad(&top_bits)));
+    if constexpr (High) row = row | lookup(high_, nibble_index(tiles ^ repeat_byte(128)));
     return has_bit(row, column);
   }
 
  private:
-  static constexpr u32 top_bits = 0x80808080;
   Bytes low_;
   Bytes high_;
 };
 
-/// Bit `i` of a layer is tile `i` of the staged levels. Each is followed by a spare word.
+/// Bit `i` of a layer is tile `i` of the staged levels.
 struct Packed {
   u64* open;   ///< Zone floor: plain floor, keys and starts.
   u64* sites;  ///< All but plain wall and plain floor.
@@ -67,9 +66,11 @@ SOFTLOCK_INLINE void pack_words(const Staged& staged, u32 tiles, const Packed& p
 }
 
 template <bool WithSites>
-Packed pack(const Staged& staged, u32 tiles, Scratch& scratch) {
+Packed pack(Canvas canvas, const Staged& staged, Scratch& scratch) {
+  const u32 tiles = canvas.levels * canvas.area();
   const auto words = static_cast<u32>(ceil_div(tiles, 64));
-  const Packed packed = {scratch.open.reserve<u64>(words + 1), scratch.sites.reserve<u64>(words + 1), words};
+  const Packed packed = {scratch.open.reserve<u64>(words + spare_words(canvas)),
+                         scratch.sites.reserve<u64>(words + 1), words};
   if (staged.meaning->uses_high) {
     pack_words<true, WithSites>(staged, tiles, packed);
   } else {

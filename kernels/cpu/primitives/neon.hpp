@@ -9,9 +9,6 @@ inline namespace SOFTLOCK_ISA {
 using Mask = Bytes;
 
 SOFTLOCK_INLINE Bytes repeat_lane(const u8* from) { return load_bytes(from); }
-SOFTLOCK_INLINE Bytes repeat_quad(const void* from) {
-  return vreinterpretq_u8_u32(vdupq_n_u32(load_as<u32>(from)));
-}
 SOFTLOCK_INLINE Bytes lookup(Bytes table, Bytes index) { return vqtbl1q_u8(table, index); }
 SOFTLOCK_INLINE Bytes nibble_index(Bytes values) { return values & Bytes(0x8F); }
 SOFTLOCK_INLINE Bytes high_nibble(Bytes values) { return vshrq_n_u8(values, 4); }
@@ -27,16 +24,19 @@ SOFTLOCK_INLINE Mask expand(const u8* from) {
   return vtstq_u8(vcombine_u8(vdup_n_u8(from[0]), vdup_n_u8(from[1])), bit_of_byte());
 }
 
+SOFTLOCK_INLINE Mask no_mask() { return repeat_byte(0); }
+SOFTLOCK_INLINE Bytes keep(Mask mask, Bytes values) { return values & mask; }
 SOFTLOCK_INLINE Mask either(Mask a, Mask b) { return a | b; }
 SOFTLOCK_INLINE Bytes choose(Mask mask, Bytes yes, Bytes no) { return vbslq_u8(mask, yes, no); }
 SOFTLOCK_INLINE Bytes nudge(Bytes values, Mask up, Mask down) { return values - up + down; }
 
-SOFTLOCK_INLINE void store_joined(u16* to, const Bytes (&planes)[2]) {
-  vst2q_u8(reinterpret_cast<u8*>(to), (uint8x16x2_t{{planes[0], planes[1]}}));
+SOFTLOCK_INLINE Bytes zip_low_bytes(Bytes a, Bytes b) { return vzip1q_u8(a, b); }
+SOFTLOCK_INLINE Bytes zip_high_bytes(Bytes a, Bytes b) { return vzip2q_u8(a, b); }
+SOFTLOCK_INLINE Bytes zip_low_pairs(Bytes a, Bytes b) {
+  return vreinterpretq_u8_u16(vzip1q_u16(vreinterpretq_u16_u8(a), vreinterpretq_u16_u8(b)));
 }
-
-SOFTLOCK_INLINE void store_joined(u32* to, const Bytes (&planes)[3]) {
-  vst4q_u8(reinterpret_cast<u8*>(to), (uint8x16x4_t{{planes[0], planes[1], planes[2], Bytes(0)}}));
+SOFTLOCK_INLINE Bytes zip_high_pairs(Bytes a, Bytes b) {
+  return vreinterpretq_u8_u16(vzip2q_u16(vreinterpretq_u16_u8(a), vreinterpretq_u16_u8(b)));
 }
 
 }  // namespace SOFTLOCK_ISA

@@ -20,10 +20,8 @@ SOFTLOCK_INLINE Words load_words(const u64* from) { return *from; }
 SOFTLOCK_INLINE void store_words(u64* to, Words words) { *to = words; }
 SOFTLOCK_INLINE Bytes repeat_lane(const u8* from) { return load_bytes(from); }
 
-SOFTLOCK_INLINE Bytes repeat_quad(const void* from) {
-  const u64 twice = load_as<u32>(from) * 0x100000001ULL;
-  return bytes_of(twice, twice);
-}
+SOFTLOCK_INLINE Bytes repeat_byte(u32 value) { return Bytes{} + static_cast<u8>(value); }
+SOFTLOCK_INLINE void store_bytes(u8* to, Bytes bytes) { store_as(to, bytes); }
 
 SOFTLOCK_INLINE Bytes lookup(Bytes table, Bytes index) {
   const Bytes nibbles = index & 15;
@@ -53,18 +51,24 @@ SOFTLOCK_INLINE Mask expand(const u8* from) {
   return reinterpret_cast<Mask>((bytes_of(from[0] * ones, from[1] * ones) & bit_of_byte()) != 0);
 }
 
+SOFTLOCK_INLINE Mask no_mask() { return repeat_byte(0); }
+SOFTLOCK_INLINE Bytes keep(Mask mask, Bytes values) { return values & mask; }
 SOFTLOCK_INLINE Mask either(Mask a, Mask b) { return a | b; }
 SOFTLOCK_INLINE Bytes choose(Mask mask, Bytes yes, Bytes no) { return (yes & mask) | (no & ~mask); }
 SOFTLOCK_INLINE Bytes nudge(Bytes values, Mask up, Mask down) { return values - up + down; }
 
-template <class Label, size_t Planes>
-SOFTLOCK_INLINE void store_joined(Label* to, const Bytes (&planes)[Planes]) {
-  using Labels = u32 __attribute__((vector_size(64)));
-  Labels labels{};
-  for (size_t plane = 0; plane < Planes; ++plane)
-    labels |= __builtin_convertvector(planes[plane], Labels) << 8 * plane;
-  for (u32 i = 0; i < 16; ++i) to[i] = static_cast<Label>(labels[i]);
+/// Takes `Size` bytes from `a` and from `b` in turn, beginning at byte `From`.
+template <u32 Size, u32 From>
+SOFTLOCK_INLINE Bytes zip(Bytes a, Bytes b) {
+  Bytes zipped{};
+  for (u32 i = 0; i < 16; ++i) zipped[i] = (i / Size % 2 == 0 ? a : b)[From + i / Size / 2 * Size + i % Size];
+  return zipped;
 }
+
+SOFTLOCK_INLINE Bytes zip_low_bytes(Bytes a, Bytes b) { return zip<1, 0>(a, b); }
+SOFTLOCK_INLINE Bytes zip_high_bytes(Bytes a, Bytes b) { return zip<1, 8>(a, b); }
+SOFTLOCK_INLINE Bytes zip_low_pairs(Bytes a, Bytes b) { return zip<2, 0>(a, b); }
+SOFTLOCK_INLINE Bytes zip_high_pairs(Bytes a, Bytes b) { return zip<2, 8>(a, b); }
 
 }  // namespace SOFTLOCK_ISA
 }  // namespace softlock::detail
