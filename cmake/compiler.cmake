@@ -19,5 +19,5 @@ if(SOFTLOCK_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${SOFTLOCK_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
-  add_link_options($<HOST_LINK:-fsanitize=${SOFTLOCK_SANITIZE}>)
+  add_link_options("$<$<LINK_LANGUAGE:CXX>:-fsanitize=${SOFTLOCK_SANITIZE}>")
 endif()
