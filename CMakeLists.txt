@@ -4,6 +4,7 @@ project(softlock VERSION 0.1.0 DESCRIPTION "Finds soft-locks in generated tile l
 option(SOFTLOCK_CLI "Build the softlock command" ${PROJECT_IS_TOP_LEVEL})
 option(SOFTLOCK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SOFTLOCK_BENCHMARKS "Build the benchmarks, which need OpenCV" OFF)
+option(SOFTLOCK_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(SOFTLOCK_WERROR "Treat compiler warnings as errors" OFF)
 set(SOFTLOCK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(SOFTLOCK_CUDA AUTO CACHE STRING "Build the CUDA code: ON, OFF, or AUTO for when nvcc 12 or newer is found")
@@ -23,6 +24,10 @@ softlock_require(xsimd)
 
 add_subdirectory(host)
 include(cmake/install.cmake)
+
+if(SOFTLOCK_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(SOFTLOCK_BENCHMARKS)
   add_subdirectory(bench)

@@ -1,6 +1,6 @@
 target_sources(softlock PRIVATE
   ../legend/legend.cpp ${PROJECT_SOURCE_DIR}/kernels/cpu/buffer.cpp
-  backends.cpp parallel.cpp rules.cpp stages.cpp validator.cpp)
+  backends.cpp masks.cpp parallel.cpp pool.cpp rules.cpp stages.cpp validator.cpp)
 
 # Compiles the pipeline for one instruction set. backends.cpp tests the CPU for the same features.
 function(softlock_add_backend name)

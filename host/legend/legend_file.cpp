@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <span>
 
 #include "host/formats/input.hpp"
 #include "host/formats/strings.hpp"
@@ -16,10 +17,7 @@ using io::in_quotes;
 
 constexpr std::size_t max_legend_bytes = std::size_t{16} << 20;
 
-/// In the order of Role.
-constexpr std::array<std::string_view, 9> plain_roles = {"wall",          "floor",         "start",
-                                                         "goal",          "one-way-north", "one-way-east",
-                                                         "one-way-south", "one-way-west",  "collapsing"};
+constexpr auto plain_roles = std::span(role_names).first<static_cast<std::size_t>(Role::key)>();
 
 constexpr std::string_view keyed_roles =
     R"({ key = "red" }, { door = { red = 1 } } or { goal = { red = 1 } })";
@@ -127,7 +125,7 @@ class LegendParser {
              cause + "; a role is " + io::join(plain_roles, ", ") + ", " + std::string(keyed_roles));
     };
     if (const auto* name = node.as_string()) {
-      const auto* found = std::ranges::find(plain_roles, name->get());
+      const auto found = std::ranges::find(plain_roles, name->get());
       if (found == plain_roles.end()) refuse_role("unknown role " + in_quotes(name->get()));
       return {static_cast<Role>(found - plain_roles.begin())};
     }
@@ -214,10 +212,10 @@ std::string read_legend_file(const std::string& path) {
 
 Legend parse_legend(std::string_view toml, const std::string& name) { return LegendParser(name).parse(toml); }
 
-Legend load_legend(const std::string& preset_or_path) {
+std::string legend_text(const std::string& preset_or_path) {
   std::vector<std::string_view> names;
   for (const Preset& preset : presets()) {
-    if (preset.name == preset_or_path) return parse_legend(preset.toml, preset_or_path);
+    if (preset.name == preset_or_path) return std::string(preset.toml);
     names.push_back(preset.name);
   }
   std::error_code unreadable;
@@ -226,7 +224,11 @@ Legend load_legend(const std::string& preset_or_path) {
                                            ": no such file or preset; the presets are " +
                                            io::join(names, ", "));
   }
-  return parse_legend(read_legend_file(preset_or_path), preset_or_path);
+  return read_legend_file(preset_or_path);
+}
+
+Legend load_legend(const std::string& preset_or_path) {
+  return parse_legend(legend_text(preset_or_path), preset_or_path);
 }
 
 }  // namespace softlock

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,11 @@
 // Part of softlock::io. docs/legends.md describes the format.
 
 namespace softlock {
+
+/// What a legend file calls each Role.
+inline constexpr std::array<std::string_view, 11> role_names = {
+    "wall",          "floor",        "start",      "goal", "one-way-north", "one-way-east",
+    "one-way-south", "one-way-west", "collapsing", "key",  "door"};
 
 /// A legend that is compiled into the library.
 struct Preset {
@@ -22,6 +28,9 @@ std::vector<Preset> presets();
 
 /// Reads a legend from TOML text. Throws bad_legend, with `name`, the line and the cause.
 Legend parse_legend(std::string_view toml, const std::string& name = "legend");
+
+/// The TOML of the preset of that name, or else of that file, to keep or send elsewhere. Throws bad_legend.
+std::string legend_text(const std::string& preset_or_path);
 
 /// The preset of that name, or else the legend in that file. Throws bad_legend.
 ///

@@ -1,0 +1,35 @@
+"""Finds soft-locks in generated tile levels.
+
+>>> import softlock
+>>> result = softlock.Validator().check("GA.S>.a\\n\\nS.a>.AG")
+>>> result.passed.tolist(), result.broken["downstream"].tolist()
+([False, True], [True, False])
+"""
+
+from . import _core
+from ._core import backends, presets
+from ._errors import BackendError, BatchError, Error, FileError, LegendError, OptionError
+from ._result import Result, Summary
+from ._validator import Validator
+from ._zones import Item, LevelZones, Node, Tile, Zones
+
+__version__: str = _core.version
+
+__all__ = [
+    "BackendError",
+    "BatchError",
+    "Error",
+    "FileError",
+    "Item",
+    "LegendError",
+    "LevelZones",
+    "Node",
+    "OptionError",
+    "Result",
+    "Summary",
+    "Tile",
+    "Validator",
+    "Zones",
+    "backends",
+    "presets",
+]

@@ -1,0 +1,143 @@
+"""Turns every form that levels come in into the pieces that the extension reads."""
+
+import numbers
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._errors import BatchError
+from ._frameworks import NUMPY, Array, Framework, framework_of
+from ._legend import encode_path
+
+Levels = Any
+"""An array, nested lists, text, a path, or a list of those."""
+
+_PLAIN = frozenset(map(np.dtype, "bBhHiIlLqQf"))
+_LINE_END = re.compile(rb"[\r\n]")
+_LIKE_A_PATH = re.compile(r"/|\.[a-z0-9]{2,5}$")
+
+
+def pieces_of(
+    levels: Levels, channel_axis: int | None, legend: _core.Legend
+) -> tuple[list[_core.Piece], Framework]:
+    """The pieces, and the framework that results go back to."""
+    if (
+        type(levels) is np.ndarray and levels.dtype in _PLAIN and levels.flags.c_contiguous
+    ):  # The commonest call, at the least cost.
+        return [_core.array_piece(levels, channel_axis, False)], NUMPY
+    if isinstance(levels, np.ndarray) and levels.dtype.kind in "OSTU" and not _is_characters(levels):
+        levels = levels.tolist()
+    if (framework := framework_of(levels)) is not None:
+        return [_array(levels, framework, channel_axis)], framework
+    if isinstance(levels, str | bytes | os.PathLike):
+        if channel_axis is not None:
+            raise BatchError("channel_axis is for arrays of scores, not for text or files")
+        return [_file(levels) if _is_path(levels, legend) else _core.text_piece(_utf8(levels))], NUMPY
+    if hasattr(levels, "__array__"):
+        return pieces_of(np.asarray(levels), channel_axis, legend)
+    if hasattr(levels, "read"):
+        return [_core.text_piece(_utf8(levels.read()))], NUMPY
+    if not isinstance(levels, Iterable) or isinstance(levels, Mapping):
+        raise BatchError(f"levels are an array, lists, text or a path, not {type(levels).__name__}")
+    items = list(levels)
+    if channel_axis is not None and items:
+        return [_array(_rectangular(items, "the scores"), NUMPY, channel_axis)], NUMPY
+    return _list(items, legend)
+
+
+def as_array(values: object, name: str) -> tuple[Array, Framework]:
+    """An array as it is, and nested lists as NumPy's."""
+    framework = framework_of(values)
+    return (values, framework) if framework else (_rectangular(values, name), NUMPY)
+
+
+def candidate(text: str | bytes) -> _core.Piece:
+    """A string that gets exactly one verdict, whatever it holds."""
+    return _core.candidate_piece(_utf8(text))
+
+
+def _is_characters(array: object) -> bool:
+    return isinstance(array, np.ndarray) and array.ndim >= 2 and array.dtype.str[1:] in ("S1", "U1")
+
+
+def _array(array: Array, framework: Framework, channel_axis: int | None) -> _core.Piece:
+    if characters := _is_characters(array):
+        array = array.view(f"{array.dtype.str[0]}u{array.itemsize}")
+    return _core.array_piece(framework.on_host(array), channel_axis, characters)
+
+
+def _file(path: Any) -> _core.Piece:
+    return _core.file_piece(encode_path(path))
+
+
+def _utf8(text: Any) -> bytes:
+    return text.encode(errors="surrogatepass") if isinstance(text, str) else bytes(text)
+
+
+def _has_lines(text: object) -> bool:
+    return isinstance(text, str | bytes) and _LINE_END.search(_utf8(text)) is not None
+
+
+def _is_path(text: object, legend: _core.Legend) -> bool:
+    if not isinstance(text, str):
+        return isinstance(text, os.PathLike)
+    if _has_lines(text) or all(legend.lists(ord(character)) for character in text):
+        return False
+    return _LIKE_A_PATH.search(text) is not None or os.path.exists(text)
+
+
+def _rectangular(values: object, name: str) -> Array:
+    try:
+        return np.asarray(values)
+    except ValueError as error:
+        raise BatchError(f"{name} must be rectangular: {error}") from None
+
+
+def _is_row(item: object) -> bool:
+    """Whether an item of a list is a row of one level, rather than a level."""
+    if isinstance(item, str | bytes):
+        return not _has_lines(item)
+    if not isinstance(item, list | tuple):
+        return getattr(item, "ndim", None) == 1
+    return all(len(tile) == 1 if isinstance(tile, str | bytes) else np.isscalar(tile) for tile in item[:1])
+
+
+def _list(items: list[Any], legend: _core.Legend) -> tuple[list[_core.Piece], Framework]:
+    if all(_is_path(item, legend) for item in items):
+        return [_file(item) for item in items], NUMPY
+    if isinstance(items[0], numbers.Number):
+        raise BatchError("a level is a list of rows, not of tiles")
+    if all(map(_is_row, items)):
+        return [_rows(items)], NUMPY
+    pieces = []
+    for item in items:
+        if isinstance(item, str | bytes):
+            pieces.append(candidate(item))
+        elif isinstance(item, list | tuple):
+            pieces.append(_rows(item))
+        elif item is None:
+            pieces.append(_core.malformed_piece("it is None"))
+        else:
+            pieces += pieces_of(item, None, legend)[0]
+    return pieces, framework_of(items[0]) or NUMPY
+
+
+def _rows(rows: Sequence[Any]) -> _core.Piece:
+    """One level. What is no grid of tiles is an invalid level, as it is in a file."""
+    if all(isinstance(row, str | bytes) for row in rows):
+        return candidate(b"\n".join(map(_utf8, rows)))
+    try:
+        grid = np.array([row.tolist() if hasattr(row, "tolist") else row for row in rows])
+    except ValueError:
+        return _core.malformed_piece("its rows differ in length")
+    if grid.ndim > 2 or (grid.ndim == 2 and grid.size and isinstance(rows[0][0], float | np.floating)):
+        raise BatchError("a level is a list of rows of integer ids; for scores, give channel_axis")
+    if grid.ndim != 2 or not 1 <= min(grid.shape) <= max(grid.shape) <= _core.max_side:
+        return _core.malformed_piece(f"it is no grid with 1 to {_core.max_side} tiles a side")
+    if grid.dtype.kind in "biu" or _is_characters(grid):
+        return _array(grid, NUMPY, None)
+    return _core.malformed_piece("its tiles are not all 64-bit integers or all single characters")

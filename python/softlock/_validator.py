@@ -1,0 +1,147 @@
+"""The validator."""
+
+import numbers
+from collections.abc import Iterable
+from typing import Any
+
+from . import _core, _legend
+from ._errors import OptionError
+from ._frameworks import Array
+from ._levels import Levels, as_array, pieces_of
+from ._result import Result
+from ._zones import Zones
+
+
+class Validator:
+    """Judges batches of levels. It is immutable, safe to share between threads, and pickles with its legend.
+
+    Args:
+        legend: A preset's name, a legend file, or a dict that is laid out as such a file is.
+        rules: Names of rules, as a list or with commas; "all" and "default" stand for those sets.
+        budget: How many states one search may expand before its rule is undecided.
+        threads: The most that one call uses; 0 for every core.
+        backend: One of `backends()`, for levels in host memory.
+    """
+
+    def __init__(
+        self,
+        legend: _legend.LegendLike = "builtin",
+        *,
+        rules: str | Iterable[str] | None = None,
+        budget: int = _core.default_budget,
+        threads: int = 0,
+        backend: str = "auto",
+    ) -> None:
+        self._text, self._legend = _legend.load(legend)
+        self._asked = rules if rules is None or isinstance(rules, str) else ",".join(rules)
+        self._budget = _whole_number("budget", budget, 1)
+        self._threads = _whole_number("threads", threads, 0)
+        self._backend = backend
+        self._pool = self._new_pool(
+            self._legend, _core.parse_rules("default" if self._asked is None else self._asked)
+        )
+        self._bits = self._pool.rule_bits()
+        self._mask_pools: dict[tuple[bool, int], _core.Pool] = {}
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return tuple(self._bits)
+
+    @property
+    def budget(self) -> int:
+        return self._budget
+
+    @property
+    def threads(self) -> int:
+        return self._pool.threads
+
+    @property
+    def backend(self) -> str:
+        return self._pool.backend
+
+    def check(self, levels: Levels, *, channel_axis: int | None = None) -> Result:
+        """Gives each level a verdict. One level is a batch of one.
+
+        Args:
+            levels: (N, H, W) or (H, W) integer ids, nested lists, text, a path, or a list of those.
+            channel_axis: Makes `levels` scores, such as (N, C, H, W) with 1. A tile is its best channel.
+        """
+        pieces, framework = pieces_of(levels, channel_axis, self._legend)
+        return Result(self._pool.check(pieces), self._bits, framework)
+
+    def check_layers(
+        self,
+        base: Array,
+        trap: Array,
+        key: Array,
+        door: Array,
+        *,
+        direction: Array | None = None,
+        start: Array | None = None,
+        goal: Array | None = None,
+        spent: bool = False,
+    ) -> Result:
+        """Judges plain (N, H, W) or (H, W) boolean layers. The legend plays no part.
+
+        Unless the validator was given rules, they are the defaults with a start and a goal, and `downstream`
+        alone without. A rule that the layers cannot support raises OptionError.
+
+        Args:
+            base: Every tile but wall.
+            direction: Each trap's arrow: 1 north, 2 east, 3 south, 4 west. One with 0 is collapsing.
+            spent: Whether a door uses up its key.
+        """
+        optional = {"direction": direction, "start": start, "goal": goal}
+        given = {"base": base, "trap": trap, "key": key, "door": door}
+        given |= {name: layer for name, layer in optional.items() if layer is not None}
+        layers = {name: as_array(layer, f"the layer '{name}'") for name, layer in given.items()}
+        masks = _core.Masks({name: framework.on_host(layer) for name, (layer, framework) in layers.items()})
+        pool = self._mask_pool(masks, bool(spent))
+        return Result(_core.check_masks(pool, masks), pool.rule_bits(), layers["base"][1])
+
+    def zones(self, levels: Levels, *, channel_axis: int | None = None) -> Zones:
+        """Each level's label image and zone graph. It takes what `check` does."""
+        pieces, framework = pieces_of(levels, channel_axis, self._legend)
+        return Zones(_core.zones(self._pool, pieces), self._legend, framework)
+
+    def replace(self, **options: Any) -> "Validator":
+        """A validator with the same legend, and these of `rules`, `budget`, `threads` and `backend`."""
+        return _restore(self._text, self._options() | options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self._text, self._options())
+
+    def __repr__(self) -> str:
+        return (
+            f"softlock.Validator({self._text.name!r}, rules={','.join(self.rules)!r}, budget={self.budget}, "
+            f"threads={self.threads}, backend={self.backend!r})"
+        )
+
+    def _options(self) -> dict[str, Any]:
+        """As they were given, so that another machine makes its own choice of threads and back end."""
+        return {
+            "rules": self._asked,
+            "budget": self._budget,
+            "threads": self._threads,
+            "backend": self._backend,
+        }
+
+    def _new_pool(self, legend: _core.Legend, rules: int) -> _core.Pool:
+        return _core.Pool(legend, rules, self._budget, self._threads, self._backend)
+
+    def _mask_pool(self, masks: _core.Masks, spent: bool) -> _core.Pool:
+        rules = masks.rules(None if self._asked is None else _core.parse_rules(self._asked))
+        if (spent, rules) not in self._mask_pools:
+            self._mask_pools[spent, rules] = self._new_pool(_core.mask_legend(spent), rules)
+        return self._mask_pools[spent, rules]
+
+
+def _restore(legend: Any, options: dict[str, Any]) -> Validator:
+    return Validator(legend, **options)
+
+
+def _whole_number(name: str, value: object, least: int) -> int:
+    most = 2**32 - 1
+    if not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        raise OptionError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return int(value)
