@@ -49,11 +49,15 @@ SOFTLOCK_INLINE constexpr u32 role_bit(Role role) { return 1U << static_cast<u32
 
 SOFTLOCK_INLINE bool is_one_way(TileCode tile) { return static_cast<u32>(tile - code::one_way) < 4; }
 
-/// The sides that a tile can be left by, as a bit for each direction.
-SOFTLOCK_INLINE u32 ways_out(TileCode tile) { return is_one_way(tile) ? 1U << (tile - code::one_way) : 15U; }
+/// The sides that a tile can be left by, as a bit for each direction. The constant has a digit for each code.
+SOFTLOCK_INLINE u32 ways_out(TileCode tile) {
+  return 0xF8421FFFFULL >> 4 * lesser<u32>(tile, code::collapsing) & 15;
+}
 
 /// The sides that a tile can be entered by.
-SOFTLOCK_INLINE u32 ways_in(TileCode tile) { return is_one_way(tile) ? 15U ^ ways_out(tile) : 15U; }
+SOFTLOCK_INLINE u32 ways_in(TileCode tile) {
+  return 0xF7BDEFFFFULL >> 4 * lesser<u32>(tile, code::collapsing) & 15;
+}
 
 /// Whether arrows allow a step in `direction` from one tile to its neighbour.
 SOFTLOCK_INLINE bool can_step(TileCode from, TileCode to, u32 direction) {

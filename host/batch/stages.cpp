@@ -108,8 +108,11 @@ ZoneGraph Validator::graph(const Batch& batch, std::size_t level) {
   const GateList list(codes, {zones.labels.begin(), zones.labels.end()}, width);
   const auto count = static_cast<u32>(list.gates.size());
   std::vector<u32> leader(count);
-  detail::join_doors<int>({nullptr, list.gates.data(), 0, count, zones.count, true}, legend().compiled().flat,
-                          leader.data());
+  for (u32 i = 0; i < count; ++i) {
+    leader[i] = i;
+    if (is_door_or_goal(legend().compiled().flat, list.gates[i].code))
+      join_door(list.gates.data(), i, leader.data());
+  }
   std::vector<u32> node(count);
   for (u32 i = 0; i < count; ++i) {
     if (leader[i] != i) {

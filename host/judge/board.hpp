@@ -43,11 +43,12 @@ struct Board {
     return set;
   }
 
-  /// `node` is from number_gates(). It may be null if no gates touch, and `node_count` then only a bound.
-  /// Check the arena before going on.
-  template <class Place>
-  SOFTLOCK_INLINE void build(Sites<Place> sites, const FlatLegend& legend, const u32* node, u32 node_count,
-                             Arena& arena) {
+  /// If `Numbered`, `node` is from number_gates(). If not, no gates may touch, and `node_count` is only a
+  /// bound. Check the arena before going on.
+  template <bool Numbered, class Place>
+  SOFTLOCK_OUTLINE void build(const Sites<Place>& listed, const FlatLegend& legend, const u32* node,
+                              u32 node_count, Arena& arena) {
+    const Sites<Place> sites = listed;
     meanings = legend.tiles;
     terms = legend.terms;
     const u32 first_lock = legend.first_door;
@@ -57,26 +58,40 @@ struct Board {
     graph.reset(arena, node_count, sites.mark_count + size_t{4} * sites.gate_count, role_groups + codes);
     if (arena.ran_out()) return;
     Numbering numbering(sites);
-    start = 0;
+    u32 start_zone = 0;
     for (u32 i = 0; i < sites.mark_count; ++i) {
       const Mark<Place> mark = sites.marks[i];
       graph.add_leaf(numbering.pit + 1 + i, mark.zone);
       classify(numbering.pit + 1 + i, mark.code);
-      start = pick<u32>(mark.code == code::start, mark.zone, start);
+      start_zone = mark.code == code::start ? mark.zone : start_zone;
     }
-    directed = false;
+    bool one_way = false;
     for (u32 i = 0; i < sites.gate_count; ++i) {
       const Gate<Place>& gate = sites.gates[i];
-      const u32 self = node != nullptr ? node[i] : numbering.next(gate);
-      if (SOFTLOCK_RARELY(gate.code == code::collapsing || (node != nullptr && touches_gate(gate)))) {
+      const u32 self = Numbered ? node[i] : numbering.next<false>(gate);
+      const bool arrow = is_one_way(gate.code);
+      // Steps between a one-way tile and another gate are added for that gate, or vanish when the two are
+      // joined.
+      const bool touches = Numbered && touches_gate(gate);
+      if (SOFTLOCK_RARELY(touches & !arrow)) {
+        one_way |= link_by_sides(sites, node, gate, self);
+      } else if (SOFTLOCK_RARELY(gate.code == code::collapsing)) {
         if (self == 0) continue;
-        link_by_sides(sites, node, gate, self);
+        graph.add_hub(self, gate.side, true);
+        for (u32 side = 0; side < 4; ++side)
+          bridges[self].from[side] = bridges[self].to[side] = static_cast<Node>(gate.side[side]);
       } else {
-        directed |= graph.add_hub(self, gate.side, !is_one_way(gate.code)) & is_one_way(gate.code);
+        Place zones[4];
+        for (u32 side = 0; side < 4; ++side)
+          zones[side] = Numbered ? greater<Place>(gate.side[side], 0) : gate.side[side];
+        const bool linked = graph.add_hub(self, zones, !arrow);
+        one_way |= linked & arrow;
       }
       classify(self, gate.code);
     }
-    if (start == 0 && starts()) start = starts().first();
+    directed = one_way;
+    graph.finish();
+    start = start_zone == 0 && starts() ? starts().first() : start_zone;
     u32 count = 0;
     for (u32 code = first_lock; code < codes; ++code) {
       locks[count] = static_cast<u16>(code);
@@ -98,26 +113,24 @@ struct Board {
     return (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0;
   }
 
+  /// Returns whether it added a step that cannot be taken back.
   template <class Place>
-  SOFTLOCK_INLINE void link_by_sides(const Sites<Place>& sites, const u32* node, const Gate<Place>& gate,
+  SOFTLOCK_INLINE bool link_by_sides(const Sites<Place>& sites, const u32* node, const Gate<Place>& gate,
                                      u32 self) {
-    const u32 outs = ways_out(gate.code);
-    const u32 ins = ways_in(gate.code);
+    bool one_way = false;
     for (u32 direction = 0; direction < 4; ++direction) {
       const Place side = gate.side[direction];
-      u32 other = side;
-      bool out = (outs >> direction & 1) != 0;
-      bool in = (ins >> direction & 1) != 0;
-      if (side < 0) {
-        other = node[~side];
-        out = can_step(gate.code, sites.gates[~side].code, direction);
-        in = can_step(sites.gates[~side].code, gate.code, direction ^ 2);
-      }
+      const u32 index = pick<u32>(side < 0, ~side, 0);
+      const u32 other = pick<u32>(side < 0, node[index], side);
+      const auto beyond = pick<TileCode>(side < 0, sites.gates[index].code, code::floor);
+      const bool out = can_step(gate.code, beyond, direction);
+      const bool in = can_step(beyond, gate.code, direction ^ 2);
       graph.link(self, other, out, in);
-      directed |= (out != in) & (other != self) & (other != 0);
+      one_way |= (out != in) & (other != self) & (other != 0);
       bridges[self].from[direction] = static_cast<Node>(pick<u32>(in, other, 0));
       bridges[self].to[direction] = static_cast<Node>(pick<u32>(out, other, 0));
     }
+    return one_way;
   }
 };
 

@@ -2,6 +2,8 @@
 // throw, and running out of storage is a result.
 #pragma once
 
+#include <type_traits>
+
 #include "host/judge/downstream.hpp"
 #include "host/judge/search.hpp"
 #include "host/judge/wide_graph.hpp"
@@ -45,7 +47,7 @@ SOFTLOCK_INLINE Finding judge_census(Census census, Rules asked) {
 }
 
 template <class Graph>
-SOFTLOCK_OUTLINE Outcome search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena) {
+SOFTLOCK_INLINE Outcome search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena) {
   return Search<Graph>(board, quest, budget, arena).run();
 }
 
@@ -86,7 +88,10 @@ template <class Graph, class Place, class Use>
 SOFTLOCK_INLINE bool use_board(const Sites<Place>& sites, const FlatLegend& legend, const u32* node,
                                u32 count, Arena& arena, Use use) {
   Board<Graph> board;
-  board.build(sites, legend, node, count, arena);
+  if constexpr (std::is_same_v<Graph, WordGraph>) {
+    if (node == nullptr) board.template build<false>(sites, legend, node, count, arena);
+  }
+  if (node != nullptr) board.template build<true>(sites, legend, node, count, arena);
   return !arena.ran_out() && use(board, arena);
 }
 

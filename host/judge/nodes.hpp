@@ -8,37 +8,30 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
 SOFTLOCK_INLINE bool is_door_or_goal(const FlatLegend& legend, TileCode tile) {
-  return tile == code::goal || tile >= legend.first_door;
+  return (tile == code::goal) | (tile >= legend.first_door);
 }
 
-/// Fills `leader` with a forest that joins the tiles of each door and goal under their first one.
+/// Joins a tile of a door or goal to like tiles north and west of it, in the forest `leader`. The first tile
+/// leads.
 template <class Place>
-SOFTLOCK_HD void join_doors(const Sites<Place>& sites, const FlatLegend& legend, u32* leader) {
-  for (u32 i = 0; i < sites.gate_count; ++i) {
-    leader[i] = i;
-    const Gate<Place>& gate = sites.gates[i];
-    if ((gate.side[0] | gate.side[3]) >= 0 || !is_door_or_goal(legend, gate.code)) continue;
-    for (u32 direction = 0; direction < 4; direction += 3) {  // North and west are already in the forest.
-      const Place side = gate.side[direction];
-      if (side >= 0 || sites.gates[~side].code != gate.code) continue;
-      const u32 mine = find_root(leader, i);
-      const u32 theirs = find_root(leader, ~side);
-      leader[greater(mine, theirs)] = lesser(mine, theirs);
-    }
+SOFTLOCK_INLINE void join_door(const Gate<Place>* gates, u32 index, u32* leader) {
+  for (u32 direction = 0; direction < 4; direction += 3) {
+    const Place side = gates[index].side[direction];
+    if (side >= 0 || gates[~side].code != gates[index].code) continue;
+    const u32 mine = find_root(leader, index);
+    const u32 theirs = find_root(leader, ~side);
+    leader[greater(mine, theirs)] = lesser(mine, theirs);
   }
 }
 
-/// Joins each one-way tile to the one-way tile that it leads onto: to enter the first is to enter the second.
+/// Joins a one-way tile to the gate that it faces, if that is one-way too: to enter the first is to enter
+/// both.
 template <class Place>
-SOFTLOCK_HD void join_arrows(const Sites<Place>& sites, u32* leader) {
-  for (u32 i = 0; i < sites.gate_count; ++i) {
-    const Gate<Place>& gate = sites.gates[i];
-    const u32 direction = gate.code % 4;
-    const Place exit = gate.side[direction];
-    if (exit >= 0 || !is_one_way(gate.code)) continue;
-    const TileCode next = sites.gates[~exit].code;
-    if (is_one_way(next) && can_step(gate.code, next, direction)) leader[i] = find_root(leader, ~exit);
-  }
+SOFTLOCK_INLINE void join_arrow(const Gate<Place>* gates, u32 index, u32* leader) {
+  const u32 direction = gates[index].code % 4;
+  const u32 next = ~gates[index].side[direction];
+  const bool onward = can_step(gates[index].code, gates[next].code, direction);
+  if (is_one_way(gates[next].code) & onward) leader[index] = find_root(leader, next);
 }
 
 /// Whether a gate has nothing beside it but wall and the floor of one zone.
@@ -63,11 +56,12 @@ struct Numbering {
   SOFTLOCK_INLINE explicit Numbering(const Sites<Place>& sites)
       : pit(sites.zone_count + 1), count(pit + 1 + sites.mark_count) {}
 
-  template <class Place>
+  template <bool Touching, class Place>
   SOFTLOCK_INLINE u32 next(const Gate<Place>& gate) {
     if (SOFTLOCK_RARELY(gate.code == code::collapsing)) return lies_in_one_zone(gate) ? 0 : count++;
     const Place exit = gate.side[gate.code % 4];
-    const bool merged = is_one_way(gate.code) & (exit >= 0);
+    const bool arrow = is_one_way(gate.code);
+    const bool merged = arrow & (!Touching || exit >= 0);
     const u32 node = pick<u32>(merged, exit == 0 ? pit : exit, count);
     count += merged ? 0 : 1;
     return node;
@@ -76,14 +70,30 @@ struct Numbering {
 
 /// Writes each gate's node, and returns the number of nodes. `leader` is scratch, one value a gate.
 template <class Place>
-SOFTLOCK_HD u32 number_gates(const Sites<Place>& sites, const FlatLegend& legend, u32* node, u32* leader) {
-  join_doors(sites, legend, leader);
-  join_arrows(sites, leader);
+SOFTLOCK_OUTLINE u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node, u32* leader) {
+  // Few gates can be joined to another. Listing those first spares the rest a branch.
+  u32* const joinable = node;
+  u32 listed = 0;
+  for (u32 i = 0; i < sites.gate_count; ++i) {
+    const Gate<Place>& gate = sites.gates[i];
+    leader[i] = joinable[listed] = i;
+    listed += (u32{is_one_way(gate.code)} & u32{gate.side[gate.code % 4] < 0}) |
+              (u32{is_door_or_goal(legend, gate.code)} & u32{(gate.side[0] | gate.side[3]) < 0});
+  }
+  for (u32 i = 0; i < listed; ++i) {
+    if (is_one_way(sites.gates[joinable[i]].code)) {
+      join_arrow(sites.gates, joinable[i], leader);
+    } else {
+      join_door(sites.gates, joinable[i], leader);
+    }
+  }
   Numbering numbering(sites);
   for (u32 i = 0; i < sites.gate_count; ++i) {
-    if (leader[i] == i) node[i] = numbering.next(sites.gates[i]);
+    const u32 before = numbering.count;
+    node[i] = numbering.next<true>(sites.gates[i]);
+    numbering.count = pick(leader[i] == i, numbering.count, before);
   }
-  for (u32 i = 0; i < sites.gate_count; ++i) node[i] = node[find_root(leader, i)];
+  for (u32 i = 0; i < sites.gate_count; ++i) node[i] = node[find_root(leader, leader[leader[i]])];
   return numbering.count;
 }
 

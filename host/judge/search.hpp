@@ -30,6 +30,8 @@ struct Outcome {
 template <class Graph>
 class Search {
   using Set = typename Graph::Set;
+  using Passed = typename Graph::Passed;
+  using Node = typename Graph::Node;
 
  public:
   SOFTLOCK_INLINE Search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena)
@@ -44,21 +46,16 @@ class Search {
         won_(quest == Quest::careless),
         stuck_(quest == Quest::coverage) {}
 
-  SOFTLOCK_INLINE Outcome run() {
+  SOFTLOCK_OUTLINE Outcome run() {
     const u32 start = board_.start;
     if (quest_ == Quest::coverage) {
       won_ = !sought_;
       if (sought_ - at_best(start, graph_.none())) return {false, true, true, false};
     }
-    typename Frontier<Graph>::Move move = {0, 0, static_cast<typename Graph::Node>(start)};
+    typename Frontier<Graph>::Move move = {0, 0, static_cast<Node>(start)};
+    Set inherited = graph_.none();
+    Set used = inherited;
     for (u32 expanded = 1;; ++expanded) {
-      Set inherited = graph_.none();
-      if (expanded > 1) frontier_.recall(move.state, inherited);
-      Set used = inherited;
-      used.add(move.bridge);
-      used.add(move.to);
-      used -= floor_ - board_.keys();
-      used.remove(0);
       if (expanded > eager_states && !(at_best(move.to, used) & sought_)) {
         stuck_ = true;
       } else {
@@ -73,6 +70,10 @@ class Search {
       }
       if (expanded == budget_) return {won_, stuck_, false, false};
       move = frontier_.pop();
+      inherited = graph_.none();
+      frontier_.recall(move.state, inherited);
+      used = inherited | ((board_.only(move.bridge) | board_.only(move.to)) &
+                          (graph_.every() - (floor_ - board_.keys())));
     }
   }
 
@@ -84,11 +85,11 @@ class Search {
   static constexpr u32 eager_states = 48;
 
   /// A bound on the nodes that any play from here enters: nothing collapses, and no key is lost or used up.
-  [[nodiscard]] SOFTLOCK_HD Set at_best(u32 node, Set used) const {
+  [[nodiscard]] SOFTLOCK_OUTLINE Set at_best(u32 node, Set used) const {
     const Set ground = floor_ | (board_.collapsing() - used) | board_.only(node);
     Flood<Graph> flood(graph_, board_.only(node));
     for (;;) {
-      const Access<Graph> access(board_, used);
+      const Access<Graph> access = access_with(board_, used);
       const Set unlocked = access.open | access.payable;
       if (board_.goals().has(node)) return flood.rim;
       flood.grow(graph_, ground | (unlocked - board_.goals()));
@@ -108,7 +109,7 @@ class Search {
   }
 
   SOFTLOCK_INLINE void expand(u32 node, Set& used, u32 parent, const Set& inherited) {
-    Access<Graph> access(board_, used);
+    Access<Graph> access = access_with(board_, used);
     if ((board_.goals() | board_.collapsing()).has(node)) {
       if (board_.goals().has(node)) return enter(board_.only(node));
       if (frontier_.enter(graph_, node, used, parent, inherited)) leave_bridge(node, enterable(access, used));
@@ -127,7 +128,7 @@ class Search {
       find_home(home, range.inside);
       if (!(home.inside & access.wanted)) break;
       used |= home.inside & board_.keys();
-      access = Access<Graph>(board_, used);
+      access = access_with(board_, used);
     }
     const Set unlocked = access.open | access.payable;
     enter(range.inside | (range.rim & unlocked));
@@ -152,7 +153,7 @@ class Search {
                            inherited)) {
         return;
       }
-      if (bridges) cross_bridges(bridges, home.inside, range.inside, enterable(access, used), exits);
+      if (bridges) exits |= cross_bridges(bridges, home.inside, range.inside, enterable(access, used));
       choices.for_each([&](u32 choice) { frontier_.push(0, choice); });
     }
     if (stuck_) return;
@@ -174,7 +175,7 @@ class Search {
   }
 
   /// The player came from a tile that has just collapsed, so any step from here collapses this one too.
-  SOFTLOCK_HD void leave_bridge(u32 bridge, const Set& enterable) {
+  SOFTLOCK_OUTLINE void leave_bridge(u32 bridge, const Set& enterable) {
     bool moved = false;
     for (const u32 to : board_.bridges[bridge].to) {
       if (!enterable.has(to)) continue;
@@ -184,34 +185,50 @@ class Search {
     stuck_ |= !moved;
   }
 
-  /// Adds the moves across collapsing tiles, and adds to `exits` the nodes that such a move starts from.
-  SOFTLOCK_HD void cross_bridges(const Set& bridges, const Set& home, const Set& range, const Set& enterable,
-                                 Set& exits) {
+  /// Adds the moves across collapsing tiles. Returns nodes such that those who can reach one have such a
+  /// move.
+  SOFTLOCK_OUTLINE Set cross_bridges(Passed bridges, Passed home, Passed range, Passed enterable) {
     // A crossing to where the player can already go only wastes the tile. That is tried last, and only while
     // a dead end is still being looked for.
-    for (u32 useful = stuck_ ? 1 : 0; useful < 2; ++useful) {
+    Set movers = graph_.none();
+    const Set away = graph_.every() - home;
+    if (!stuck_) {
       bridges.for_each([&](u32 node) {
-        const auto& bridge = board_.bridges[node];
-        u32 entrances = 0;
-        bool matters = false;  // A tile with every side at home will never be needed.
-        for (u32 side = 0; side < 4; ++side) {
-          entrances |= u32{range.has(bridge.from[side])} << side;
-          const u32 neighbour = greater(bridge.from[side], bridge.to[side]);
-          matters |= (neighbour != 0) & !home.has(neighbour);
-        }
-        if (!matters) return;
-        u32 crossable = 0;
-        u32 last = 0;
-        for (u32 side = 0; side < 4; ++side) {
-          const u32 to = bridge.to[side];
-          const u32 others = entrances & ~(1U << side);
-          if (!(enterable.has(to) & (others != 0) & (range.has(to) != (useful != 0)))) continue;
-          if (to != last) frontier_.push(node, to);
-          last = to;
-          crossable |= others;
-        }
-        for (; crossable != 0; crossable &= crossable - 1) exits.add(bridge.from[lowest_bit(crossable)]);
+        const Bridge<Node>& bridge = board_.bridges[node];
+        const u32 ins = sides_in(range, bridge.from);
+        const u32 outs = sides_in(range, bridge.to);
+        const auto unless_alone = [](u32 sides) { return (sides & (sides - 1)) == 0 ? ~sides : ~0U; };
+        const u32 crossings = outs & unless_alone(ins);  // It must be left by another side.
+        // A tile with every side at home will never be needed.
+        if (crossings == 0 || (sides_in(away, bridge.from) | sides_in(away, bridge.to)) == 0) return;
+        push_crossings(node, crossings);
+        for (u32 sides = ins & unless_alone(outs); sides != 0; sides &= sides - 1)
+          movers.add(bridge.from[lowest_bit(sides)]);
       });
+    }
+    const Set elsewhere = enterable - range;
+    bridges.for_each([&](u32 node) {
+      const u32 crossings = sides_in(elsewhere, board_.bridges[node].to);
+      if (crossings == 0) return;
+      push_crossings(node, crossings);
+      movers.add(node);
+    });
+    return movers;
+  }
+
+  /// A bit for each side whose node is in `set`.
+  SOFTLOCK_INLINE static u32 sides_in(const Set& set, const Node (&nodes)[4]) {
+    u32 sides = 0;
+    SOFTLOCK_UNROLL
+    for (u32 side = 0; side < 4; ++side) sides = 2 * sides + (set.has(nodes[3 - side]) ? 1 : 0);
+    return sides;
+  }
+
+  SOFTLOCK_INLINE void push_crossings(u32 node, u32 sides) {
+    for (u32 last = 0; sides != 0; sides &= sides - 1) {
+      const u32 to = board_.bridges[node].to[lowest_bit(sides)];
+      if (to != last) frontier_.push(node, to);
+      last = to;
     }
   }
 

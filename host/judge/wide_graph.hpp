@@ -60,6 +60,7 @@ class WideLedger {
 class WideGraph {
  public:
   using Set = WideSet;
+  using Passed = const WideSet&;
   using Node = u32;
   using Ledger = WideLedger;
 
@@ -68,31 +69,46 @@ class WideGraph {
     pool_.reset(arena, static_cast<u32>(ceil_div(nodes, 64)));
     groups_ = arena.take<u64>(size_t{groups} * pool_.words());
     heads_ = arena.take<u32>(size_t{nodes} * 2);
-    steps_ = arena.take<Step>(links * 4 + 1);
+    edges_ = arena.take<Edge>(links * 2 + 2);
     todo_ = arena.take<u32>(nodes + 1);
     if (arena.ran_out()) return;
     for (size_t i = 0; i < size_t{groups} * pool_.words(); ++i) groups_[i] = 0;
     for (size_t i = 0; i < size_t{nodes} * 2; ++i) heads_[i] = 0;
-    steps_[0] = {0, 0};
-    step_count_ = 1;
+    end_ = edges_ + 1;
   }
 
-  SOFTLOCK_HD void link(u32 a, u32 b, bool there, bool back) {
-    if (a == b || a == 0 || b == 0) return;
-    if (there) add_step(2 * a, b), add_step(2 * b + 1, a);
-    if (back) add_step(2 * b, a), add_step(2 * a + 1, b);
+  SOFTLOCK_INLINE void link(u32 a, u32 b, bool there, bool back) {
+    const bool real = (a != b) & (b != 0);
+    add_edge(a, b, there & real);
+    add_edge(b, a, back & real);
   }
 
   SOFTLOCK_INLINE void add_leaf(u32 leaf, u32 stem) { link(leaf, stem, true, true); }
 
   template <class Place>
-  SOFTLOCK_HD bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
-    bool linked = false;
-    for (const Place spoke : spokes) {
-      link(spoke, hub, true, both_ways);
-      linked |= (spoke != 0) & (static_cast<u32>(spoke) != hub);
+  SOFTLOCK_INLINE bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
+    const Edge* const first = end_;
+    u32 last = hub;
+    SOFTLOCK_UNROLL
+    for (u32 i = 0; i < 4; ++i) {
+      const u32 spoke = spokes[i];
+      add_edge(spoke, hub, (spoke != 0) & (spoke != hub) & (spoke != last));
+      last = spoke;
     }
-    return linked;
+    const Edge* const end = end_;
+    for (const Edge* edge = first; both_ways && edge != end; ++edge) add_edge(hub, edge->ends[1], true);
+    return end != first;
+  }
+
+  /// Call it after the last link.
+  SOFTLOCK_HD void finish() {
+    for (Edge* edge = edges_ + 1; edge != end_; ++edge) {
+      for (u32 way = 0; way < 2; ++way) {
+        u32& head = heads_[size_t{2} * edge->ends[1 - way] + way];
+        edge->next[way] = head;
+        head = static_cast<u32>(edge - edges_);
+      }
+    }
   }
 
   SOFTLOCK_INLINE void add_to_group(u32 group, u32 node) { words_of(group)[node / 64] |= bit(node % 64); }
@@ -108,11 +124,12 @@ class WideGraph {
 
   template <bool Backward>
   SOFTLOCK_HD void spread(Set& rim, Set& inside, const Set& within) const {
+    constexpr u32 way = Backward ? 1 : 0;
     u32 count = 0;
     ((rim & within) - inside).for_each([&](u32 node) { todo_[count++] = node; });
     for (u32 done = 0; done < count; ++done) {
-      for (u32 step = heads_[2 * todo_[done] + (Backward ? 1 : 0)]; step != 0; step = steps_[step].next) {
-        const u32 node = steps_[step].node;
+      for (u32 edge = heads_[2 * todo_[done] + way]; edge != 0; edge = edges_[edge].next[way]) {
+        const u32 node = edges_[edge].ends[way];
         const u32 word = node / 64;
         todo_[count] = node;
         count += (within.word(word) & ~rim.word(word)) >> node % 64 & 1;
@@ -123,28 +140,29 @@ class WideGraph {
   }
 
  private:
-  struct Step {
-    u32 node;
-    u32 next;  // 0 ends the list.
+  /// Each pair is indexed by the way it is followed: forward, backward.
+  struct Edge {
+    u32 ends[2];
+    u32 next[2];  // 0 ends the list.
   };
 
   [[nodiscard]] SOFTLOCK_INLINE u64* words_of(u32 group) const {
     return groups_ + size_t{group} * pool_.words();
   }
 
-  SOFTLOCK_INLINE void add_step(u32 list, u32 node) {
-    if (steps_[heads_[list]].node == node) return;  // A gate often has several sides in one zone.
-    steps_[step_count_] = {node, heads_[list]};
-    heads_[list] = step_count_++;
+  SOFTLOCK_INLINE void add_edge(u32 from, u32 to, bool wanted) {
+    end_->ends[0] = to;
+    end_->ends[1] = from;
+    end_ += wanted ? 1 : 0;
   }
 
   mutable SetPool pool_;
   u64* groups_ = nullptr;
   u32* heads_ = nullptr;  // Two lists a node: forward, backward.
-  Step* steps_ = nullptr;
+  Edge* edges_ = nullptr;
+  Edge* end_ = nullptr;
   u32* todo_ = nullptr;
   u32 nodes_ = 0;
-  u32 step_count_ = 0;
 };
 
 }  // namespace SOFTLOCK_ISA

@@ -54,40 +54,36 @@ class WordLedger {
 class WordGraph {
  public:
   using Set = WordSet;
+  using Passed = WordSet;  ///< How a set is best passed to a function that is not inlined.
   using Node = u8;
   using Ledger = WordLedger;
   static constexpr u32 max_nodes = 64;
 
   /// Makes a graph with no links, and `groups` empty sets. Check the arena before going on.
   SOFTLOCK_INLINE void reset(Arena& arena, u32 nodes, size_t /*links*/, u32 groups) {
-    const size_t rows = ceil_div(nodes, 16) * 16;
-    const size_t words = ceil_div(2 * rows + groups, 16) * 16;
-    rows_[0] = arena.take<u64>(words);
+    const size_t group_words = ceil_div(groups, 4) * 4;
+    const size_t words = ceil_div(group_words + size_t{2} * nodes, 32) * 32;
+    u64* const first = arena.take<u64>(words);
     if (arena.ran_out()) return;
-    rows_[1] = rows_[0] + rows;
-    groups_ = rows_[1] + rows;
+    rows_ = first + group_words;
     leaves_ = 0;
     // Whole blocks take a few vector stores each, where an exact count would call memset.
-    for (u64* block = rows_[0]; block != rows_[0] + words; block += 16) {
-      for (u32 i = 0; i < 16; ++i) block[i] = 0;
+    for (u64* block = first; block != first + words; block += 32) {
+      for (u32 i = 0; i < 32; ++i) block[i] = 0;
       keep_loop();
     }
   }
 
   /// Adds the steps from `a` to `b` and from `b` to `a`, as asked. Node 0 is the wall: links to it are moot.
   SOFTLOCK_INLINE void link(u32 a, u32 b, bool there, bool back) {
-    rows_[0][a] |= u64{there} << b;
-    rows_[1][a] |= u64{back} << b;
-    rows_[0][b] |= u64{back} << a;
-    rows_[1][b] |= u64{there} << a;
+    add_to_rows(a, u64{there} << b, u64{back} << b);
+    add_to_rows(b, u64{back} << a, u64{there} << a);
   }
 
   /// Links a node that will have no other link to `stem`, both ways.
   SOFTLOCK_INLINE void add_leaf(u32 leaf, u32 stem) {
     leaves_ |= bit(leaf);
-    rows_[0][leaf] = rows_[1][leaf] = bit(stem);
-    rows_[0][stem] |= bit(leaf);
-    rows_[1][stem] |= bit(leaf);
+    link(leaf, stem, true, true);
   }
 
   /// Adds the steps from four nodes to `hub` and, if asked, back. Returns whether any is a node other than
@@ -100,16 +96,17 @@ class WordGraph {
     for (u32 i = 0; i < 4; ++i) {
       const u32 spoke = spokes[i];
       all |= bit(spoke);
-      rows_[0][spoke] |= bit(hub);
-      rows_[1][spoke] |= back;
+      add_to_rows(spoke, bit(hub), back);
     }
-    rows_[0][hub] |= pick<u64>(both_ways, all, 0);
-    rows_[1][hub] |= all;
+    add_to_rows(hub, pick<u64>(both_ways, all, 0), all);
     return (all & ~bit(hub)) > 1;
   }
 
-  SOFTLOCK_INLINE void add_to_group(u32 group, u32 node) { groups_[group] |= bit(node); }
-  [[nodiscard]] SOFTLOCK_INLINE Set group(size_t group) const { return {groups_[group]}; }
+  /// Call it after the last link.
+  SOFTLOCK_INLINE static void finish() {}
+
+  SOFTLOCK_INLINE void add_to_group(size_t group, u32 node) { *(rows_ - 1 - group) |= bit(node); }
+  [[nodiscard]] SOFTLOCK_INLINE Set group(size_t group) const { return {*(rows_ - 1 - group)}; }
   [[nodiscard]] SOFTLOCK_INLINE static Set none() { return {0}; }
 
   /// All but node 0. It may have others too, which have no links.
@@ -119,12 +116,12 @@ class WordGraph {
   /// do.
   template <bool Backward>
   SOFTLOCK_INLINE void spread(Set& rim, Set& inside, Set within) const {
-    const u64* const rows = rows_[Backward ? 1 : 0];
+    const u64* const rows = rows_ + (Backward ? 1 : 0);
     u64 touched = rim.bits;
     u64 unseen =
         within.bits & ~inside.bits & (touched | ~leaves_);  // A leaf leads only to whence it was found.
     for (u64 todo = touched & unseen; todo != 0; todo = touched & unseen) {
-      touched |= rows[lowest_bit(todo)];
+      touched |= rows[size_t{2} * lowest_bit(todo)];
       unseen ^= todo & (0 - todo);
     }
     rim.bits = touched;
@@ -132,8 +129,12 @@ class WordGraph {
   }
 
  private:
-  u64* rows_[2];  // Forward, backward.
-  u64* groups_;
+  SOFTLOCK_INLINE void add_to_rows(size_t node, u64 forward, u64 backward) {
+    rows_[2 * node] |= forward;
+    rows_[2 * node + 1] |= backward;
+  }
+
+  u64* rows_;  // Two for each node. The groups lie just before them.
   u64 leaves_;
 };
 

@@ -38,9 +38,9 @@ struct BitListScratch {
 
 /// One thread's buffers.
 struct Scratch {
-  Buffer staged, open, sites;                        // Packing.
-  Buffer board, masks, image, pairs, forests[2];     // Labelling.
-  Buffer census, spots, refs, places, marks, gates;  // Extraction.
+  Buffer staged, open, sites;                                 // Packing.
+  Buffer board, masks, image, pairs, forests[2];              // Labelling.
+  Buffer census, spots, refs, places, marks, gates, gate_at;  // Extraction.
   Buffer judge;
   BitListScratch merges, site_list;
   u32 place_stamp = 0;  ///< See Extractor.

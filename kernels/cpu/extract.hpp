@@ -182,14 +182,15 @@ class Extractor {
 
   /// Each gate has seen whether there are gates beside it. This says which.
   SOFTLOCK_OUTLINE void join_gates(const Ref* refs, u32 count) const {
-    Gate<int>* const gates = gates_;
-    for (u32 i = 0, above = 0; i < count; ++i) {
-      gates[i].side[1] = gates[i].side[1] < 0 ? ~static_cast<int>(i + 1) : gates[i].side[1];
-      gates[i].side[3] = gates[i].side[3] < 0 ? ~static_cast<int>(i - 1) : gates[i].side[3];
-      if (gates[i].side[0] >= 0) continue;
-      while (spots_[refs[above].spot] + 64 != spots_[refs[i].spot]) ++above;
-      gates[i].side[0] = ~static_cast<int>(above);
-      gates[above].side[2] = ~static_cast<int>(i);
+    int* const gate_at = scratch_.gate_at.reserve<int>(canvas_.positions() + 2 * Canvas::first_cell);
+    for (u32 i = 0; i < count; ++i) gate_at[spots_[refs[i].spot]] = ~static_cast<int>(i);
+    for (u32 i = 0; i < count; ++i) {
+      const u32 cell = spots_[refs[i].spot];
+      const int gates[4] = {gate_at[cell - 64], ~static_cast<int>(i + 1), gate_at[cell + 64],
+                            ~static_cast<int>(i - 1)};
+      int* const sides = gates_[i].side;
+      for (u32 side = 0; side < 4; ++side)
+        sides[side] = static_cast<int>(pick<u32>(sides[side] < 0, gates[side], sides[side]));
     }
   }
 
