@@ -20,6 +20,13 @@
 #define SOFTLOCK_INLINE SOFTLOCK_HD inline __attribute__((always_inline))
 #define SOFTLOCK_OUTLINE SOFTLOCK_HD __attribute__((noinline))
 
+// A CPU has too few registers for one huge function. On a GPU, a call would push its operands out of them.
+#ifdef __CUDA_ARCH__
+#define SOFTLOCK_PART SOFTLOCK_HD inline
+#else
+#define SOFTLOCK_PART SOFTLOCK_OUTLINE
+#endif
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SOFTLOCK_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)

@@ -46,8 +46,8 @@ struct Board {
   /// If `Numbered`, `node` is from number_gates(). If not, no gates may touch, and `node_count` is only a
   /// bound. Check the arena before going on.
   template <bool Numbered, class Place>
-  SOFTLOCK_OUTLINE void build(const Sites<Place>& listed, const FlatLegend& legend, const u32* node,
-                              u32 node_count, Arena& arena) {
+  SOFTLOCK_PART void build(const Sites<Place>& listed, const FlatLegend& legend, const u32* node,
+                           u32 node_count, Arena& arena) {
     const Sites<Place> sites = listed;
     meanings = legend.tiles;
     terms = legend.terms;

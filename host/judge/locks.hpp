@@ -65,7 +65,7 @@ SOFTLOCK_INLINE bool can_pay(const Board<Graph>& board, u32 lock, const typename
 }
 
 template <class Graph>
-SOFTLOCK_OUTLINE Access<Graph> access_with(const Board<Graph>& board, typename Graph::Passed used) {
+SOFTLOCK_PART Access<Graph> access_with(const Board<Graph>& board, typename Graph::Passed used) {
   using Set = typename Graph::Set;
   Set open = board.tiles(code::goal) | board.graph.none();
   Set payable = board.graph.none();

@@ -46,7 +46,7 @@ class Search {
         won_(quest == Quest::careless),
         stuck_(quest == Quest::coverage) {}
 
-  SOFTLOCK_OUTLINE Outcome run() {
+  SOFTLOCK_PART Outcome run() {
     const u32 start = board_.start;
     if (quest_ == Quest::coverage) {
       won_ = !sought_;
@@ -85,7 +85,7 @@ class Search {
   static constexpr u32 eager_states = 48;
 
   /// A bound on the nodes that any play from here enters: nothing collapses, and no key is lost or used up.
-  [[nodiscard]] SOFTLOCK_OUTLINE Set at_best(u32 node, Set used) const {
+  [[nodiscard]] SOFTLOCK_PART Set at_best(u32 node, Set used) const {
     const Set ground = floor_ | (board_.collapsing() - used) | board_.only(node);
     Flood<Graph> flood(graph_, board_.only(node));
     for (;;) {
@@ -175,7 +175,7 @@ class Search {
   }
 
   /// The player came from a tile that has just collapsed, so any step from here collapses this one too.
-  SOFTLOCK_OUTLINE void leave_bridge(u32 bridge, const Set& enterable) {
+  SOFTLOCK_PART void leave_bridge(u32 bridge, const Set& enterable) {
     bool moved = false;
     for (const u32 to : board_.bridges[bridge].to) {
       if (!enterable.has(to)) continue;
@@ -187,7 +187,7 @@ class Search {
 
   /// Adds the moves across collapsing tiles. Returns nodes such that those who can reach one have such a
   /// move.
-  SOFTLOCK_OUTLINE Set cross_bridges(Passed bridges, Passed home, Passed range, Passed enterable) {
+  SOFTLOCK_PART Set cross_bridges(Passed bridges, Passed home, Passed range, Passed enterable) {
     // A crossing to where the player can already go only wastes the tile. That is tried last, and only while
     // a dead end is still being looked for.
     Set movers = graph_.none();

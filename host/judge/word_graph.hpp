@@ -91,13 +91,19 @@ class WordGraph {
   template <class Place>
   SOFTLOCK_INLINE bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
     const u64 back = u64{both_ways} << hub;
+    const u32 nodes[4] = {static_cast<u32>(spokes[0]), static_cast<u32>(spokes[1]),
+                          static_cast<u32>(spokes[2]), static_cast<u32>(spokes[3])};
     u64 all = 0;
+    // Spokes are often the same node, and reading all before writing any spares each a wait for the last.
     SOFTLOCK_UNROLL
-    for (u32 i = 0; i < 4; ++i) {
-      const u32 spoke = spokes[i];
-      all |= bit(spoke);
-      add_to_rows(spoke, bit(hub), back);
+    for (size_t way = 0; way < 2; ++way) {
+      u64 rows[4];
+      SOFTLOCK_UNROLL
+      for (u32 i = 0; i < 4; ++i) rows[i] = rows_[size_t{2} * nodes[i] + way] | (way == 0 ? bit(hub) : back);
+      SOFTLOCK_UNROLL
+      for (u32 i = 0; i < 4; ++i) rows_[size_t{2} * nodes[i] + way] = rows[i];
     }
+    for (const u32 node : nodes) all |= bit(node);
     add_to_rows(hub, pick<u64>(both_ways, all, 0), all);
     return (all & ~bit(hub)) > 1;
   }

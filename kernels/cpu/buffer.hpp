@@ -32,18 +32,17 @@ class Buffer {
 };
 
 struct BitListScratch {
-  Buffer words, indices;
+  Buffer indices;
   u32 burst = 4;
 };
 
 /// One thread's buffers.
 struct Scratch {
-  Buffer staged, open, sites;                                 // Packing.
-  Buffer board, masks, image, pairs, forests[2];              // Labelling.
-  Buffer census, spots, refs, places, marks, gates, gate_at;  // Extraction.
+  Buffer staged, open, sites;                                   // Packing.
+  Buffer board, masks, image, pairs, forests[2];                // Labelling.
+  Buffer census, spots, refs, mentions, marks, gates, gate_at;  // Extraction.
   Buffer judge;
   BitListScratch merges, site_list;
-  u32 place_stamp = 0;  ///< See Extractor.
 };
 
 }  // namespace softlock::detail

@@ -16,8 +16,6 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
 inline constexpr u32 strip_width = 16;
-inline constexpr u64 strip_firsts = 0x0001000100010001;
-inline constexpr u64 strip_lasts = 0x8000800080008000;
 
 struct Canvas {
   static constexpr u32 first_cell = 64;  ///< Cell 0 is a wall, for all that lies outside a level.
@@ -43,7 +41,7 @@ struct Canvas {
   /// Interleaving works within lanes, so store_joined() leaves a vector's labels in 16-byte pieces, ordered
   /// first by their place in the lane and then by lane.
   template <class Label>
-  SOFTLOCK_INLINE static u32 cell(u32 position) {
+  SOFTLOCK_INLINE static constexpr u32 cell(u32 position) {
     constexpr u32 piece = 16 / sizeof(Label);
     const u32 lane = position % vector_bytes / 16;
     const u32 pieces_before = position % 16 / piece * (vector_bytes / 16) + lane;
@@ -95,7 +93,7 @@ SOFTLOCK_INLINE void lay_out_whole_pieces(Canvas canvas, const u8* stream, u8* b
 /// How many words must follow a layer, for lay_out() to read past its end.
 SOFTLOCK_INLINE u32 spare_words(Canvas canvas) { return canvas.width / 8 + 2; }
 
-/// Lays out a packed layer. The board that it returns may be read from 1 word before it to 8 after.
+/// Lays out a packed layer. The board that it returns may be read 8 words beyond either end.
 inline const u64* lay_out(Canvas canvas, const u64* layer, Buffer& buffer) {
   u64* board = buffer.reserve<u64>(canvas.words() + 16) + 8;
   const u8* from = reinterpret_cast<const u8*>(layer);

@@ -15,21 +15,17 @@ class Extractor {
   Extractor(Canvas canvas, Label /*type*/, const Staged& staged, const Packed& packed, bool cut_at_keys,
             Scratch& scratch)
       : canvas_(canvas), scratch_(scratch), levels_(scratch.census.reserve<Level>(canvas.levels + 1)) {
-    BitList list(scratch.site_list, packed.words);
-    list.add(packed.sites, packed.words, 0);
-    const Indices sites = list.list();
+    const Indices sites = list_bits(packed.sites, packed.words, scratch.site_list);
     offsets_ = sites.values;
-    spots_ = scratch.spots.reserve<u32>(ceil_div(sites.count, block) * 6 * block);
-    for (u32 i = 0; i < sites.count; i += block) locate<Label>(canvas, offsets_ + i, spots_ + size_t{6} * i);
+    spots_ = scratch.spots.reserve<u32>(first_spot + ceil_div(sites.count, block) * 6 * block);
+    for (u32 i = 0; i < sites.count; i += block)
+      locate<Label>(canvas, offsets_ + i, spots_ + first_spot + size_t{6} * i);
     mark_refs_ = scratch.refs.reserve<Ref>(size_t{2} * sites.count + 2);
     gate_refs_ = mark_refs_ + sites.count + 1;
     marks_ = scratch.marks.reserve<Mark<int>>(sites.count);
     gates_ = scratch.gates.reserve<Gate<int>>(sites.count);
     sort_sites(sites.count, staged, cut_at_keys ? 0 : role_bit(Role::start) | role_bit(Role::key));
-
-    const size_t before = scratch.places.size();
-    places_ = scratch.places.reserve<u32>(label_count(canvas));
-    if (scratch.places.size() != before) scratch.place_stamp = 0;
+    mentions_ = scratch.mentions.reserve<u32>(label_count(canvas));
   }
 
   [[nodiscard]] SOFTLOCK_INLINE Census census(u32 level) const { return levels_[level + 1].census; }
@@ -42,18 +38,24 @@ class Extractor {
     const Ref* const gates_end = gate_refs_ + (last.sites_end - last.marks_end);
     for (const Ref* gate = gate_refs_; gate != gates_end; ++gate) labelling.mark_gate(spots[gate->spot]);
     const Forest<Label> forest = labelling.forest();
-    for (const Ref *mark = mark_refs_, *end = mark + last.marks_end; mark != end; ++mark) {
-      spots[mark->spot] = forest.root(spots[mark->spot]);
-    }
-    for (const Ref* gate = gate_refs_; gate != gates_end; ++gate) {
-      u32* const sides = spots + gate->spot + block;
+    // Each spot gets its root, and each root its first spot: the one that is written last.
+    u32* const mentions = mentions_;
+    const auto resolve = [&](size_t spot) __attribute__((always_inline)) {
+      mentions[spots[spot] = forest.root(spots[spot])] = static_cast<u32>(spot);
+    };
+    for (const Ref* gate = gates_end; gate != gate_refs_;) {
+      const size_t own = (--gate)->spot;
       SOFTLOCK_UNROLL
-      for (size_t direction = 0; direction < 4; ++direction)
-        sides[direction * block] = forest.root(sides[direction * block]);
+      for (size_t side = 0; side < 4; ++side) resolve(own + (4 - side) * block);
     }
+    for (const Ref* mark = mark_refs_ + last.marks_end; mark != mark_refs_;) resolve((--mark)->spot);
+    mentions[wall_label] = 0;
+    mentions[gate_label] = 1;
+    spots[0] = 0;
+    spots[1] = ~u32{0};
   }
 
-  /// The result holds until the next call.
+  /// Call it once a level. The result holds until the next call.
   SOFTLOCK_INLINE Sites<int> sites(u32 level) {
     const Level& before = levels_[level];
     const u32 mark_count = levels_[level + 1].marks_end - before.marks_end;
@@ -61,42 +63,39 @@ class Extractor {
     const Ref* const mark_refs = mark_refs_ + before.marks_end;
     const Ref* const gate_refs = gate_refs_ + (before.sites_end - before.marks_end);
 
-    // places[root] holds `wall + place`. Each level moves `wall` so far down that what earlier levels left
-    // behind reads as a zone beyond any that this one has, so the table needs no clearing between them.
-    u32* const places = places_;
-    const u32 wall = next_stamp(mark_count + 4 * gate_count + 3);
-    places[wall_label] = wall;
-    places[gate_label] = wall - 1;
-    u32 unseen = wall + 1;
-    const auto place_at = [&](u32 root) __attribute__((always_inline)) {
-      u32& entry = places[root];
-      const u32 known = entry;
-      const u32 place = entry = lesser(known, unseen);
-      unseen += unseen < known ? 1 : 0;
-      return static_cast<int>(place - wall);
+    // Each spot now gets the next zone's number, which stands if the spot is its root's first.
+    const u32* const mentions = mentions_;
+    u32* const spots = spots_;
+    u32 next_zone = 1;
+    const auto place_at = [&](size_t spot) __attribute__((always_inline)) {
+      const u32 first = mentions[spots[spot]];
+      spots[spot] = next_zone;
+      next_zone += first == spot ? 1 : 0;
+      return static_cast<int>(spots[first]);
     };
 
-    const u32* const spots = spots_;
     Mark<int>* const marks = marks_;
-    for (u32 i = 0; i < mark_count; ++i) marks[i] = {place_at(spots[mark_refs[i].spot]), mark_refs[i].code};
+    for (u32 i = 0; i < mark_count; ++i) marks[i] = {place_at(mark_refs[i].spot), mark_refs[i].code};
     Gate<int>* const gates = gates_;
     int touching = 0;
     for (u32 i = 0; i < gate_count; ++i) {
-      const u32* const cells = spots + gate_refs[i].spot;
+      const size_t own = gate_refs[i].spot;
       SOFTLOCK_UNROLL
       for (u32 direction = 0; direction < 4; ++direction) {
-        gates[i].side[direction] = place_at(cells[(direction + 1) * block]);
+        gates[i].side[direction] = place_at(own + (direction + size_t{1}) * block);
         keep_loop();
       }
       gates[i].code = gate_refs[i].code;
       touching |= gates[i].side[0] | gates[i].side[3];
     }
     if (touching < 0) join_gates(gate_refs, gate_count);
-    return {marks, gates, mark_count, gate_count, unseen - 1 - wall, touching < 0};
+    return {marks, gates, mark_count, gate_count, next_zone - 1, touching < 0};
   }
 
  private:
   static constexpr u32 block = vector_bytes / 4 < 8 ? 8 : vector_bytes / 4;
+
+  static constexpr u32 first_spot = block;  ///< Spots 0 and 1 hold the places of a wall and of some gate.
 
   struct Ref {
     u32 spot;  // The index of its cell in spots_.
@@ -155,7 +154,7 @@ class Extractor {
     Ref* const gate_refs = gate_refs_;
     for (u32 level = 0; level <= canvas_.levels; ++level) levels[level] = {}, keep_loop();
     size_t marks = 0;
-    for (size_t i = 0, spot = 0; i < count; spot += size_t{5} * block) {
+    for (size_t i = 0, spot = first_spot; i < count; spot += size_t{5} * block) {
       for (const size_t end = lesser<size_t>(count, i + block); i < end; ++i, ++spot) {
         const u8 byte = bytes[offsets[i]];
         const u32 role = meaning.roles[byte];
@@ -194,15 +193,6 @@ class Extractor {
     }
   }
 
-  /// A stamp with `room` unused values over it, and one under it.
-  SOFTLOCK_INLINE u32 next_stamp(u32 room) {
-    if (scratch_.place_stamp <= room) {
-      __builtin_memset(places_, 0xFF, scratch_.places.size());
-      scratch_.place_stamp = ~u32{0};
-    }
-    return scratch_.place_stamp -= room;
-  }
-
   Canvas canvas_;
   Scratch& scratch_;
   Level* levels_;  ///< Level i is at i + 1, after one that is empty.
@@ -213,7 +203,7 @@ class Extractor {
   Ref* gate_refs_;
   Mark<int>* marks_;
   Gate<int>* gates_;
-  u32* places_;
+  u32* mentions_;  ///< By root.
 };
 
 }  // namespace SOFTLOCK_ISA

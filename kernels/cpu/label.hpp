@@ -6,8 +6,8 @@
 
 #include "kernels/cpu/bit_list.hpp"
 #include "kernels/cpu/canvas.hpp"
+#include "kernels/cpu/runs.hpp"
 #include "kernels/divider.hpp"
-#include "kernels/runs.hpp"
 #include "kernels/union_find.hpp"
 
 namespace softlock::detail {
@@ -16,6 +16,12 @@ inline namespace SOFTLOCK_ISA {
 inline constexpr u32 wall_label = 0;
 inline constexpr u32 gate_label = 256;
 
+/// Keeps a value at full width. GCC otherwise narrows labels to 16 bits, and widens them again at every use.
+SOFTLOCK_INLINE size_t in_register(size_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 template <class Label>
 struct Forest {
   const Label* image;
@@ -23,8 +29,8 @@ struct Forest {
 
   /// The one label that stands for a cell's zone, or wall_label, or gate_label.
   [[nodiscard]] SOFTLOCK_INLINE u32 root(u32 cell) const {
-    const u32 guess = parent[parent[image[cell]]];
-    return SOFTLOCK_RARELY(parent[guess] != guess) ? deep_root(parent, image[cell]) : guess;
+    const size_t guess = in_register(parent[parent[image[cell]]]);
+    return SOFTLOCK_RARELY(parent[guess] != guess) ? deep_root(parent, image[cell]) : static_cast<u32>(guess);
   }
 
   SOFTLOCK_OUTLINE static u32 deep_root(Label* parent, u32 label) {
@@ -46,22 +52,21 @@ class Labelling {
         parent_(fresh_forest(scratch.forests[sizeof(Label) / 4], label_count(canvas))) {
     const u64* board = lay_out(canvas, layer, scratch.board);
     const u32 stride = padded_height(canvas);
-    u64* words = scratch.masks.reserve<u64>(size_t{3} * stride + canvas.panels());
-    const Masks masks = {words, words + stride, words + size_t{2} * stride};
-    u64* fresh_counts = words + size_t{3} * stride;
-    BitList merges(scratch.merges, canvas.words());
+    u64* words = scratch.masks.reserve<u64>(size_t{2} * stride + canvas.panels() + canvas.words() + 64);
+    u64* fresh_counts = words + size_t{2} * stride;
+    u64* merges = fresh_counts + canvas.panels();
     image_[0] = wall_label;
     for (u32 panel = 0; panel < canvas.panels(); ++panel) {
+      const Masks masks = {words, words + stride, merges + size_t{panel} * canvas.height};
       if (counts != nullptr) {
         fresh_counts[panel] = find_masks<true>(board, panel, masks);
       } else {
         find_masks<false>(board, panel, masks);
       }
       paint(panel, masks);
-      merges.add(masks.merges, canvas.height, panel * canvas.height * 64);
     }
-    const Indices positions = merges.list();
-    unite(positions, scratch.pairs.reserve<Pair>(positions.count + streams));
+    const Indices positions = list_bits(merges, canvas.words(), scratch.merges);
+    unite(positions, scratch.pairs.reserve<Pair>(positions.count + 1));
     if (counts != nullptr) count(fresh_counts, counts);
   }
 
@@ -78,7 +83,6 @@ class Labelling {
   SOFTLOCK_INLINE void mark_gate(u32 cell) const { image_[cell] = gate_label; }
 
  private:
-  static constexpr u32 streams = 2;
   static constexpr u32 planes = sizeof(Label) == 2 ? 2 : 3;
 
   /// One panel's rows. A run's anchor is in both of the first two.
@@ -96,12 +100,18 @@ class Labelling {
   struct Tables {
     u8 columns[64];
     u8 half_columns[64];
-    u64 below_top[8];
-    u64 rows[16];  // Eight of ones, then eight of zeros.
+    u64 rows[16];        // Eight of ones, then eight of zeros.
+    u32 to_cell[64];     // From a position to its cell, by column.
+    u32 to_partner[64];  // From a merge's position to its partner's cell, within a panel.
 
-    constexpr Tables() : columns(), half_columns(), below_top(), rows() {
-      for (u8 x = 0; x < 64; ++x) columns[x] = x, half_columns[x] = x / 2;
-      for (u32 y = 0; y < 8; ++y) below_top[y] = y == 0 ? 0 : ~u64{0}, rows[y] = ~u64{0};
+    constexpr Tables() : columns(), half_columns(), rows(), to_cell(), to_partner() {
+      for (u32 y = 0; y < 8; ++y) rows[y] = ~u64{0};
+      for (u8 x = 0; x < 64; ++x) {
+        columns[x] = x;
+        half_columns[x] = x / 2;
+        to_cell[x] = Canvas::cell<Label>(x) - x;
+        to_partner[x] = x % strip_width != 0 ? to_cell[x] - 64 : Canvas::cell<Label>(x - 1U) - x;
+      }
     }
   };
   alignas(64) static constexpr Tables tables{};
@@ -116,44 +126,53 @@ class Labelling {
     return parent;
   }
 
-  /// Whole vectors run past the panel's last row, and what they write there is unused. With `Count`, returns
-  /// the number of fresh runs in each strip, 16 bits each.
+  /// Whole vectors run past the panel's last row; what they write there is unused, or written again. With
+  /// `Count`, returns the number of fresh runs in each strip, 16 bits each.
   template <bool Count>
   SOFTLOCK_INLINE u64 find_masks(const u64* board, u32 panel, Masks masks) const {
-    const u32 height = canvas_.height;
-    const u64* rows = board + size_t{panel} * height;
-    const u64* left = panel == 0 ? rows : rows - height;
-    const Words seams(canvas_.seams(panel));
-    const auto crossings = [&](Words row, Words left_row) { return row & ((row << 1) | (left_row >> 63)); };
-    Words has_above = load_words(tables.below_top);
-    Words fresh(0);
+    const size_t height = canvas_.height;
+    const u64* rows = board + panel * height;
+    // A strip's left neighbour is 2 bytes before it or, for a panel's first strip, the last of the panel
+    // before.
+    const u8* inner_left = reinterpret_cast<const u8*>(rows) - 2;
+    const u8* outer_left = reinterpret_cast<const u8*>(panel == 0 ? rows : rows - height) + 6;
+    const u64 seams = canvas_.seams(panel) << (strip_width - 1);
+    const Strips inner_seams = repeat_word(seams & ~u64{0xFFFF});
+    const Strips outer_seams = repeat_word(seams & 0xFFFF);
+    const auto left_of = [&](std::ptrdiff_t y) __attribute__((always_inline)) {
+      return ((load_strips(inner_left + 8 * y) & inner_seams) |
+              (load_strips(outer_left + 8 * y) & outer_seams)) >>
+             15;
+    };
+    Strips top = load_strips(tables.rows + 7);
+    Strips fresh = repeat_strip(0);
     for (size_t y = 0; y < height; y += vector_words) {
-      const Words row = load_words(rows + y);
-      const Words above = load_words(rows + y - 1) & has_above;
-      const Runs<Words> runs = find_runs(row, above, Words(strip_firsts), Words(strip_lasts));
+      const Strips row = load_strips(rows + y);
+      const Strips above = without(load_strips(rows + y - 1), top);
+      const Runs runs = find_runs(row, above);
+      store_strips(masks.up_to_anchor + y, runs.before | runs.anchor);
+      store_strips(masks.from_anchor + y, row ^ runs.before);
+      Strips merges = runs.merges;
       // A run that crosses a seam right under another that does is already joined through it.
-      const Words joins = crossings(row, load_words(left + y)) & ~crossings(above, load_words(left + y - 1));
-      store_words(masks.up_to_anchor + y, runs.before | runs.anchor);
-      store_words(masks.from_anchor + y, row & ~runs.before);
-      store_words(masks.merges + y, runs.merges | (joins & seams));
+      const auto at = static_cast<std::ptrdiff_t>(y);
+      if (seams != 0) merges = merges | without(row & left_of(at), above & left_of(at - 1));
+      store_strips(masks.merges + y, merges);
       if constexpr (Count) {
-        fresh += count_by_strip(runs.fresh & load_words(tables.rows + 8 - lesser<size_t>(8, height - y)));
+        fresh =
+            fresh + count_apart(runs.fresh & load_strips(tables.rows + 8 - lesser<size_t>(8, height - y)));
       }
-      has_above = Words(~u64{0});
+      top = repeat_strip(0);
     }
-    u64 lanes[vector_words];
-    store_words(lanes, fresh);
-    for (u32 i = 1; i < vector_words; ++i) lanes[0] += lanes[i];
-    return lanes[0];
+    u64 sums[vector_words];
+    store_strips(sums, fresh);
+    for (u32 i = 1; i < vector_words; ++i) sums[0] += sums[i];
+    return sums[0];
   }
 
-  /// For bits of which no two touch.
-  SOFTLOCK_INLINE static Words count_by_strip(Words bits) {
-    bits = (bits | (bits >> 1)) & Words(0x5555555555555555);
-    bits = bits + (bits >> 2);
-    bits = bits & Words(0x3333333333333333);
-    bits = bits + (bits >> 4);
-    return (bits + (bits >> 8)) & Words(0x000F000F000F000F);
+  SOFTLOCK_INLINE static Strips repeat_word(u64 word) {
+    u64 words[vector_words];
+    for (u64& copy : words) copy = word;
+    return load_strips(words);
   }
 
   /// Labels one panel. Labels are held a byte plane to a vector, so that a shuffle can move them.
@@ -190,20 +209,15 @@ class Labelling {
   }
 
   SOFTLOCK_INLINE void unite(Indices merges, Pair* pairs) {
-    // From a merge's position to its cell and to its partner's, by column.
-    u32 to_first[64];
-    u32 to_second[64];
-    for (u32 x = 0; x < 64; ++x) {
-      to_first[x] = Canvas::cell<Label>(x) - x;
-      to_second[x] = x % strip_width != 0 ? to_first[x] - 64 : Canvas::cell<Label>(x - 1) - x;
-    }
-    to_second[0] -= canvas_.panel_gap();
+    u32 to_partner[64];
+    memcpy(to_partner, tables.to_partner, sizeof to_partner);
+    to_partner[0] -= canvas_.panel_gap();
     const Label* const image = image_;
     Pair* end = pairs;
     for (u32 i = 0; i < merges.count; ++i) {
       const u32 position = merges.values[i];
-      const Label first = image[position + to_first[position % 64]];
-      const Label second = image[position + to_second[position % 64]];
+      const Label first = image[position + tables.to_cell[position % 64]];
+      const Label second = image[position + to_partner[position % 64]];
       end->first = first;
       keep_loop();
       end->second = second;
@@ -212,32 +226,29 @@ class Labelling {
 
     Label* const parent = parent_;
     u32* link = links_ = merges.values;
-    // A union's loads must wait for the store of the one before it. So several are begun at once, from
-    // far-apart stretches of the list, and each then checks that its roots are still roots.
-    const size_t share = ceil_div(end - pairs, streams);
-    for (u32 i = 0; i < streams; ++i) end[i] = {};
-    for (const Pair* pair = pairs; pair != pairs + share; ++pair) {
-      u32 roots[streams][2];
-      SOFTLOCK_UNROLL
-      for (size_t i = 0; i < streams; ++i) {
-        roots[i][0] = parent[parent[pair[i * share].first]];
-        roots[i][1] = parent[parent[pair[i * share].second]];
-      }
-      SOFTLOCK_UNROLL
-      for (size_t i = 0; i < streams; ++i) {
-        u32 a = roots[i][0];
-        u32 b = roots[i][1];
+    // A union's loads must wait for the store of the one before it. So two are begun at once, one from each
+    // half of the list, and each then checks that its roots are still roots.
+    const size_t half = ceil_div(end - pairs, 2);
+    *end = {};
+    for (const Pair* pair = pairs; pair != pairs + half; ++pair) {
+      const size_t labels[4] = {pair->first, pair->second, pair[half].first, pair[half].second};
+      const auto guess = [&](u32 i) __attribute__((always_inline)) {
+        return in_register(parent[parent[labels[i]]]);
+      };
+      const auto join = [&](size_t a, size_t b, u32 i) __attribute__((always_inline)) {
         if (SOFTLOCK_RARELY(((parent[a] ^ a) | (parent[b] ^ b)) != 0)) {
           a = find_root(parent, a);
           b = find_root(parent, b);
         }
-        const u32 low = lesser(a, b);
-        const u32 high = a ^ b ^ low;
-        parent[pair[i * share].first] = parent[pair[i * share].second] = static_cast<Label>(low);
-        parent[high] = static_cast<Label>(low);
-        *link = high;
+        const size_t low = lesser(a, b);
+        const size_t high = greater(a, b);
+        parent[high] = parent[labels[i]] = parent[labels[i + 1]] = static_cast<Label>(low);
+        *link = static_cast<u32>(high);
         link += a != b ? 1 : 0;
-      }
+      };
+      const size_t roots[4] = {guess(0), guess(1), guess(2), guess(3)};
+      join(roots[0], roots[1], 0);
+      join(roots[2], roots[3], 2);
     }
     links_end_ = link;
   }

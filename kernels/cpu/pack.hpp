@@ -70,7 +70,7 @@ Packed pack(Canvas canvas, const Staged& staged, Scratch& scratch) {
   const u32 tiles = canvas.levels * canvas.area();
   const auto words = static_cast<u32>(ceil_div(tiles, 64));
   const Packed packed = {scratch.open.reserve<u64>(words + spare_words(canvas)),
-                         scratch.sites.reserve<u64>(words + 1), words};
+                         scratch.sites.reserve<u64>(words + 64), words};
   if (staged.meaning->uses_high) {
     pack_words<true, WithSites>(staged, tiles, packed);
   } else {

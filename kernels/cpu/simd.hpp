@@ -1,8 +1,10 @@
 // The primitive layer: all that differs between instruction sets. Each one defines
 //
-//   Bytes, Words       vectors of 8-bit and of 64-bit values, with the usual operators
+//   Bytes, Strips      vectors of 8-bit and of 16-bit values, with the usual operators
 //   Mask               a truth value for each byte
-//   load_bytes, store_bytes, load_words, store_words
+//   load_bytes, store_bytes, load_strips, store_strips, repeat_strip
+//   without(a, b)      the bits of a that b lacks
+//   nonzero_words(p)   a bit for each 64-bit word of the vector at p that is not 0
 //   repeat_lane(p)     the 16 bytes at p, in every 16-byte lane
 //   repeat_byte(n)     the low byte of n, all along the vector
 //   lookup(t, i)       t[i] within each lane, for indices under 16; 0 for those of 128 and up
@@ -29,7 +31,7 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
 inline constexpr u32 vector_bytes = sizeof(Bytes);
-inline constexpr u32 vector_words = sizeof(Words) / sizeof(u64);
+inline constexpr u32 vector_words = vector_bytes / 8;
 
 /// Interleaves byte planes, lowest first, into wider values. Canvas::cell() says where each one lands.
 SOFTLOCK_INLINE void store_joined(u16* to, const Bytes (&planes)[2]) {

@@ -15,6 +15,10 @@ SOFTLOCK_INLINE Bytes repeat_lane(const u8* from) {
 SOFTLOCK_INLINE Bytes lookup(Bytes table, Bytes index) { return _mm512_shuffle_epi8(table, index); }
 SOFTLOCK_INLINE Bytes nibble_index(Bytes values) { return values; }
 SOFTLOCK_INLINE Bytes high_nibble(Bytes values) { return Bytes(_mm512_srli_epi16(values, 4)) & Bytes(15); }
+SOFTLOCK_INLINE Strips without(Strips a, Strips b) { return a & ~b; }
+SOFTLOCK_INLINE u64 nonzero_words(const u64* from) {
+  return _mm512_test_epi64_mask(load_strips(from), load_strips(from));
+}
 SOFTLOCK_INLINE u64 has_bit(Bytes values, Bytes bits) { return _mm512_test_epi8_mask(values, bits); }
 SOFTLOCK_INLINE Mask expand(const u8* from) { return load_as<Mask>(from); }
 SOFTLOCK_INLINE Mask no_mask() { return 0; }

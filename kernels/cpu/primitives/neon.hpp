@@ -12,6 +12,8 @@ SOFTLOCK_INLINE Bytes repeat_lane(const u8* from) { return load_bytes(from); }
 SOFTLOCK_INLINE Bytes lookup(Bytes table, Bytes index) { return vqtbl1q_u8(table, index); }
 SOFTLOCK_INLINE Bytes nibble_index(Bytes values) { return values & Bytes(0x8F); }
 SOFTLOCK_INLINE Bytes high_nibble(Bytes values) { return vshrq_n_u8(values, 4); }
+SOFTLOCK_INLINE Strips without(Strips a, Strips b) { return vbicq_u16(a, b); }
+SOFTLOCK_INLINE u64 nonzero_words(const u64* from) { return u64{from[0] != 0} | u64{from[1] != 0} << 1; }
 SOFTLOCK_INLINE Bytes bit_of_byte() { return vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)); }
 
 SOFTLOCK_INLINE u64 has_bit(Bytes values, Bytes bits) {

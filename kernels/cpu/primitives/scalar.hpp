@@ -7,7 +7,7 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
 using Bytes = u8 __attribute__((vector_size(16)));
-using Words = u64;
+using Strips = u16 __attribute__((vector_size(16)));
 using Mask = Bytes;
 
 SOFTLOCK_INLINE Bytes bytes_of(u64 low, u64 high) {
@@ -16,8 +16,11 @@ SOFTLOCK_INLINE Bytes bytes_of(u64 low, u64 high) {
 }
 
 SOFTLOCK_INLINE Bytes load_bytes(const u8* from) { return load_as<Bytes>(from); }
-SOFTLOCK_INLINE Words load_words(const u64* from) { return *from; }
-SOFTLOCK_INLINE void store_words(u64* to, Words words) { *to = words; }
+SOFTLOCK_INLINE Strips load_strips(const void* from) { return load_as<Strips>(from); }
+SOFTLOCK_INLINE void store_strips(void* to, Strips strips) { store_as(to, strips); }
+SOFTLOCK_INLINE Strips repeat_strip(u16 value) { return Strips{} + value; }
+SOFTLOCK_INLINE Strips without(Strips a, Strips b) { return a & ~b; }
+SOFTLOCK_INLINE u64 nonzero_words(const u64* from) { return u64{from[0] != 0} | u64{from[1] != 0} << 1; }
 SOFTLOCK_INLINE Bytes repeat_lane(const u8* from) { return load_bytes(from); }
 
 SOFTLOCK_INLINE Bytes repeat_byte(u32 value) { return Bytes{} + static_cast<u8>(value); }

@@ -9,13 +9,20 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
 using Bytes = xsimd::batch<u8, SOFTLOCK_XSIMD_ARCH>;
-using Words = xsimd::batch<u64, SOFTLOCK_XSIMD_ARCH>;
+using Strips = xsimd::batch<u16, SOFTLOCK_XSIMD_ARCH>;
 
 SOFTLOCK_INLINE Bytes load_bytes(const u8* from) { return Bytes::load_unaligned(from); }
 SOFTLOCK_INLINE Bytes repeat_byte(u32 value) { return Bytes(static_cast<u8>(value)); }
 SOFTLOCK_INLINE void store_bytes(u8* to, Bytes bytes) { bytes.store_unaligned(to); }
-SOFTLOCK_INLINE Words load_words(const u64* from) { return Words::load_unaligned(from); }
-SOFTLOCK_INLINE void store_words(u64* to, Words words) { words.store_unaligned(to); }
+SOFTLOCK_INLINE Strips repeat_strip(u16 value) { return Strips::broadcast(value); }
+
+// The memory is 64-bit words, so these copy bytes.
+SOFTLOCK_INLINE Strips load_strips(const void* from) {
+  Strips strips;
+  memcpy(&strips.data, from, sizeof strips);
+  return strips;
+}
+SOFTLOCK_INLINE void store_strips(void* to, Strips strips) { memcpy(to, &strips.data, sizeof strips); }
 
 }  // namespace SOFTLOCK_ISA
 }  // namespace softlock::detail
