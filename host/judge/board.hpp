@@ -28,7 +28,7 @@ struct Board {
   u32 start;      ///< The node of a start or of its zone, if there is one.
   bool directed;  ///< Whether any step cannot be taken back.
 
-  /// The nodes of a tile code. One-way tiles have none.
+  /// The nodes of a tile code. Those of one-way tiles include the zones that they lead into.
   [[nodiscard]] SOFTLOCK_INLINE Set tiles(size_t code) const { return graph.group(role_groups + code); }
   [[nodiscard]] SOFTLOCK_INLINE Set with_role(Role role) const { return graph.group(static_cast<u32>(role)); }
   [[nodiscard]] SOFTLOCK_INLINE Set keys() const { return with_role(Role::key); }

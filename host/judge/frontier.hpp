@@ -23,6 +23,7 @@ class Frontier {
   /// Whether storage ran out, which voids the search.
   [[nodiscard]] SOFTLOCK_INLINE bool full() const { return full_; }
   [[nodiscard]] SOFTLOCK_INLINE bool empty() const { return top_ == 0; }
+  [[nodiscard]] SOFTLOCK_INLINE u32 count() const { return count_; }
 
   /// Adds a move from the latest state. The stack is a ring: once it has room for a whole budget of moves,
   /// the ones that get overwritten lie too deep ever to be tried.

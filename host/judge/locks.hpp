@@ -51,17 +51,17 @@ struct Access {
   Set wanted;   ///< The keys not yet collected that could still change either. No other key affects a play.
 };
 
-/// Whether the spent keys in hand would pay for one more door or goal of a tile code.
+/// How many keys of a spent lock's kind it takes to open `nodes`.
 template <class Graph>
-SOFTLOCK_INLINE bool can_pay(const Board<Graph>& board, u32 lock, const typename Graph::Set& used) {
+SOFTLOCK_INLINE u64 cost_of(const Board<Graph>& board, u32 lock, const typename Graph::Set& nodes) {
   const FlatTile& tile = board.meanings[lock];
-  u64 owed = u64{tile.count} * ((board.tiles(lock) & used).count() + 1);
+  u64 cost = u64{tile.count} * (board.tiles(lock) & nodes).count();
   for (u32 i = 0; SOFTLOCK_RARELY(!tile.simple) && i < board.lock_count; ++i) {
     const u32 other = board.locks[i];
     if (other == lock || board.meanings[other].key != tile.key) continue;
-    owed += u64{board.meanings[other].count} * (board.tiles(other) & used).count();
+    cost += u64{board.meanings[other].count} * (board.tiles(other) & nodes).count();
   }
-  return (board.tiles(tile.key) & used).count() >= owed;
+  return cost;
 }
 
 template <class Graph>
@@ -74,10 +74,11 @@ SOFTLOCK_PART Access<Graph> access_with(const Board<Graph>& board, typename Grap
     const u32 lock = *next;
     const Set nodes = board.tiles(lock);
     if (board.meanings[lock].spent) {
+      const Set keys = board.tiles(board.meanings[lock].key);
       const Set shut = nodes - used;
       open |= nodes & used;
-      payable.add_if(can_pay(board, lock, used), shut);
-      wanted.add_if(static_cast<bool>(shut), board.tiles(board.meanings[lock].key));
+      payable.add_if((keys & used).count() >= cost_of(board, lock, used) + board.meanings[lock].count, shut);
+      wanted.add_if(static_cast<bool>(shut), keys);
       continue;
     }
     Set lacking = board.graph.none();

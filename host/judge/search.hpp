@@ -7,7 +7,7 @@
 #pragma once
 
 #include "host/judge/frontier.hpp"
-#include "host/judge/locks.hpp"
+#include "host/judge/pruning.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -145,13 +145,20 @@ class Search {
     }
     exits = exits & range.rim;
 
-    const Set choices = exits - board_.goals();
+    Set choices = exits - board_.goals();
     const Set bridges = (range.rim & board_.collapsing()) - used;
     if (choices || bridges) {
       if (bridges || frontier_.comparing()) find_home(home, range.inside);
       if (!frontier_.enter(graph_, frontier_.comparing() ? home.inside.first() : node, used, parent,
                            inherited)) {
         return;
+      }
+      if (frontier_.count() > Graph::unpruned_states) {
+        if (won_ && !stuck_ && cannot_lose(board_, node, used, at_best(node, used), floor_)) return;
+        if (choices & access.payable) {
+          find_home(home, range.inside);
+          choices -= idle_doors(board_, choices & access.payable, home.inside, !stuck_);
+        }
       }
       if (bridges) exits |= cross_bridges(bridges, home.inside, range.inside, enterable(access, used));
       choices.for_each([&](u32 choice) { frontier_.push(0, choice); });

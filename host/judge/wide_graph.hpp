@@ -63,6 +63,7 @@ class WideGraph {
   using Passed = const WideSet&;
   using Node = u32;
   using Ledger = WideLedger;
+  static constexpr u32 unpruned_states = 0;
 
   SOFTLOCK_HD void reset(Arena& arena, u32 nodes, size_t links, u32 groups) {
     nodes_ = nodes;

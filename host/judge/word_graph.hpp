@@ -58,6 +58,7 @@ class WordGraph {
   using Node = u8;
   using Ledger = WordLedger;
   static constexpr u32 max_nodes = 64;
+  static constexpr u32 unpruned_states = 24;  ///< Pruning would slow a shorter search down.
 
   /// Makes a graph with no links, and `groups` empty sets. Check the arena before going on.
   SOFTLOCK_INLINE void reset(Arena& arena, u32 nodes, size_t /*links*/, u32 groups) {

@@ -1,0 +1,66 @@
+// Arguments that spare a search whole families of moves, none of which could change its result.
+#pragma once
+
+#include "host/judge/locks.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+/// The nodes one step from `nodes`, and those themselves.
+template <bool Backward, class Graph>
+SOFTLOCK_INLINE typename Graph::Set around(const Graph& graph, const typename Graph::Set& nodes) {
+  Flood<Graph, Backward> flood(graph, nodes);
+  flood.grow(graph, nodes);
+  return flood.rim;
+}
+
+/// Whether every play from `node` can still be won. It may miss that they can. `possible` bounds the nodes
+/// that they enter, and `floor` holds those that are never shut.
+///
+/// Some nodes have a way to a goal that nothing can take away. Any step but a drop or a crossing can be
+/// retraced, so a player on such a node is safe if every drop and crossing lands on or next to another.
+template <class Graph>
+SOFTLOCK_PART bool cannot_lose(const Board<Graph>& board, u32 node, typename Graph::Passed used,
+                               typename Graph::Passed possible, typename Graph::Passed floor) {
+  using Set = typename Graph::Set;
+  Set open = access_with(board, used).open;
+  const Set every_lock = board.doors() | board.goals();
+  for (u32 i = 0; i < board.lock_count; ++i) {
+    // With keys in hand for all the doors of a kind, it does not matter which are opened.
+    const u32 lock = board.locks[i];
+    if (!board.meanings[lock].spent) continue;
+    const u32 held = (board.tiles(board.meanings[lock].key) & used).count();
+    open.add_if(held >= cost_of(board, lock, every_lock), board.tiles(lock));
+  }
+  Flood<Graph, backward> winning(board.graph, open & board.goals());
+  winning.grow(board.graph, floor | open);
+  if (!winning.inside.has(node)) return false;
+  const Set bridges = (board.collapsing() & possible) - used;
+  Set landings = board.graph.none();
+  bridges.for_each([&](u32 bridge) {
+    for (const u32 to : board.bridges[bridge].to) landings.add(to);
+  });
+  for (u32 direction = 0; direction < 4; ++direction) landings |= board.tiles(code::one_way + direction);
+  return !((landings & possible) - board.goals() - winning.rim);
+}
+
+/// Of the spending doors among `choices`, those that need not be tried. A door with every side at `home` does
+/// nothing but use up keys, so one of a kind stands for all, and is tried only if `wasting`.
+template <class Graph>
+SOFTLOCK_PART typename Graph::Set idle_doors(const Board<Graph>& board, typename Graph::Passed choices,
+                                             typename Graph::Passed home, bool wasting) {
+  using Set = typename Graph::Set;
+  Set idle = board.graph.none();
+  for (u32 i = 0; i < board.lock_count; ++i) {
+    if (!board.meanings[board.locks[i]].spent) continue;
+    const Set doors = board.tiles(board.locks[i]) & choices;
+    const Set away = board.graph.every() - home - doors;
+    Set alike = doors - around<forward>(board.graph, away) - around<backward>(board.graph, away);
+    if (wasting && alike) alike.remove(alike.first());
+    idle |= alike;
+  }
+  return idle;
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail
