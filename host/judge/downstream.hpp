@@ -19,7 +19,12 @@ class Downstream {
     const Set firm = graph_.every() - board_.collapsing();
     for (u32 i = 0; i < board_.lock_count; ++i) {
       const u32 lock = board_.locks[i];
-      for (Set todo = board_.tiles(lock) - opened; todo;) {
+      const FlatTile& tile = board_.meanings[lock];
+      Set todo = board_.tiles(lock) - opened;
+      // Where any one key will do, one flood from all of them clears most of many doors.
+      if (todo.count() > 1 && tile.simple && tile.count == 1)
+        todo -= reach<forward>(graph_, board_.tiles(tile.key), firm);
+      while (todo) {
         const Set door = board_.only(todo.first());
         todo -= door;
         // A key is safe if a route leads from it to the door over no collapsing tile.
@@ -63,7 +68,10 @@ class Downstream {
     const Set bridged = (from_start.inside - near) & cycle;
     if (meets(board_, lock, kept - bridged)) todo -= cycle;
     const Set suspects = (bridged - before) & kept;
-    for (Set bridges = cycle & board_.collapsing(); bridges && !meets(board_, lock, kept - suspects);) {
+    if (meets(board_, lock, kept - suspects)) return false;
+    Set bridges = cycle & board_.collapsing() & graph_.template narrows<forward>(board_.start, suspects);
+    if (bridges) bridges = bridges & graph_.template narrows<backward>(door.first(), suspects);
+    while (bridges) {
       const Set bridge = board_.only(bridges.first());
       bridges -= bridge;
       const Set beyond = suspects - reach<forward>(graph_, start, graph_.every() - bridge);

@@ -72,6 +72,7 @@ class WideGraph {
     heads_ = arena.take<u32>(size_t{nodes} * 2);
     edges_ = arena.take<Edge>(links * 2 + 2);
     todo_ = arena.take<u32>(nodes + 1);
+    ranks_ = arena.take<u32>(size_t{nodes} * 2);
     if (arena.ran_out()) return;
     for (size_t i = 0; i < size_t{groups} * pool_.words(); ++i) groups_[i] = 0;
     for (size_t i = 0; i < size_t{nodes} * 2; ++i) heads_[i] = 0;
@@ -129,18 +130,62 @@ class WideGraph {
     u32 count = 0;
     ((rim & within) - inside).for_each([&](u32 node) { todo_[count++] = node; });
     for (u32 done = 0; done < count; ++done) {
-      for (u32 edge = heads_[2 * todo_[done] + way]; edge != 0; edge = edges_[edge].next[way]) {
-        const u32 node = edges_[edge].ends[way];
-        const u32 word = node / 64;
+      for_each_next(todo_[done], way, [&](u32 node) {
         todo_[count] = node;
-        count += (within.word(word) & ~rim.word(word)) >> node % 64 & 1;
+        count += (within.word(node / 64) & ~rim.word(node / 64)) >> node % 64 & 1;
         rim.add(node);
-      }
+      });
     }
     inside |= rim & within;
   }
 
+  /// Exactly the dominators: a breadth-first tree is flattened until each node hangs from a common ancestor
+  /// of all that lead to it. Nodes go by their rank in that order.
+  template <bool Backward>
+  [[nodiscard]] SOFTLOCK_OUTLINE Set narrows(u32 root, const Set& targets) const {
+    constexpr u32 way = Backward ? 1 : 0;
+    constexpr u32 unreached = ~u32{0};
+    u32* const rank = ranks_;
+    u32* const above = ranks_ + nodes_;
+    for (u32 node = 0; node < nodes_; ++node) rank[node] = unreached;
+    u32 count = 1;
+    todo_[0] = root;
+    rank[root] = above[0] = 0;
+    for (u32 i = 0; i < count; ++i) {
+      for_each_next(todo_[i], way, [&](u32 node) {
+        if (rank[node] != unreached) return;
+        above[rank[node] = count] = i;
+        todo_[count++] = node;
+      });
+    }
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (u32 i = 1; i < count; ++i) {
+        u32 common = above[i];
+        for_each_next(todo_[i], 1 - way, [&](u32 node) {
+          for (u32 other = rank[node]; other != unreached && other != common && common != 0;) {
+            u32& later = other > common ? other : common;
+            later = above[later];
+          }
+        });
+        changed |= common != above[i];
+        above[i] = common;
+      }
+    }
+    Set found = none();
+    targets.for_each([&](u32 node) {
+      for (u32 i = rank[node]; i != unreached && !found.has(todo_[i]); i = above[i]) found.add(todo_[i]);
+    });
+    return found;
+  }
+
  private:
+  template <class Visit>
+  SOFTLOCK_INLINE void for_each_next(u32 node, u32 way, Visit visit) const {
+    for (u32 edge = heads_[size_t{2} * node + way]; edge != 0; edge = edges_[edge].next[way])
+      visit(edges_[edge].ends[way]);
+  }
+
   /// Each pair is indexed by the way it is followed: forward, backward.
   struct Edge {
     u32 ends[2];
@@ -163,6 +208,7 @@ class WideGraph {
   Edge* edges_ = nullptr;
   Edge* end_ = nullptr;
   u32* todo_ = nullptr;
+  u32* ranks_ = nullptr;  // Scratch for narrows().
   u32 nodes_ = 0;
 };
 

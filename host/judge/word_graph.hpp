@@ -135,6 +135,13 @@ class WordGraph {
     inside.bits |= touched & within.bits;
   }
 
+  /// At least the nodes that lie on every path between `root` and one of `targets`. In a graph this small,
+  /// trying each costs less than finding them.
+  template <bool Backward>
+  [[nodiscard]] SOFTLOCK_INLINE static Set narrows(u32 /*root*/, Set /*targets*/) {
+    return every();
+  }
+
  private:
   SOFTLOCK_INLINE void add_to_rows(size_t node, u64 forward, u64 backward) {
     rows_[2 * node] |= forward;
