@@ -62,5 +62,7 @@ std::unique_ptr<Generator> make_dungeon(const Recipe& recipe);
 std::unique_ptr<Generator> make_cave(const Recipe& recipe);
 std::unique_ptr<Generator> make_maze(const Recipe& recipe);
 std::unique_ptr<Generator> make_noise(const Recipe& recipe);
+std::unique_ptr<Generator> make_wfc(const Recipe& recipe);
+std::unique_ptr<Generator> make_world(const Recipe& recipe);
 
 }  // namespace softlock::generators

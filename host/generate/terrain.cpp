@@ -1,40 +1,13 @@
-// Caves, mazes and noise: terrain first, then a mission's tiles dropped on it with no care for whether it
-// works.
+// Caves, mazes and noise.
 
 #include <algorithm>
 #include <vector>
 
-#include "host/generate/generator.hpp"
+#include "host/generate/mission.hpp"
 #include "host/generate/spanning_tree.hpp"
 
 namespace softlock::generators {
 namespace {
-
-/// Puts an item on a random floor tile, or failing that on a wall. A tiny level may have room for neither.
-void drop(Random& random, Tiles level, std::uint8_t item) {
-  constexpr int tries = 16;
-  std::size_t at = random.below(level.size());
-  for (int i = 0; i < tries && level[at] != tile::floor; ++i) at = random.below(level.size());
-  for (const std::uint8_t ground : {tile::floor, tile::wall}) {
-    for (const Tiles part : {level.subspan(at), level.first(at)}) {
-      const auto found = std::ranges::find(part, ground);
-      if (found == part.end()) continue;
-      *found = item;
-      return;
-    }
-  }
-}
-
-void scatter_mission(Random& random, Tiles level) {
-  drop(random, level, tile::start);
-  drop(random, level, tile::goal);
-  Gates gates(level.size(), random);
-  for (const std::uint8_t gate : gates.tiles()) {
-    const std::uint8_t placed = gate == Gates::one_way ? tile::arrow(random.below(4)) : gate;
-    drop(random, level, placed);
-    if (tile::is_door(gate)) drop(random, level, tile::key_of(gate));
-  }
-}
 
 /// Turns 1 into wall and 0 into floor.
 void paint(Tiles level) {

@@ -13,7 +13,7 @@
 
 namespace softlock {
 
-/// "dungeon", "cave", "maze" and "noise".
+/// "dungeon", "cave", "maze", "noise", "wfc" and "world".
 std::vector<std::string_view> families();
 
 /// An endless sequence of candidate levels. Level `i` depends on the recipe and on `i` alone.

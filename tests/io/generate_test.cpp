@@ -4,6 +4,7 @@
 #include <map>
 
 #include "softlock/validator.hpp"
+#include "tests/reference/judge.hpp"
 #include "tests/support/errors.hpp"
 
 namespace softlock::test {
@@ -69,6 +70,43 @@ TEST(Generate, EveryFamilyGivesValidLevelsWithAStartAndAGoal) {
   }
 }
 
+TEST(Generate, WorldsAreConnected) {
+  Validator validator({}, {.rules = rule::disconnected});
+  for (const Shape shape : many_shapes()) {
+    const Tiles tiles = levels_of({"world", shape.height, shape.width, 3}, shape.count / 3);
+    const auto verdicts =
+        validator.check(TileBatch::of(tiles.data(), {shape.count / 3, shape.height, shape.width}));
+    EXPECT_TRUE(std::ranges::all_of(verdicts, &Verdict::passed)) << shape.height << "x" << shape.width;
+  }
+}
+
+TEST(Generate, WfcPiecesMatchYetLevelsOftenSplit) {
+  constexpr std::size_t side = 18;
+  constexpr std::size_t count = 300;
+  const Tiles tiles = levels_of({"wfc", side, side, 3}, count);
+  const auto verdicts =
+      Validator({}, {.rules = rule::disconnected}).check(TileBatch::of(tiles.data(), {count, side, side}));
+  std::size_t split = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto is_open = [&](std::size_t y, std::size_t x) {
+      return tiles[(i * side + y) * side + x] != '#';
+    };
+    for (std::size_t seam = 3; seam < side; seam += 3) {
+      for (std::size_t along = 0; along < side; ++along) {
+        ASSERT_EQ(is_open(seam - 1, along), is_open(seam, along)) << "level " << i;
+        ASSERT_EQ(is_open(along, seam - 1), is_open(along, seam)) << "level " << i;
+      }
+    }
+    const auto first = tiles.begin() + static_cast<std::ptrdiff_t>(i * side * side);
+    const reference::Grid grid{side, side, {first, first + side * side}};
+    ASSERT_EQ(verdicts[i].broken, reference::judge(Legend().spec(), grid, 1).broken & rule::disconnected)
+        << "level " << i;
+    split += verdicts[i].broken != 0 ? 1 : 0;
+  }
+  EXPECT_GT(split, count / 4);
+  EXPECT_LT(split, count);
+}
+
 TEST(Generate, ALevelDependsOnItsSeedAndIndexAlone) {
   for (const std::string_view family : families()) {
     Recipe recipe{std::string(family), 21, 34, 5};
@@ -82,10 +120,9 @@ TEST(Generate, ALevelDependsOnItsSeedAndIndexAlone) {
 
 // Users keep seeds in place of files. A commit that changes one of these numbers must say so.
 TEST(Generate, SignaturesArePinned) {
-  const std::map<std::string, std::uint64_t> pinned = {{"dungeon", 0xC655E17AE775D8D1},
-                                                       {"cave", 0x6F51AA5040CF3D84},
-                                                       {"maze", 0xABAF23D6545F43E0},
-                                                       {"noise", 0xD4713858396A1F8A}};
+  const std::map<std::string, std::uint64_t> pinned = {
+      {"dungeon", 0xC655E17AE775D8D1}, {"cave", 0x6F51AA5040CF3D84}, {"maze", 0xABAF23D6545F43E0},
+      {"noise", 0xD4713858396A1F8A},   {"wfc", 0xDE2C5C0A910C17C6},  {"world", 0x19CE53FAB6687C6A}};
   for (const auto& [family, signature] : pinned) {
     std::uint64_t fnv1a = 0xCBF29CE484222325;
     for (const Shape shape : {Shape{50, 7, 11}, Shape{50, 32, 32}, Shape{5, 130, 65}}) {
