@@ -14,3 +14,7 @@ set_target_properties(softlock_bench PROPERTIES OUTPUT_NAME softlock-bench)
 target_include_directories(softlock_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(softlock_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
 target_link_libraries(softlock_bench PRIVATE softlock::io benchmark::benchmark ${OpenCV_LIBS})
+
+if(SOFTLOCK_TESTS)  # It is judged by their reference.
+  add_subdirectory(compare)
+endif()
