@@ -21,6 +21,10 @@ _LINE_END = re.compile(rb"[\r\n]")
 _LIKE_A_PATH = re.compile(r"/|\.[a-z0-9]{2,5}$")
 
 
+class EachALevel(list[Any]):
+    """A list whose items are never taken for rows or for paths."""
+
+
 def pieces_of(
     levels: Levels, channel_axis: int | None, legend: _core.Legend
 ) -> tuple[list[_core.Piece], Framework]:
@@ -46,7 +50,7 @@ def pieces_of(
     items = list(levels)
     if channel_axis is not None and items:
         return [_array(_rectangular(items, "the scores"), NUMPY, channel_axis)], NUMPY
-    return _list(items, legend)
+    return _each(items, legend) if isinstance(levels, EachALevel) else _list(items, legend)
 
 
 def as_array(values: object, name: str) -> tuple[Array, Framework]:
@@ -55,7 +59,7 @@ def as_array(values: object, name: str) -> tuple[Array, Framework]:
     return (values, framework) if framework else (_rectangular(values, name), NUMPY)
 
 
-def candidate(text: str | bytes) -> _core.Piece:
+def _candidate(text: str | bytes) -> _core.Piece:
     """A string that gets exactly one verdict, whatever it holds."""
     return _core.candidate_piece(_utf8(text))
 
@@ -113,23 +117,27 @@ def _list(items: list[Any], legend: _core.Legend) -> tuple[list[_core.Piece], Fr
         raise BatchError("a level is a list of rows, not of tiles")
     if all(map(_is_row, items)):
         return [_rows(items)], NUMPY
+    return _each(items, legend)
+
+
+def _each(items: list[Any], legend: _core.Legend) -> tuple[list[_core.Piece], Framework]:
     pieces = []
     for item in items:
         if isinstance(item, str | bytes):
-            pieces.append(candidate(item))
+            pieces.append(_candidate(item))
         elif isinstance(item, list | tuple):
             pieces.append(_rows(item))
         elif item is None:
             pieces.append(_core.malformed_piece("it is None"))
         else:
             pieces += pieces_of(item, None, legend)[0]
-    return pieces, framework_of(items[0]) or NUMPY
+    return pieces, (framework_of(items[0]) if items else None) or NUMPY
 
 
 def _rows(rows: Sequence[Any]) -> _core.Piece:
     """One level. What is no grid of tiles is an invalid level, as it is in a file."""
     if all(isinstance(row, str | bytes) for row in rows):
-        return candidate(b"\n".join(map(_utf8, rows)))
+        return _candidate(b"\n".join(map(_utf8, rows)))
     try:
         grid = np.array([row.tolist() if hasattr(row, "tolist") else row for row in rows])
     except ValueError:

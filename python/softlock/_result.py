@@ -61,7 +61,7 @@ class Summary:
         for rule, count in self.broken.items():
             lines.append(f"  {rule:{width}}{count:14,}{self.undecided_by_rule[rule]:14,}")
         if self.first_invalid:
-            lines += ["", f"The first invalid one is {self.first_invalid}"]
+            lines += ["", f"First invalid: {self.first_invalid}"]
         return "\n".join(lines)
 
     def headline(self) -> str:

@@ -106,10 +106,10 @@ class Validator:
 
     def replace(self, **options: Any) -> "Validator":
         """A validator with the same legend, and these of `rules`, `budget`, `threads` and `backend`."""
-        return _restore(self._text, self._options() | options)
+        return _restore(type(self), self._text, self._options() | options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._text, self._options())
+        return _restore, (type(self), self._text, self._options())
 
     def __repr__(self) -> str:
         return (
@@ -136,8 +136,8 @@ class Validator:
         return self._mask_pools[spent, rules]
 
 
-def _restore(legend: Any, options: dict[str, Any]) -> Validator:
-    return Validator(legend, **options)
+def _restore(cls: type[Validator], legend: Any, options: dict[str, Any]) -> Validator:
+    return cls(legend, **options)
 
 
 def _whole_number(name: str, value: object, least: int) -> int:

@@ -5,5 +5,5 @@ add_library(softlock_verdict_tests OBJECT
 target_link_libraries(softlock_verdict_tests PUBLIC softlock_test_support)
 
 softlock_add_test(core
-  SOURCES legend_test.cpp stages_test.cpp subjects.cpp validator_test.cpp
+  SOURCES legend_test.cpp masks_test.cpp pool_test.cpp stages_test.cpp subjects.cpp validator_test.cpp
   LIBRARIES softlock_verdict_tests)

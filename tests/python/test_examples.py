@@ -1,0 +1,28 @@
+"""The examples, run as a user would."""
+
+import re
+import runpy
+
+import pytest
+
+import softlock
+from support import ROOT
+
+
+def run_example(name, capsys):
+    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    return capsys.readouterr().out
+
+
+def test_rejection_sampling_rejects_some_and_keeps_playable_levels(capsys):
+    pytest.importorskip("torch")
+    report, first = run_example("rejection_sampling.py", capsys).split("Kept 500. The first:\n")
+    assert re.search(r"passed, [1-9][\d,]* failed", report)
+    level = [[".#@k+e".index(tile) for tile in row] for row in first.split()]
+    assert softlock.Validator("pcgrl-zelda").check(level).passed.all()
+
+
+def test_the_reward_teaches_a_designer(capsys):
+    playable = [int(share) for share in re.findall(r"(\d+)% playable", run_example("rl_reward.py", capsys))]
+    assert playable[0] < 10
+    assert playable[-1] > 80
