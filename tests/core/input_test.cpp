@@ -37,7 +37,7 @@ TEST_P(IntegerType, InEveryLayout) {
   const Legend legend(usual_legend());
   for (const Size size : sizes) {
     Grids levels = make(any_level, random, usual_legend(), size, random.between(1, trials(12)));
-    levels[random.below(std::ssize(levels))].values.back() = random.percent(50) ? '?' : '.';
+    levels[random.below(std::ssize(levels))].values.back() = random.percent(50) ? U'?' : U'.';
     const std::vector<Verdict> expected = verdicts_of(legend, levels);
     for (const Layout& layout : layouts(random)) {
       SCOPED_TRACE(describe(layout));

@@ -165,22 +165,22 @@ Tally& Tally::operator+=(const Tally& more) {
   return *this;
 }
 
-Tally expect_right(const LegendSpec& spec, const Grids& levels, std::uint32_t budget) {
+Tally expect_right(const LegendSpec& legend, const Grids& levels, std::uint32_t budget) {
   Tally tally;
   if (testing::Test::HasFailure()) return tally;  // One level is enough to go on.
-  const Legend legend(spec);
-  const std::optional<Fault> found = find_fault(legend, levels, budget, tally);
+  const Legend compiled(legend);
+  const std::optional<Fault> found = find_fault(compiled, levels, budget, tally);
   if (!found) return tally;
   const auto fault_alone = [&](const Grid& level) {
     Tally unused;
-    return find_fault(legend, {level}, budget, unused);
+    return find_fault(compiled, {level}, budget, unused);
   };
   if (fault_alone(levels[found->level])) {
     const Grid small =
         shrink(levels[found->level], [&](const Grid& level) { return fault_alone(level).has_value(); });
-    report(legend, {small}, fault_alone(small).value_or(Fault{0, "It fails only sometimes."}));
+    report(compiled, {small}, fault_alone(small).value_or(Fault{0, "It fails only sometimes."}));
   } else {
-    report(legend, levels, {found->level, found->message + "\nOn its own, the level is judged rightly."});
+    report(compiled, levels, {found->level, found->message + "\nOn its own, the level is judged rightly."});
   }
   return tally;
 }

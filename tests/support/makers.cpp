@@ -8,7 +8,7 @@ namespace softlock::test {
 namespace {
 
 using Values = std::vector<std::int64_t>;
-constexpr std::string_view arrows = "^>v<";
+constexpr std::u32string_view arrows = U"^>v<";
 
 /// A few of a legend's locks, and mostly the keys that fit them.
 struct Cast {
@@ -74,7 +74,7 @@ struct Plan {
   Grid level;
   struct Gap {
     int at;
-    std::string_view along;  ///< The two arrows that pass through it.
+    std::u32string_view along;  ///< The two arrows that pass through it.
   };
   std::vector<Gap> gaps{};
 };
@@ -108,7 +108,7 @@ Plan plan_rooms(Random& random, Size size, Size room, int extra_percent) {
     const int column = from % count.width * pitch.width + (south ? random.below(room.width) : room.width);
     const int at = std::min(row, size.height - 1) * size.width + std::min(column, size.width - 1);
     plan.level.values[at] = '.';
-    plan.gaps.push_back({at, south ? "^v" : "<>"});
+    plan.gaps.push_back({at, south ? U"^v" : U"<>"});
   }
   return plan;
 }
@@ -123,7 +123,7 @@ Grid furnish(Random& random, Plan plan, const Cast& cast) {
   };
   put(4, [&](const Plan::Gap& gap) { return random.pick(gap.along); });
   put(4, [&](const Plan::Gap&) { return random.pick(cast.doors); });
-  put(2, [](const Plan::Gap&) { return '~'; });
+  put(2, [](const Plan::Gap&) { return U'~'; });
   drop_items(random, plan.level, cast, 4);
   return plan.level;
 }
@@ -143,7 +143,7 @@ Grid tangle(Random& random, const LegendSpec& legend, Size size) {
     if ((roll -= walls) < 0) {
       value = '#';
     } else if ((roll -= one_ways) < 0) {
-      value = random.pick(arrows) & 0x7F;
+      value = random.pick(arrows);
     } else if ((roll -= collapsing) < 0) {
       value = '~';
     } else if (roll < doors) {
@@ -212,7 +212,7 @@ Grid terrain(Random& random, const LegendSpec& legend, Size size) {
   const int one_ways = random.pick(std::array{0, 0, 0, 1, 5, 20});
   Grid level = filled(size, '.');
   for (std::int64_t& value : level.values) {
-    value = random.percent(walls) ? '#' : random.percent(one_ways) ? random.pick(arrows) & 0x7F : '.';
+    value = random.percent(walls) ? '#' : random.percent(one_ways) ? random.pick(arrows) : '.';
   }
   for (int left = random.below(5); left > 0; --left) drop(random, level, random.pick(cast.doors));
   for (int left = random.below(3); left > 0; --left) drop(random, level, '~');
