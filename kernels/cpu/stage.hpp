@@ -3,7 +3,7 @@
 
 #include "kernels/compiled_legend.hpp"
 #include "kernels/cpu/buffer.hpp"
-#include "kernels/scores.hpp"
+#include "kernels/cpu/narrow.hpp"
 #include "softlock/batch.hpp"
 
 namespace softlock::detail {
@@ -109,8 +109,9 @@ class Stager {
         return;
       }
       bytes = staged = output();
-      seen |= step == sizeof(Value) ? copy_low_bytes<Value>(from, sizeof(Value), length, staged + at)
-                                    : copy_low_bytes<Value>(from, step, length, staged + at);
+      seen |= step == sizeof(Value) && length >= narrow_tiles
+                  ? static_cast<Value>(narrow_ids<std::make_unsigned_t<Value>>(from, length, staged + at))
+                  : copy_low_bytes<Value>(from, step, length, staged + at);
     });
     if (sizeof(Value) == 1 || static_cast<u64>(seen) < 256) return {bytes, meaning};
 
@@ -125,9 +126,9 @@ class Stager {
   }
 
   /// Finds the best channel of up to `block` tiles: -1 for a NaN.
-  template <class Format, class Channel>
+  template <class Format>
   SOFTLOCK_INLINE static void best_channels(const ScoreBatch& scores, const u8* from, Offset step,
-                                            size_t length, Channel* __restrict channels) {
+                                            size_t length, std::int64_t* __restrict channels) {
     using Bits = typename Format::Bits;
     Bits best[block];
     Bits largest[block];
@@ -142,12 +143,12 @@ class Stager {
       for (size_t i = 0; i < length; ++i) {
         const auto bits = load_as<Bits>(from + static_cast<Offset>(i) * step);
         const Bits rank = Format::rank(bits);
-        channels[i] = rank > best[i] ? static_cast<Channel>(channel) : channels[i];
+        channels[i] = rank > best[i] ? static_cast<std::int64_t>(channel) : channels[i];
         best[i] = greater(best[i], rank);
         largest[i] = greater(largest[i], Format::magnitude(bits));
       }
     }
-    for (size_t i = 0; i < length; ++i) channels[i] = Format::is_nan(largest[i]) ? Channel{-1} : channels[i];
+    for (size_t i = 0; i < length; ++i) channels[i] = Format::is_nan(largest[i]) ? -1 : channels[i];
   }
 
   template <class Format>
@@ -158,16 +159,12 @@ class Stager {
     const bool narrow = scores.channels < 256;  // So 255 is free to stand for a NaN.
     u8* staged = output();
     for_each_stretch(scores.data, scores.strides, [&](const u8* from, size_t length, size_t at) {
+      if (narrow && step == sizeof(Bits) && length >= narrow_tiles)
+        return narrow_scores(Format{}, scores, from, length, staged + at);
       for (size_t done = 0; done < length; done += block) {
         const size_t part = lesser(block, length - done);
         const u8* values = from + static_cast<Offset>(done) * step;
         u8* to = staged + at + done;
-        if (narrow && step == sizeof(Bits)) {
-          Bits channels[block];
-          best_channels<Format>(scores, values, sizeof(Bits), part, channels);
-          for (size_t i = 0; i < part; ++i) to[i] = static_cast<u8>(channels[i]);
-          continue;
-        }
         std::int64_t channels[block];
         best_channels<Format>(scores, values, step, part, channels);
         for (size_t i = 0; i < part; ++i) {
