@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.24)
-project(softlock VERSION 0.1.0 DESCRIPTION "Finds soft-locks in generated tile levels" LANGUAGES CXX)
+project(softlock VERSION 0.1.0 DESCRIPTION "Finds soft-locks in generated tile levels" LANGUAGES C CXX)
 
 option(SOFTLOCK_CLI "Build the softlock command" ${PROJECT_IS_TOP_LEVEL})
 option(SOFTLOCK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SOFTLOCK_BENCHMARKS "Build the benchmarks, which need OpenCV" OFF)
 option(SOFTLOCK_PYTHON "Build the Python package, which needs nanobind" OFF)
+option(SOFTLOCK_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(SOFTLOCK_WERROR "Treat compiler warnings as errors" OFF)
 set(SOFTLOCK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(SOFTLOCK_CUDA AUTO CACHE STRING "Build the CUDA code: ON, OFF, or AUTO for when nvcc 12 or newer is found")

@@ -12,3 +12,6 @@ foreach(name xsimd tomlplusplus utf8cpp)
   list(POP_FRONT found ${name}_DIR)
 endforeach()
 set(FETCHCONTENT_SOURCE_DIR_GTEST /usr/src/googletest)
+
+# './run deps emulation' puts the libraries that are linked here.
+list(APPEND CMAKE_PREFIX_PATH ${CMAKE_CURRENT_LIST_DIR}/../build-tools/aarch64/usr)

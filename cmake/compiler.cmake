@@ -21,3 +21,8 @@ if(SOFTLOCK_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options("$<$<LINK_LANGUAGE:CXX>:-fsanitize=${SOFTLOCK_SANITIZE}>")
 endif()
+
+if(SOFTLOCK_FUZZ)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link>)
+  add_link_options($<$<LINK_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link>)
+endif()

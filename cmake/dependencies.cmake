@@ -51,3 +51,43 @@ function(softlock_use_headers target name)
   endif()
   target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:${name},INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()
+
+# softlock_use_library(TARGET NAME HEADER) links an installed copy of a compiled library. Without one, it downloads
+# the sources and compiles them into the target, so that the installed package needs nothing more.
+#
+#   name      project    include folder      sources
+set(softlock_pugixml  pugixml  src      src/pugixml.cpp)
+set(softlock_z        zlib     .        adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+set(softlock_minizip  zlib     contrib  contrib/minizip/ioapi.c contrib/minizip/unzip.c contrib/minizip/zip.c)
+set(softlock_zstd     zstd     lib      lib/common/*.c lib/decompress/*.c)
+
+# SOURCE_SUBDIR names no folder, so that the project's own build is left out.
+function(softlock_declare_sources name repository tag)
+  FetchContent_Declare(${name} URL https://github.com/${repository}/archive/refs/tags/${tag}.tar.gz SOURCE_SUBDIR none)
+endfunction()
+
+softlock_declare_sources(pugixml zeux/pugixml v1.15)
+softlock_declare_sources(zlib madler/zlib v1.3.1)
+softlock_declare_sources(zstd facebook/zstd v1.5.7)
+
+function(softlock_use_library target name header)
+  find_path(SOFTLOCK_${name}_INCLUDE_DIR ${header})
+  find_library(SOFTLOCK_${name}_LIBRARY ${name})
+  if(SOFTLOCK_${name}_INCLUDE_DIR AND SOFTLOCK_${name}_LIBRARY)
+    target_include_directories(${target} SYSTEM PRIVATE ${SOFTLOCK_${name}_INCLUDE_DIR})
+    target_link_libraries(${target} PRIVATE ${SOFTLOCK_${name}_LIBRARY})
+  else()
+    softlock_compile_in(${target} ${softlock_${name}})
+  endif()
+endfunction()
+
+function(softlock_compile_in target project include_folder)
+  FetchContent_MakeAvailable(${project})
+  FetchContent_GetProperties(${project} SOURCE_DIR root)
+  list(TRANSFORM ARGN PREPEND ${root}/)
+  file(GLOB sources ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} SYSTEM PRIVATE ${root}/${include_folder})
+  set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES
+                              COMPILE_OPTIONS -w COMPILE_DEFINITIONS "ZSTD_DISABLE_ASM;NOCRYPT")
+endfunction()

@@ -16,6 +16,7 @@ target_include_directories(softlock_io PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(softlock_io PUBLIC softlock PRIVATE Threads::Threads)
 add_subdirectory(legend)
 add_subdirectory(formats)
+add_subdirectory(maps)
 add_subdirectory(generate)
 
 if(SOFTLOCK_CLI)

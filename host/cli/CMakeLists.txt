@@ -1,5 +1,6 @@
 add_executable(softlock_cli bench.cpp check.cpp filter.cpp generate.cpp info.cpp main.cpp outputs.cpp run.cpp)
 set_target_properties(softlock_cli PROPERTIES OUTPUT_NAME softlock)
+target_sources(softlock_cli PRIVATE init.cpp)
 target_include_directories(softlock_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(softlock_cli PRIVATE SOFTLOCK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(softlock_cli PRIVATE softlock::io Threads::Threads)

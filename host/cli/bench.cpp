@@ -41,8 +41,8 @@ struct Timing {
   double label_nanoseconds = 0;
 };
 
-std::vector<Chunk> read_whole(const std::string& path, const Legend& legend) {
-  const auto reader = open_levels(path, legend);
+std::vector<Chunk> read_whole(const std::string& path, const Legend& legend, const ReadOptions& options) {
+  const auto reader = open_levels(path, legend, options);
   std::vector<Chunk> chunks;
   for (Chunk chunk; reader->read(chunk, {SIZE_MAX, SIZE_MAX});) chunks.push_back(std::exchange(chunk, {}));
   return chunks;
@@ -120,7 +120,7 @@ std::string as_record(const Run& run, const Timing& timing, const std::string& f
 ExitCode bench(const CheckArguments& arguments) {
   Run run(arguments);
   const std::string& file = arguments.files.front();
-  const Timing timing = measure(read_whole(file, run.legend()), run);
+  const Timing timing = measure(read_whole(file, run.legend(), arguments.reading), run);
   run.name_first_invalid();
   if (run.tally().invalid == run.tally().levels()) return trouble;
   run.outputs().report().write(arguments.format == report::Format::text

@@ -5,10 +5,13 @@ namespace softlock::cli {
 ExitCode check(const CheckArguments& arguments) {
   Run run(arguments);
   bool unreadable = false;
-  const auto reader = open_levels(arguments.files, run.legend(), [&](const Error& error) {
-    complain(error.what());
-    unreadable = true;
-  });
+  const auto reader = open_levels(
+      arguments.files, run.legend(),
+      [&](const Error& error) {
+        complain(error.what());
+        unreadable = true;
+      },
+      arguments.reading);
   run.judge(*reader);
   // The rows of --verdicts would not match the levels.
   if (!unreadable) run.commit();

@@ -19,6 +19,7 @@ struct CheckArguments {
   std::vector<std::string> files;
   std::string legend = "builtin";
   Options options;
+  ReadOptions reading;
   report::Format format = report::Format::text;
   std::optional<std::string> verdicts;
 };
@@ -41,6 +42,7 @@ ExitCode check(const CheckArguments& arguments);
 ExitCode filter(const CheckArguments& arguments, const FilterArguments& paths);
 ExitCode bench(const CheckArguments& arguments);
 ExitCode generate(const GenerateArguments& arguments);
+ExitCode init(const CheckArguments& arguments, const std::string& path);
 ExitCode info();
 
 /// Writes "softlock: " and a message to standard error.

@@ -33,12 +33,13 @@ class IndexWriter {
 };
 
 std::unique_ptr<io::LevelWriter> start_copy(const Chunk& sample, io::Output& output) {
+  auto writer = io::write_like(sample, output);
   const FileFormat format = sample.source->format;
   if (io::format_of_path(output.name()).value_or(format) != format) {
     complain("warning: despite its name, " + output.name() + " gets the input's format, which is " +
-             (format == FileFormat::npy ? ".npy" : "text"));
+             std::string(io::format_name(format)));
   }
-  return io::write_like(sample, output);
+  return writer;
 }
 
 /// Sends each level to its output.
@@ -92,7 +93,7 @@ class Sieve {
 ExitCode filter(const CheckArguments& arguments, const FilterArguments& paths) {
   Run run(arguments);
   Sieve sieve(run.outputs(), paths);
-  const auto reader = open_levels(arguments.files.front(), run.legend());
+  const auto reader = open_levels(arguments.files.front(), run.legend(), arguments.reading);
   run.judge(*reader,
             [&](const Chunk& chunk, std::span<const Verdict> verdicts) { sieve.sift(chunk, verdicts); });
   if (run.tally().invalid == run.tally().levels()) {

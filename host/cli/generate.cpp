@@ -34,7 +34,7 @@ ExitCode generate(const GenerateArguments& arguments) {
   io::Output& output = outputs.open("--output", arguments.output);
   const FileFormat usual = output.is_terminal() ? FileFormat::text : FileFormat::npy;
   std::optional<io::NpyWriter> array;
-  if (arguments.format.value_or(io::format_of_path(arguments.output).value_or(usual)) == FileFormat::npy) {
+  if (arguments.format.value_or(io::format_of_path(arguments.output).value_or(usual)) != FileFormat::text) {
     array.emplace(output, "'|u1'", std::vector<std::uint64_t>{recipe.height, recipe.width}, arguments.count);
   }
 

@@ -5,6 +5,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/outputs.hpp"
+#include "host/cli/reading_options.hpp"
 #include "host/formats/strings.hpp"
 #include "host/report/tally.hpp"
 #include "softlock/legend_file.hpp"
@@ -94,9 +95,9 @@ void add_threads(CLI::App& command, unsigned& threads) {
 }
 
 void add_input(CLI::App& command, const std::string& name, CheckArguments& arguments) {
-  add(command, name, "", "Levels as .npy or text; - is standard input",
-      [&arguments](const std::string& path) { arguments.files = {path}; })
-      ->required();
+  add(command, name, "", level_files_help, [&arguments](const std::string& path) {
+    arguments.files = {path};
+  })->required();
 }
 
 template <class Named>
@@ -126,6 +127,7 @@ void add_check_options(CLI::App& command, CheckArguments& arguments) {
                  std::to_string(default_budget) + ")",
              options.budget, 1U);
   add_path(command, "--verdicts", "Also write every verdict to an .npy array", arguments.verdicts);
+  add_reading_options(command, arguments.reading);
 }
 
 void read_size(const std::string& text, Recipe& recipe) {
@@ -193,9 +195,7 @@ ExitCode run(int argc, char** argv) {
   CheckArguments checking;
   CLI::App& check_command = add_command("check", "Judge levels and report on them", check_examples,
                                         [&] { return check(checking); });
-  check_command.add_option("FILE", checking.files, "Levels as .npy or text; - is standard input")
-      ->type_name("")
-      ->required();
+  check_command.add_option("FILE", checking.files, level_files_help)->type_name("")->required();
   add_check_options(check_command, checking);
 
   FilterArguments filtering;
@@ -214,6 +214,11 @@ ExitCode run(int argc, char** argv) {
       add_command("bench", "Time a batch in memory", bench_examples, [&] { return bench(checking); });
   add_input(bench_command, "FILE", checking);
   add_check_options(bench_command, checking);
+
+  std::string legend_path = "-";
+  add_init_options(add_command("init", "Write a starter legend for some files", init_examples,
+                               [&] { return init(checking, legend_path); }),
+                   checking, legend_path);
 
   add_command("info", "List the back ends and the one chosen", "", info);
   app.footer(examples);

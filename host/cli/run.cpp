@@ -83,7 +83,9 @@ void Run::name_first_invalid() const {
                                    : io::with_commas(tally_.invalid) + " invalid levels; the first is ";
   complain(how_many + tally_.first_invalid);
   if (tally_.invalid == tally_.levels() && arguments_.legend == "builtin") {
-    complain("no level fits the built-in legend; --legend FILE|PRESET says what your tiles mean");
+    complain(
+        "no level fits the built-in legend; --legend FILE|PRESET says what your tiles mean, and 'softlock "
+        "init' starts one");
   }
 }
 

@@ -1,34 +1,13 @@
 #include <algorithm>
-#include <cstring>
-#include <utility>
 
+#include "host/formats/grid.hpp"
 #include "host/formats/strings.hpp"
 #include "softlock/files.hpp"
 
 namespace softlock {
 namespace {
 
-/// A tile's value. One above INT64_MAX has no id, and keeps its bits.
-struct Value {
-  std::int64_t bits = 0;
-  bool huge = false;
-};
-
-template <class Integer>
-Value load(const char* at) {
-  Integer value = 0;
-  std::memcpy(&value, at, sizeof value);
-  return {static_cast<std::int64_t>(value), !std::in_range<std::int64_t>(value)};
-}
-
-Value value_at(const TileBatch& level, std::size_t row, std::size_t column) {
-  constexpr std::array loaders = {load<std::uint8_t>,  load<std::int8_t>,   load<std::uint16_t>,
-                                  load<std::int16_t>,  load<std::uint32_t>, load<std::int32_t>,
-                                  load<std::uint64_t>, load<std::int64_t>};
-  return loaders[static_cast<std::size_t>(level.type)](
-      static_cast<const char*>(level.data) + static_cast<std::ptrdiff_t>(row) * level.strides.row +
-      static_cast<std::ptrdiff_t>(column) * level.strides.column);
-}
+using io::Value;
 
 std::string describe_id(Value value, bool is_character_code) {
   if (value.huge) return std::to_string(static_cast<std::uint64_t>(value.bits));
@@ -37,6 +16,22 @@ std::string describe_id(Value value, bool is_character_code) {
     text.append(" (").append(io::describe_character(static_cast<char32_t>(value.bits))).append(")");
   }
   return text;
+}
+
+std::string place_of(const Chunk& chunk, std::size_t index, std::size_t y, std::size_t x) {
+  const std::string in_array = "row " + std::to_string(y) + ", column " + std::to_string(x);
+  switch (chunk.source ? chunk.source->format : FileFormat::npy) {
+    case FileFormat::text:
+    case FileFormat::csv:
+      return "line " + std::to_string(chunk.blocks[index].line + y) + ", column " + std::to_string(x + 1);
+    case FileFormat::json:
+    case FileFormat::json_lines: return "line " + std::to_string(chunk.blocks[index].line) + ", " + in_array;
+    case FileFormat::npy:
+    case FileFormat::npz: return in_array;
+    default:
+      return io::describe({chunk.origin(index).x + static_cast<std::int64_t>(x),
+                           chunk.origin(index).y + static_cast<std::int64_t>(y)});
+  }
 }
 
 }  // namespace
@@ -51,15 +46,15 @@ Batch Chunk::level(std::size_t index) const {
 
 std::string_view Chunk::bytes(std::size_t index) const {
   if (!blocks.empty()) return {&stored[blocks[index].title], blocks[index].end - blocks[index].title};
-  const auto size = static_cast<std::size_t>(std::get<TileBatch>(batches.front()).strides.level);
-  return {&stored[index * size], size};
+  return {stored.data() + index * array_bytes, array_bytes};
 }
 
 std::string_view Chunk::title(std::size_t index) const {
   if (!labels.empty()) return labels[index].title;
-  if (blocks.empty()) return {};
+  if (blocks.empty()) return source ? std::string_view(source->array) : "";
   std::string_view text(&stored[blocks[index].title], blocks[index].rows - blocks[index].title);
-  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  text =
+      text.substr(0, text.find_last_not_of(source->format == FileFormat::csv ? " \t\r\n,;" : " \t\r\n") + 1);
   text.remove_prefix(text.find_last_of("\r\n") + 1);
   text.remove_prefix(std::min(text.find_first_not_of("; \t"), text.size()));
   return text;
@@ -72,16 +67,15 @@ std::string Chunk::why_invalid(std::size_t index, const Legend& legend) const {
   const auto tiles = std::get<TileBatch>(level(index));
   for (std::size_t y = 0; y < tiles.shape.height; ++y) {
     for (std::size_t x = 0; x < tiles.shape.width; ++x) {
-      const Value value = value_at(tiles, y, x);
+      const Value value = io::value_at(tiles, y, x);
       if (value.huge ? legend.spec().other.has_value()
                      : legend.code(value.bits, tiles.alphabet) != unknown_tile)
         continue;
-      if (!blocks.empty()) {
-        return "line " + std::to_string(blocks[index].line + y) + ", column " + std::to_string(x + 1) +
-               ": unknown tile " + io::describe_character(static_cast<char32_t>(value.bits));
-      }
-      return "row " + std::to_string(y) + ", column " + std::to_string(x) + ": unknown tile " +
-             describe_id(value, tiles.alphabet == Alphabet::characters || legend.spec().ids.empty());
+      const bool is_character = tiles.alphabet == Alphabet::characters;
+      return place_of(*this, index, y, x) + ": unknown tile " +
+             (is_character && source && array_bytes == 0
+                  ? io::describe_character(static_cast<char32_t>(value.bits))
+                  : describe_id(value, is_character || legend.spec().ids.empty()));
     }
   }
   return {};

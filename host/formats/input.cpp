@@ -30,7 +30,7 @@ constexpr std::array<Signature, 8> not_text = {{
     {"\xFF\xFE", wide_text},
     {"\xFE\xFF", wide_text},
     {"\0\0\xFE\xFF"sv, wide_text},
-    {"PK\x03\x04", "it is a zip archive, such as an .npz; unpack it first"},
+    {"PK\x03\x04", "it is a zip archive"},
     {"\x1F\x8B", "it is compressed with gzip; unpack it first"},
     {"\xFD\x37zXZ", "it is compressed with xz; unpack it first"},
     {"\x28\xB5\x2F\xFD", "it is compressed with zstd; unpack it first"},
@@ -57,7 +57,28 @@ Input::Input(const std::string& path)
 Input::Input(std::string bytes, std::string name)
     : name_(std::move(name)), head_(std::move(bytes)), size_(head_.size()), ended_(true) {}
 
+Input::Input(Stream stream, std::uint64_t size, std::string name)
+    : name_(std::move(name)), stream_(std::move(stream)), size_(size) {}
+
+std::string_view Input::peek(const std::function<bool(std::string_view)>& enough) {
+  constexpr std::size_t most = std::size_t{64} << 10;
+  for (std::array<char, 8192> piece{};; head_.append(piece.data(), read_file(piece))) {
+    std::string_view text = head().substr(0, most);
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    if (ended_ || head_.size() >= most || enough(text)) return text;
+  }
+}
+
+std::string Input::newline() const {
+  const std::size_t feed = head_.find('\n');
+  if (feed != std::string::npos) return head().substr(0, feed).ends_with('\r') ? "\r\n" : "\n";
+  const std::size_t carriage_return = head_.find('\r');
+  if (carriage_return == std::string::npos) return "\n";
+  return carriage_return + 1 < head_.size() ? "\r" : "\r\n";
+}
+
 std::size_t Input::read_file(std::span<char> bytes) {
+  if (stream_) return stream_(bytes);
   while (!ended_ && !bytes.empty()) {
     const ssize_t size = ::read(file_.get(), bytes.data(), bytes.size());
     if (size > 0) return static_cast<std::size_t>(size);
@@ -80,13 +101,25 @@ std::size_t Input::read(std::span<char> bytes) {
   return filled;
 }
 
+std::optional<std::string> Input::read_all(std::size_t most) {
+  if (size_ > most) return std::nullopt;
+  std::string bytes;
+  bytes.reserve(size_.value_or(0));
+  std::array<char, 1 << 14> piece{};
+  while (const std::size_t size = read_some(piece)) {
+    if (bytes.size() + size > most) return std::nullopt;
+    bytes.append(piece.data(), size);
+  }
+  return bytes;
+}
+
 bool Input::stalled() const {
   pollfd wanted{file_.get(), POLLIN, 0};
   return !size_ && position_ >= head_.size() && ::poll(&wanted, 1, stall_milliseconds) == 0;
 }
 
 void Input::make_seekable() {
-  if (size_) return;
+  if (size_ && !stream_) return;
   Descriptor copy = Descriptor::scratch();
   origin_ = -static_cast<std::int64_t>(position_);
   std::vector<char> piece(std::size_t{1} << 18);
@@ -94,6 +127,7 @@ void Input::make_seekable() {
     if (!copy.write({piece.data(), size})) refuse_with_errno("cannot write " + scratch_name());
   }
   file_ = std::move(copy);
+  stream_ = nullptr;
   size_ = std::exchange(position_, static_cast<std::uint64_t>(-origin_));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,8 @@
 
 namespace softlock::io {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// The bytes of a file, a pipe or a string. Every failure is a bad_file error that names it.
 class Input {
  public:
@@ -17,10 +20,24 @@ class Input {
   explicit Input(const std::string& path);
   Input(std::string bytes, std::string name);
 
+  /// Reads as read_some() does.
+  using Stream = std::function<std::size_t(std::span<char>)>;
+  Input(Stream stream, std::uint64_t size, std::string name);
+
+  /// Whether the bytes came from the file system, so that the paths in them may be followed.
+  [[nodiscard]] bool is_file() const { return static_cast<bool>(file_); }
+
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// The first bytes, whatever has been read since: enough to tell the format, and none only if it is empty.
   [[nodiscard]] std::string_view head() const { return head_; }
+
+  /// Lengthens head() until it is `enough`, or 64 kB, and returns that much without a byte order mark. Call
+  /// it before reading.
+  std::string_view peek(const std::function<bool(std::string_view)>& enough);
+
+  /// The line end of text, going by head().
+  [[nodiscard]] std::string newline() const;
 
   /// Unknown for a pipe.
   [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
@@ -31,6 +48,9 @@ class Input {
 
   /// Reads fewer bytes than asked only at the end.
   std::size_t read(std::span<char> bytes);
+
+  /// All that is left, or nothing if that is over `most` bytes.
+  std::optional<std::string> read_all(std::size_t most);
 
   /// Whether a pipe has had nothing to give for a moment, so that what has come should be judged now.
   [[nodiscard]] bool stalled() const;
@@ -49,6 +69,7 @@ class Input {
 
   std::string name_;
   Descriptor file_;
+  Stream stream_;
   std::string head_;
   std::optional<std::uint64_t> size_;
   std::uint64_t position_ = 0;

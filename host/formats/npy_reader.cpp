@@ -204,6 +204,7 @@ class NpyReader final : public LevelReader {
     const Shape shape{count, shape_.height, shape_.width};
     chunk.batches.emplace_back(
         TileBatch{tiles, element_.type, shape, Strides::dense(shape, element_size), element_.alphabet});
+    chunk.array_bytes = level_bytes_;
     chunk.source = source_;
     chunk.first = next_;
     chunk.count = count;
@@ -224,8 +225,7 @@ class NpyReader final : public LevelReader {
 
 }  // namespace
 
-std::unique_ptr<LevelReader> read_npy(Input input) {
-  const NpyHeader header = read_npy_header(input);
+std::unique_ptr<LevelReader> read_npy(Input input, const NpyHeader& header) {
   return std::make_unique<NpyReader>(std::move(input), header);
 }
 

@@ -28,11 +28,21 @@ void append_printable(char32_t character, std::string& text) {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
+std::string valid_utf8(std::string_view text) {
   std::string valid;
   utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+  return valid;
+}
+
+std::string utf8_of(char32_t character) {
+  std::string text;
+  utf8::append(character, std::back_inserter(text));
+  return text;
+}
+
+std::string printable(std::string_view text) {
   std::string safe;
-  for (const char32_t character : code_points(valid)) append_printable(character, safe);
+  for (const char32_t character : code_points(valid_utf8(text))) append_printable(character, safe);
   return safe;
 }
 
@@ -40,6 +50,18 @@ std::u32string code_points(std::string_view text) {
   std::u32string characters;
   utf8::utf8to32(text.begin(), text.end(), std::back_inserter(characters));
   return characters;
+}
+
+std::string lowered(std::string text) {
+  for (char& byte : text) byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+  return text;
+}
+
+std::optional<char32_t> only_character(std::string_view text) {
+  if (text.empty() || text.size() > 4 || !utf8::is_valid(text.begin(), text.end())) return std::nullopt;
+  const char* at = text.data();
+  const char32_t character = utf8::unchecked::next(at);
+  return at == text.data() + text.size() ? std::optional(character) : std::nullopt;
 }
 
 std::string describe_character(char32_t character) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -14,11 +15,43 @@ std::string printable(std::string_view text);
 
 inline std::string in_quotes(std::string_view text) { return std::string("'").append(printable(text)) + "'"; }
 
+/// With U+FFFD for the bytes that are not UTF-8.
+std::string valid_utf8(std::string_view text);
+
+std::string utf8_of(char32_t character);
+
 /// The characters of valid UTF-8.
 std::u32string code_points(std::string_view text);
 
 /// "'x'", or "'é' (U+00E9)" where the look alone may not identify it.
 std::string describe_character(char32_t character);
+
+/// Text without the blanks and line ends around it.
+inline std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Removes and returns what comes before the first separator, and removes that too.
+inline std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view first = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(first.size() + 1, text.size()));
+  return first;
+}
+
+/// With ASCII letters in lower case.
+std::string lowered(std::string text);
+
+/// The character that is the whole of some text, if there is one.
+std::optional<char32_t> only_character(std::string_view text);
+
+/// As in_quotes(), but cut short if it is long.
+inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 80;
+  return text.size() <= longest ? in_quotes(text) : in_quotes(std::string(text.substr(0, longest)) + "...");
+}
 
 /// What messages call an input.
 inline std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }

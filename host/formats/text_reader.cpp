@@ -9,7 +9,6 @@
 namespace softlock::io {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t read_bytes = std::size_t{1} << 16;
 
 /// The largest level, in characters of four bytes, with room for titles and trailing blanks.
@@ -20,14 +19,6 @@ constexpr std::size_t copy_bytes = 32;
 
 /// What stands for a malformed level.
 constexpr TileCode no_tile = unknown_tile;
-
-std::string newline_of(std::string_view head) {
-  const std::size_t feed = head.find('\n');
-  if (feed != std::string_view::npos) return head.substr(0, feed).ends_with('\r') ? "\r\n" : "\n";
-  const std::size_t carriage_return = head.find('\r');
-  if (carriage_return == std::string_view::npos) return "\n";
-  return carriage_return + 1 < head.size() ? "\r" : "\r\n";
-}
 
 bool is_ascii(std::string_view text) {
   unsigned char bits = 0;
@@ -42,14 +33,14 @@ class TextReader final : public LevelReader {
   TextReader(Input input, const Legend& legend)
       : input_(std::move(input)),
         source_(std::make_shared<Source>(
-            Source{input_.name(), FileFormat::text, {}, newline_of(input_.head()), !input_.size()})),
+            Source{input_.name(), FileFormat::text, {}, input_.newline(), !input_.size()})),
         legend_(legend),
         line_end_(source_->newline.back()),
         space_is_tile_(is_listed(' ')),
         tab_is_tile_(is_listed('\t')),
         semicolon_is_tile_(is_listed(';')) {
     if (legend.spec().tiles.empty()) {
-      input_.refuse("it is text, but the legend has only [ids], for arrays; text needs [tiles]");
+      input_.refuse("it is text, but the legend has only [ids], for arrays and maps; text needs [tiles]");
     }
   }
 
@@ -273,7 +264,6 @@ class TextReader final : public LevelReader {
 }  // namespace
 
 std::unique_ptr<LevelReader> read_text(Input input, const Legend& legend) {
-  input.require_text();
   return std::make_unique<TextReader>(std::move(input), legend);
 }
 

@@ -1,9 +1,7 @@
 #include "host/formats/writers.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include "host/formats/npy_header.hpp"
+#include "host/formats/strings.hpp"
 
 namespace softlock::io {
 namespace {
@@ -31,7 +29,8 @@ class TextLevelWriter final : public LevelWriter {
   void write(const Chunk& chunk, std::size_t first, std::size_t count) override {
     const std::string& newline = chunk.source->newline;
     for (std::size_t level = first; level < first + count; ++level) {
-      if (std::exchange(begun_, true)) output_.write(newline);
+      if (std::exchange(begun_, true) && chunk.source->format != FileFormat::json_lines)
+        output_.write(newline);
       const std::string_view text = chunk.bytes(level);
       output_.write(text);
       if (text.back() != newline.back()) output_.write(newline);
@@ -43,15 +42,25 @@ class TextLevelWriter final : public LevelWriter {
   bool begun_ = false;
 };
 
-}  // namespace
+class JsonLevelWriter final : public LevelWriter {
+ public:
+  explicit JsonLevelWriter(Output& output) : output_(output) { output.write("["); }
 
-std::optional<FileFormat> format_of_path(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (extension == ".npy") return FileFormat::npy;
-  if (extension == ".txt") return FileFormat::text;
-  return std::nullopt;
-}
+  void write(const Chunk& chunk, std::size_t first, std::size_t count) override {
+    for (std::size_t level = first; level < first + count; ++level) {
+      output_.write(std::exchange(begun_, true) ? ",\n" : "\n");
+      output_.write(chunk.bytes(level));
+    }
+  }
+
+  void finish() override { output_.write("\n]\n"); }
+
+ private:
+  Output& output_;
+  bool begun_ = false;
+};
+
+}  // namespace
 
 NpyWriter::NpyWriter(Output& output, std::string descr, std::vector<std::uint64_t> item_shape,
                      std::optional<std::uint64_t> count)
@@ -71,8 +80,20 @@ void NpyWriter::finish() {
 }
 
 std::unique_ptr<LevelWriter> write_like(const Chunk& sample, Output& output) {
-  if (sample.source->format == FileFormat::text) return std::make_unique<TextLevelWriter>(output);
-  return std::make_unique<NpyLevelWriter>(output, sample.source->dtype, shape_of(sample.batches.front()));
+  switch (sample.source->format) {
+    case FileFormat::npy:
+      return std::make_unique<NpyLevelWriter>(output, sample.source->dtype, shape_of(sample.batches.front()));
+    case FileFormat::npz: return write_npz(sample, output);
+    case FileFormat::text:
+    case FileFormat::csv:
+    case FileFormat::json_lines: return std::make_unique<TextLevelWriter>(output);
+    case FileFormat::json: return std::make_unique<JsonLevelWriter>(output);
+    default:
+      throw Error(ErrorCode::bad_file, input_name(sample.source->name) + ": it is a " +
+                                           std::string(format_name(sample.source->format)) +
+                                           " file, which is no list of candidates to filter; "
+                                           "'softlock check --format csv' lists the levels that pass");
+  }
 }
 
 }  // namespace softlock::io

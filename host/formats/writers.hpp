@@ -7,13 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "host/formats/format_names.hpp"
 #include "host/formats/output.hpp"
 #include "softlock/files.hpp"
 
 namespace softlock::io {
-
-/// The format that a path's extension promises, if any.
-std::optional<FileFormat> format_of_path(const std::string& path);
 
 /// Writes a C-ordered array that grows along its first axis.
 class NpyWriter {
@@ -49,7 +47,9 @@ class LevelWriter {
   virtual void finish() {}
 };
 
-/// A writer for the source that `sample` comes from.
+/// A writer for the source that `sample` comes from. Throws bad_file for an editor's map.
 std::unique_ptr<LevelWriter> write_like(const Chunk& sample, Output& output);
+
+std::unique_ptr<LevelWriter> write_npz(const Chunk& sample, Output& output);
 
 }  // namespace softlock::io

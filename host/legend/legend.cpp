@@ -42,6 +42,9 @@ template <class Visit>
 void for_each_tile(const LegendSpec& spec, Visit visit) {
   for (const auto& [character, tile] : spec.tiles) visit(describe(character), tile);
   for (const auto& [id, tile] : spec.ids) visit("id " + std::to_string(id), tile);
+  for (const NamedTile& named : spec.named) {
+    if (named.tile) visit("'" + named.name + "'", *named.tile);
+  }
   if (spec.other) visit("'other'", *spec.other);
 }
 
@@ -67,7 +70,7 @@ void check_lock(const std::string& place, const Lock& lock, const std::set<std::
 }
 
 void check_spec(const LegendSpec& spec) {
-  if (spec.tiles.empty() && spec.ids.empty()) refuse("the legend defines no tiles");
+  if (spec.tiles.empty() && spec.ids.empty() && spec.named.empty()) refuse("the legend defines no tiles");
   std::set<std::string> supplied;
   for_each_tile(spec, [&](const std::string&, const Tile& tile) {
     if (tile.role == Role::key) supplied.insert(tile.kind);
@@ -160,6 +163,12 @@ template <class Value>
 CodeTable make_table(const CompiledLegend& legend, const std::map<Value, Tile>& tiles) {
   std::map<std::int64_t, TileCode> listed;
   for (const auto& [value, tile] : tiles) listed[value] = code_of(legend.tiles, tile);
+  for (TileCode code = 0; code < detail::code::first_key; ++code)
+    listed.emplace(first_reserved_id + code, code);
+  for (std::size_t i = 0; i < legend.spec.named.size(); ++i) {
+    if (const auto& tile = legend.spec.named[i].tile)
+      listed.emplace(named_id(i), code_of(legend.tiles, *tile));
+  }
   return make_table(legend, listed,
                     legend.spec.other ? code_of(legend.tiles, *legend.spec.other) : unknown_tile);
 }

@@ -3,17 +3,18 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <span>
 
 #include "host/formats/input.hpp"
 #include "host/formats/strings.hpp"
+#include "host/legend/selector.hpp"
 
 namespace softlock {
 namespace {
 
 using io::in_quotes;
+using Scope = NamedTile::Scope;
 
 constexpr std::size_t max_legend_bytes = std::size_t{16} << 20;
 
@@ -60,15 +61,27 @@ class LegendParser {
       }
     } else if (key == "ids") {
       for (const auto& [id, role] : table_of(key, node)) {
-        define(role, [value = id_of(id)](LegendSpec& spec) -> Tile& { return spec.ids[value]; });
+        if (role.value_exact<std::string_view>() == "ignore") {
+          define_named(id, role, {Scope::id, "", id_of(id)});
+        } else {
+          define(role, [value = id_of(id)](LegendSpec& spec) -> Tile& { return spec.ids[value]; });
+        }
+      }
+    } else if (key == "classes" || key == "entities") {
+      for (const auto& [name, role] : table_of(key, node))
+        define_named(name, role, io::class_selector(name.str()));
+    } else if (key == "layers" || key == "tilesets") {
+      for (const auto& [name, roles] : table_of(key, node)) {
+        read_numbered(name, roles, key == "layers" ? Scope::layer : Scope::tileset);
       }
     } else if (key == "other") {
       define(node, [](LegendSpec& spec) -> Tile& { return spec.other.emplace(); });
     } else if (key == "spent") {
       read_spent(node);
     } else {
-      refuse(key.source(),
-             "unknown name " + in_quotes(key.str()) + "; a legend has [tiles], [ids], 'spent' and 'other'");
+      refuse(key.source(), "unknown name " + in_quotes(key.str()) +
+                               "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
+                               "'spent' and 'other'");
     }
   }
 
@@ -79,6 +92,33 @@ class LegendParser {
     entry(spec_) = tile;
     if (tile.role == Role::key) entry(keys_) = tile;
     if (!tile.lock.empty()) entry(locked_.emplace_back(Locked{role.source(), {}}).alone) = tile;
+  }
+
+  /// A role for a whole layer or tileset, or a table of roles by number.
+  void read_numbered(const toml::key& name, const toml::node& roles, Scope scope) {
+    NamedTile named{scope, std::string(name.str())};
+    const toml::table* table = roles.as_table();
+    if (table == nullptr || table->contains("key") || table->contains("door") || table->contains("goal")) {
+      return define_named(name, roles, named);
+    }
+    for (const auto& [number, role] : *table) {
+      named.number = number_of(number);
+      define_named(number, role, named);
+    }
+  }
+
+  void define_named(const toml::key& key, const toml::node& role, NamedTile named) {
+    if (named.scope == Scope::class_name && named.name.empty() && named.fields.empty()) {
+      refuse(key.source(), "a class needs a name; objects with none take a role from [layers]");
+    }
+    if (!named_.emplace(named.scope, named.name, named.number, named.fields).second) {
+      refuse(key.source(), in_quotes(key.str()) + " is listed twice");
+    }
+    const std::optional<std::string_view> word = role.value_exact<std::string_view>();
+    named.opening = word == "opening";
+    if (named.opening) named.tile = {Role::floor};
+    if (named.opening || word == "ignore") return spec_.named.push_back(std::move(named));
+    define(role, [&](LegendSpec& spec) -> Tile& { return spec.named.emplace_back(named).tile.emplace(); });
   }
 
   void read_spent(const toml::node& node) {
@@ -112,11 +152,18 @@ class LegendParser {
     return characters.front();
   }
 
-  [[nodiscard]] std::int64_t id_of(const toml::key& key) const {
+  [[nodiscard]] std::int64_t number_of(const toml::key& key) const {
     const auto id = io::parse_number<std::int64_t>(key.str());
     if (!id) refuse(key.source(), "an id is a whole number of up to 64 bits, not " + in_quotes(key.str()));
-    if (spec_.ids.contains(*id)) refuse(key.source(), "id " + std::to_string(*id) + " is listed twice");
     return *id;
+  }
+
+  [[nodiscard]] std::int64_t id_of(const toml::key& key) const {
+    const std::int64_t id = number_of(key);
+    if (spec_.ids.contains(id) || named_.contains({Scope::id, "", id, {}})) {
+      refuse(key.source(), "id " + std::to_string(id) + " is listed twice");
+    }
+    return id;
   }
 
   [[nodiscard]] Tile tile_of(const toml::node& node) const {
@@ -172,6 +219,7 @@ class LegendParser {
     const auto try_alone = [&](const toml::source_region& place, LegendSpec spec) {
       spec.tiles.insert(keys_.tiles.begin(), keys_.tiles.end());
       spec.ids.insert(keys_.ids.begin(), keys_.ids.end());
+      spec.named.insert(spec.named.end(), keys_.named.begin(), keys_.named.end());
       if (!spec.other) spec.other = keys_.other;
       spec.tiles.try_emplace(U'\0');  // So that it is never refused as empty.
       spec.spent = spec_.spent;
@@ -189,6 +237,8 @@ class LegendParser {
   LegendSpec spec_;
   LegendSpec keys_;
   std::vector<Locked> locked_;
+  std::set<std::tuple<Scope, std::string, std::optional<std::int64_t>, std::map<std::string, std::string>>>
+      named_;
   toml::source_region spent_place_{};
 };
 
@@ -196,13 +246,9 @@ std::string read_legend_file(const std::string& path) {
   try {
     io::Input input(path);
     input.require_text();
-    std::string text;
-    std::array<char, 1 << 14> piece{};
-    while (const std::size_t size = input.read_some(piece)) {
-      text.append(piece.data(), size);
-      if (text.size() > max_legend_bytes) input.refuse("it is over 16 MB, which is too large for a legend");
-    }
-    return text;
+    std::optional<std::string> text = input.read_all(max_legend_bytes);
+    if (!text) input.refuse("it is over 16 MB, which is too large for a legend");
+    return std::move(*text);
   } catch (const Error& error) {
     throw Error(ErrorCode::bad_legend, std::string("legend ") + error.what());
   }

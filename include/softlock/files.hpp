@@ -16,7 +16,7 @@
 
 namespace softlock {
 
-enum class FileFormat : std::uint8_t { npy, text };
+enum class FileFormat : std::uint8_t { npy, text, npz, csv, json, json_lines, movingai, tiled, ldtk };
 
 /// Where levels come from, and how they are stored there.
 struct Source {
@@ -25,6 +25,7 @@ struct Source {
   std::string dtype{};    ///< Of an array, in NumPy's notation: "<i4".
   std::string newline{};  ///< Of text.
   bool live = false;      ///< A pipe or a terminal, whose levels may come slowly.
+  std::string array{};    ///< Its name in an .npz.
 };
 
 /// A cell as its editor numbers it: x grows to the east and y to the south. Either may be negative.
@@ -37,7 +38,7 @@ struct Position {
 /// Consecutive levels of one source. A chunk owns what its views point to, and reuses that memory when it is
 /// read into again.
 struct Chunk {
-  /// Where a text level lies in `stored`.
+  /// Where a level of text, CSV or JSON lies in `stored`.
   struct Block {
     std::size_t title = 0;
     std::size_t rows = 0;
@@ -45,7 +46,7 @@ struct Chunk {
     std::uint64_t line = 0;  ///< Of its first row in the file, from 1.
   };
 
-  /// A level that is no grid of tiles, such as one with a ragged row. One unknown tile takes its place in
+  /// A level that is no grid of tiles, such as one with a ragged row. Unknown tiles take its place in
   /// `batches`, so its verdict is Status::invalid.
   struct Malformed {
     std::size_t level = 0;
@@ -64,10 +65,11 @@ struct Chunk {
   std::optional<double> progress{};  ///< The share of the source that has been read, if its size is known.
 
   std::vector<Batch> batches{};  ///< Every level in order, with neighbours of one size in one batch.
-  std::vector<Block> blocks{};   ///< One a level for text, and otherwise empty.
+  std::vector<Block> blocks{};   ///< One a level for text, CSV and JSON, and otherwise empty.
   std::vector<Label> labels{};   ///< One a level for an editor's map, and otherwise empty.
   std::vector<Malformed> malformed{};
 
+  std::size_t array_bytes = 0;  ///< What one level of an array takes in `stored`.
   std::vector<char> stored{};   ///< The levels in the source's own encoding. It may have spare room.
   std::vector<char> decoded{};  ///< Their tiles, where the validator cannot use `stored`.
 
@@ -78,10 +80,11 @@ struct Chunk {
   /// One level as a batch of its own.
   [[nodiscard]] Batch level(std::size_t index) const;
 
-  /// A level's bytes: an array's elements in C order, or a text level's titles and rows.
+  /// A level's bytes: an array's elements in C order, or its titles and rows. A map has none.
   [[nodiscard]] std::string_view bytes(std::size_t index) const;
 
-  /// The last title line before a text level, without its `;`. It is empty if there is none.
+  /// The last title line before a text level, without its `;`, or its name in LDtk or an .npz. It is empty if
+  /// there is none.
   [[nodiscard]] std::string_view title(std::size_t index) const;
 
   /// The editor's position of a level's top left tile, to be added to a column and a row. It is 0, 0 but for
@@ -123,18 +126,27 @@ class LevelReader {
   virtual bool fill(Chunk& chunk, ChunkLimit limit) = 0;
 };
 
-/// Opens a file, or standard input for "-", and tells its format from its first bytes. The legend says
-/// whether blanks and `;` are tiles in text. Throws bad_file.
-std::unique_ptr<LevelReader> open_levels(const std::string& path, const Legend& legend);
+struct ReadOptions {
+  std::optional<Position> start{};  ///< Replaces each level's own starts.
+  std::vector<Position> goals{};    ///< If there are any, they replace each level's own goals.
+  bool join_worlds = false;         ///< Reads the levels of an LDtk world as one, laid out as in the editor.
+  std::string array{};              ///< The only array to read from an .npz.
+};
 
-/// Reads what a file of these bytes would give. Messages call it `name`.
+/// Opens a file, or standard input for "-", and tells its format from its name and its first bytes. The
+/// levels are to be judged with the same legend. Throws bad_file.
+std::unique_ptr<LevelReader> open_levels(const std::string& path, const Legend& legend,
+                                         const ReadOptions& options = {});
+
+/// Reads what a file of these bytes and this name would give, but opens no file that it refers to.
 std::unique_ptr<LevelReader> parse_levels(std::string bytes, const Legend& legend,
-                                          std::string name = "string");
+                                          std::string name = "string", const ReadOptions& options = {});
 
 /// Reads several files one after another. If there is an `on_error`, it is told of each file that cannot be
 /// read to its end, and reading goes on with the next.
 std::unique_ptr<LevelReader> open_levels(std::vector<std::string> paths, const Legend& legend,
-                                         std::function<void(const Error&)> on_error);
+                                         std::function<void(const Error&)> on_error,
+                                         const ReadOptions& options = {});
 
 using ChunkSink = std::function<void(const Chunk&, std::span<const Verdict>)>;
 

@@ -48,12 +48,33 @@ struct Tile {
   friend bool operator==(const Tile&, const Tile&) = default;
 };
 
+/// A role for something in an editor's map that a number alone does not identify.
+struct NamedTile {
+  enum class Scope : std::uint8_t { layer, tileset, class_name, id };
+
+  Scope scope = Scope::class_name;
+  std::string name{};
+  std::optional<std::int64_t> number{};         ///< One tile of the layer or tileset, or else all of them.
+  std::map<std::string, std::string> fields{};  ///< The values that one of the class must have.
+  std::optional<Tile> tile{};                   ///< Without it, the thing is ignored.
+  bool opening = false;                         ///< Floor that replaces whatever it lies on.
+};
+
+/// Every legend knows a few ids beside its own, which readers use: one for each role from wall to collapsing,
+/// and one for each entry of LegendSpec::named. They are far from any that a game would choose.
+inline constexpr std::int64_t first_reserved_id = 0x50F7'10C0'0000'0000;
+constexpr std::int64_t role_id(Role role) { return first_reserved_id + static_cast<std::int64_t>(role); }
+constexpr std::int64_t named_id(std::size_t index) {
+  return role_id(Role::key) + static_cast<std::int64_t>(index);
+}
+
 /// A legend as its author writes it.
 struct LegendSpec {
   std::map<char32_t, Tile> tiles{};    ///< For text.
   std::map<std::int64_t, Tile> ids{};  ///< For arrays. If empty, their values are the characters' codes.
   std::set<std::string> spent{};       ///< The kinds of key that a door uses up.
   std::optional<Tile> other{};         ///< For unlisted tiles. Without it they make a level invalid.
+  std::vector<NamedTile> named{};      ///< For editors' maps.
 };
 
 /// What the values in a batch are.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "softlock/error.hpp"
+#include "softlock/files.hpp"
 #include "softlock/legend.hpp"
 
 // Part of softlock::io. docs/legends.md describes the format.
@@ -36,5 +37,9 @@ std::string legend_text(const std::string& preset_or_path);
 ///
 ///     softlock::Validator validator(softlock::load_legend("pcgrl-zelda"));
 Legend load_legend(const std::string& preset_or_path);
+
+/// A legend file for a user to finish. It lists every tile, class, entity and layer in these level files,
+/// with a role where a name suggests one. Throws bad_file.
+std::string starter_legend(const std::vector<std::string>& paths, const ReadOptions& options = {});
 
 }  // namespace softlock

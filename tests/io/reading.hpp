@@ -14,10 +14,10 @@ using Strings = std::vector<std::string>;
 
 /// Each level as it was read, in the built-in legend's characters with `/` between rows, or else why it is
 /// invalid.
-inline Strings levels_in(const std::string& bytes, const Legend& legend = {}, ChunkLimit limit = {}) {
+inline Strings levels_of(const std::unique_ptr<LevelReader>& reader, const Legend& legend,
+                         ChunkLimit limit = {}) {
   Validator validator(legend);
   Strings levels;
-  const auto reader = parse_levels(bytes, legend, "sample");
   for (Chunk chunk; reader->read(chunk, limit);) {
     EXPECT_EQ(chunk.first, levels.size());
     for (std::size_t i = 0; i < chunk.count; ++i) {
@@ -36,6 +36,10 @@ inline Strings levels_in(const std::string& bytes, const Legend& legend = {}, Ch
     }
   }
   return levels;
+}
+
+inline Strings levels_in(const std::string& bytes, const Legend& legend = {}, ChunkLimit limit = {}) {
+  return levels_of(parse_levels(bytes, legend, "sample"), legend, limit);
 }
 
 inline void expect_refused(const std::string& bytes, std::string_view words, const Legend& legend = {}) {

@@ -1,0 +1,61 @@
+// The part of main.cpp's grammar that is about reading levels: the init command, and the options of the
+// others.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "host/cli/commands.hpp"
+#include "host/formats/strings.hpp"
+
+namespace softlock::cli {
+
+inline constexpr const char* level_files_help =
+    "Levels: .npy, .npz, text, CSV, JSON, JSON Lines,\nTiled, LDtk or MovingAI; - is standard input";
+
+inline constexpr const char* init_examples = R"(Examples:
+  softlock init world.ldtk -o legend.toml
+  softlock init maps/*.tmx -o legend.toml
+  softlock check maps/*.tmx --legend legend.toml --start 0,0)";
+
+inline Position read_position(const std::string& option, const std::string& text) {
+  std::string_view rest = text;
+  const auto x = io::parse_number<std::int64_t>(io::trimmed(io::take_until(rest, ',')));
+  const auto y = io::parse_number<std::int64_t>(io::trimmed(rest));
+  if (!x || !y) {
+    throw Error(ErrorCode::bad_option,
+                option + " takes X,Y: a column and a row from 0, such as 4,2, not " + io::in_quotes(text));
+  }
+  return {*x, *y};
+}
+
+inline void add_array_option(CLI::App& command, ReadOptions& reading) {
+  command.add_option("--array", reading.array, "The one array to read from an .npz")->type_name("NAME");
+}
+
+inline void add_reading_options(CLI::App& command, ReadOptions& reading) {
+  command
+      .add_option_function<std::string>(
+          "--start", [&reading](const std::string& text) { reading.start = read_position("--start", text); },
+          "Put the start in this column and row, from 0")
+      ->type_name("X,Y");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--goal",
+          [&reading](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts) reading.goals.push_back(read_position("--goal", text));
+          },
+          "Put the goal there; repeat it for several")
+      ->allow_extra_args(false)
+      ->type_name("X,Y");
+  command.add_flag("--join", reading.join_worlds, "Read the levels of an LDtk world as one");
+  add_array_option(command, reading);
+}
+
+inline void add_init_options(CLI::App& command, CheckArguments& arguments, std::string& output) {
+  command.add_option("FILE", arguments.files, level_files_help)->type_name("")->required();
+  command.add_option("-o,--output", output, "Where to write; - is standard output (default)")
+      ->type_name("FILE");
+  add_array_option(command, arguments.reading);
+}
+
+}  // namespace softlock::cli

@@ -1,0 +1,211 @@
+#include "host/formats/grid.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "host/formats/readers.hpp"
+
+namespace softlock::io {
+namespace {
+
+constexpr TileCode no_tile = unknown_tile;
+constexpr std::int64_t digit_base = unlisted_id - 10;
+
+template <class Integer>
+Value load(const char* at) {
+  Integer value = 0;
+  std::memcpy(&value, at, sizeof value);
+  return {static_cast<std::int64_t>(value), !std::in_range<std::int64_t>(value)};
+}
+
+[[noreturn]] void refuse_side(const char* noun) {
+  throw Fault("the level has over " + with_commas(max_side) + " " + noun + ", which is the most");
+}
+
+}  // namespace
+
+std::string describe(Position position) {
+  return "x " + std::to_string(position.x) + ", y " + std::to_string(position.y);
+}
+
+Value value_at(const TileBatch& level, std::size_t row, std::size_t column) {
+  constexpr std::array loaders = {load<std::uint8_t>,  load<std::int8_t>,   load<std::uint16_t>,
+                                  load<std::int16_t>,  load<std::uint32_t>, load<std::int32_t>,
+                                  load<std::uint64_t>, load<std::int64_t>};
+  return loaders[static_cast<std::size_t>(level.type)](
+      static_cast<const char*>(level.data) + static_cast<std::ptrdiff_t>(row) * level.strides.row +
+      static_cast<std::ptrdiff_t>(column) * level.strides.column);
+}
+
+std::optional<std::int64_t> whole_number(std::string_view text) {
+  if (const auto number = parse_number<std::int64_t>(text)) return number;
+  constexpr double exact_below = 0x1p53;
+  const double real = parse_number<double>(text).value_or(0.5);
+  if (!(std::abs(real) < exact_below) || real != std::floor(real)) return std::nullopt;
+  return static_cast<std::int64_t>(real);
+}
+
+void CellParser::begin() {
+  grid_.clear();
+  column_ = 0;
+  has_numbers_ = has_characters_ = has_digits_ = false;
+}
+
+void CellParser::add(std::int64_t value) {
+  if (has_numbers_ && has_characters_) throw Fault("the level mixes numbers and characters");
+  if (column_ == max_side) refuse_side("columns");
+  if (grid_.height == max_side) refuse_side("rows");
+  grid_.values.push_back(value);
+  ++column_;
+}
+
+void CellParser::add_number(std::int64_t number) {
+  has_numbers_ = true;
+  add(number);
+}
+
+void CellParser::add_character(char32_t character) {
+  const bool is_digit = character >= '0' && character <= '9';
+  (is_digit ? has_digits_ : has_characters_) = true;
+  add(is_digit ? digit_base + (character - '0') : character);
+}
+
+void CellParser::add_text(std::string_view text) {
+  if (text.size() == 1 && static_cast<unsigned char>(text.front()) < 0x80)
+    return add_character(static_cast<char32_t>(text.front()));
+  if (const auto number = whole_number(text)) return add_number(*number);
+  if (const auto character = only_character(text)) return add_character(*character);
+  if (text.empty()) throw Fault("the cell is empty");
+  throw Fault(excerpt(text) + " is neither a whole number nor one character of UTF-8");
+}
+
+void CellParser::end_row() {
+  if (grid_.height == 0) grid_.width = column_;
+  if (column_ == 0) throw Fault("the row is empty");
+  if (column_ != grid_.width) {
+    throw Fault("ragged row: it has " + counted(column_, "tile") + ", but the level's first row has " +
+                with_commas(grid_.width));
+  }
+  column_ = 0;
+  ++grid_.height;
+}
+
+const Grid& CellParser::finish() {
+  if (grid_.height == 0) throw Fault("the level has no rows");
+  const bool characters = has_characters_ || (!has_numbers_ && !digits_are_ids_);
+  grid_.alphabet = characters ? Alphabet::characters : Alphabet::ids;
+  if (has_digits_) {
+    for (std::int64_t& value : grid_.values) {
+      if (value >= digit_base && value < digit_base + 10) value -= digit_base - (characters ? '0' : 0);
+    }
+  }
+  return grid_;
+}
+
+void BatchBuilder::add(const Grid& grid) {
+  std::int64_t bits = 0;
+  for (const std::int64_t value : grid.values) bits |= value;
+  const TileType type = bits >> 8 == 0 ? TileType::uint8 : TileType::int64;
+  const std::size_t size = grid.values.size() * size_of(type);
+  char* to = make_room(tiles_, used_ + size) + used_;
+  if (type == TileType::uint8) {
+    std::ranges::transform(grid.values, to, [](std::int64_t value) { return static_cast<char>(value); });
+  } else {
+    std::memcpy(to, grid.values.data(), size);
+  }
+  used_ += size;
+  const Shape shape{1, grid.height, grid.width};
+  extend({nullptr, type, shape, Strides::dense(shape, size_of(type)), grid.alphabet});
+}
+
+void BatchBuilder::add_malformed(std::string cause, Shape shape) {
+  malformed_.push_back({count_, std::move(cause)});
+  extend({&no_tile, TileType::uint8, shape, {}, Alphabet::codes});
+}
+
+void BatchBuilder::extend(const TileBatch& level) {
+  ++count_;
+  TileBatch* last = batches_.empty() ? nullptr : &batches_.back();
+  if (last != nullptr && last->shape.height == level.shape.height && last->shape.width == level.shape.width &&
+      last->type == level.type && last->alphabet == level.alphabet) {
+    ++last->shape.count;
+  } else {
+    batches_.push_back(level);
+  }
+}
+
+void BatchBuilder::finish(Chunk& chunk) {
+  chunk.decoded.swap(tiles_);
+  chunk.malformed.swap(malformed_);
+  chunk.batches.clear();
+  const char* tiles = chunk.decoded.data();
+  for (TileBatch& batch : batches_) {
+    if (batch.data == nullptr) batch.data = tiles;
+    tiles += static_cast<std::ptrdiff_t>(batch.shape.count) * batch.strides.level;
+    chunk.batches.emplace_back(batch);
+  }
+  chunk.count = std::exchange(count_, 0);
+  used_ = 0;
+  batches_.clear();
+  malformed_.clear();
+}
+
+Scanner::Scanner(Input input) : input_(std::move(input)), line_end_(input_.newline().back()) {
+  if (input_.head().starts_with(byte_order_mark)) input_.read({buffer_.data(), byte_order_mark.size()});
+}
+
+std::string_view Scanner::ahead() {
+  if (rest_.empty()) rest_ = {buffer_.data(), input_.read_some(buffer_)};
+  return rest_;
+}
+
+void Scanner::skip(std::size_t bytes) {
+  line_ += static_cast<std::uint64_t>(std::ranges::count(rest_.substr(0, bytes), line_end_));
+  rest_.remove_prefix(bytes);
+}
+
+void Scanner::take(std::size_t bytes, std::vector<char>& text, std::size_t level) {
+  if (text.size() + bytes - level > max_document_bytes) {
+    input_.refuse("line " + std::to_string(line_) + ": a level goes on for over 128 MB, which is the limit");
+  }
+  text.insert(text.end(), rest_.data(), rest_.data() + bytes);
+  skip(bytes);
+}
+
+std::optional<std::string_view> Scanner::take_line(std::vector<char>& text, std::size_t level) {
+  const std::size_t begin = text.size();
+  for (std::size_t end = std::string_view::npos; end == std::string_view::npos && !ahead().empty();) {
+    end = rest_.find(line_end_);
+    take(std::min(end, rest_.size() - 1) + 1, text, level);
+  }
+  if (text.size() == begin) return std::nullopt;
+  std::string_view line(&text[begin], text.size() - begin);
+  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());  // Of a joined file.
+  return line.substr(0, line.find_last_not_of("\r\n") + 1);
+}
+
+std::optional<double> Scanner::progress() const {
+  if (input_.size().value_or(0) == 0) return std::nullopt;
+  return static_cast<double>(input_.position() - rest_.size()) / static_cast<double>(*input_.size());
+}
+
+ScanningReader::ScanningReader(Input input, FileFormat format)
+    : source_(std::make_shared<Source>(Source{input.name(), format, {}, input.newline(), !input.size()})),
+      scanner_(std::move(input)) {}
+
+bool ScanningReader::fill(Chunk& chunk, ChunkLimit limit) {
+  chunk.stored.clear();
+  while (read_level(chunk, levels_)) {
+    if (chunk.stored.size() >= limit.bytes || levels_.count() >= limit.levels || scanner_.stalled()) break;
+  }
+  levels_.finish(chunk);
+  if (chunk.count == 0 && first_ == 0) scanner_.input().refuse("it holds no levels");
+  chunk.source = source_;
+  chunk.first = std::exchange(first_, first_ + chunk.count);
+  chunk.progress = scanner_.progress();
+  return chunk.count > 0;
+}
+
+}  // namespace softlock::io

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "host/formats/strings.hpp"
+#include "softlock/legend.hpp"
+
+namespace softlock::io {
+
+/// Reads "Door", "Door[lockedWith=KeyA]" or "[solid=true]". Brackets with no `=` are a part of the name.
+inline NamedTile class_selector(std::string_view text) {
+  NamedTile named;
+  while (text.ends_with(']') && text.rfind('[') != std::string_view::npos) {
+    const std::size_t open = text.rfind('[');
+    std::string_view condition = text.substr(open + 1, text.size() - open - 2);
+    if (condition.find('=') == std::string_view::npos) break;
+    const std::string_view field = take_until(condition, '=');
+    named.fields.emplace(field, condition);
+    text = text.substr(0, open);
+  }
+  named.name = text;
+  return named;
+}
+
+}  // namespace softlock::io

@@ -1,0 +1,266 @@
+#include "host/maps/flatten.hpp"
+
+#include <numeric>
+#include <unordered_map>
+
+#include "host/maps/shapes.hpp"
+
+namespace softlock::maps {
+namespace {
+
+/// Cells that nothing has been painted in: those outside every level, and those inside one.
+constexpr std::int64_t outside = io::unlisted_id - 1;
+constexpr std::int64_t unpainted = io::unlisted_id - 2;
+
+constexpr std::size_t most_kinds_of_tile = 1'000'000;
+
+bool is_plain(Role role) { return role == Role::wall || role == Role::floor; }
+
+/// Two of these would be two starts or two keys, so they take one cell whatever their size.
+bool is_single(Role role) { return role == Role::start || role == Role::key; }
+
+class Flattener {
+ public:
+  Flattener(const Scene& scene, const Roles& roles, Allowance& work, io::Grid& grid)
+      : scene_(scene), roles_(roles), work_(work), grid_(grid) {}
+
+  Position run() {
+    choose_layers();
+    choose_objects();
+    measure();
+    mark_areas();
+    for (const Layer* layer : tile_layers_) paint_tiles(*layer);
+    for (const Placed& placed : objects_) paint_object(placed);
+    finish();
+    return {bounds_.left, bounds_.top};
+  }
+
+ private:
+  struct Placed {
+    const Object* object;
+    const Layer* layer;
+    Ink ink;
+  };
+
+  /// The grid is as fine as the finest layer.
+  void choose_layers() {
+    Position cell;
+    for (const Layer& layer : scene_.layers) {
+      if (!layer.cell || roles_.ignores(layer)) continue;
+      tile_layers_.push_back(&layer);
+      cell = {std::gcd(cell.x, layer.cell->x), std::gcd(cell.y, layer.cell->y)};
+    }
+    if (tile_layers_.empty())
+      throw Fault("it has no IntGrid or tile layer that the legend uses, so there is no grid to check");
+    cell_ = {static_cast<double>(cell.x), static_cast<double>(cell.y)};
+  }
+
+  [[nodiscard]] Ink ink_at(Position cell, const Thing& thing, const Layer& layer, std::uint32_t flips,
+                           double degrees) const {
+    return within([&] { return io::describe(cell); },
+                  [&] {
+                    const Ink ink = roles_.ink_of(thing, layer);
+                    if (ink.ignored || !is_arrow(ink.role) || (flips == 0 && degrees == 0)) return ink;
+                    try {
+                      if (scene_.isometric)
+                        throw Fault("is a flipped or turned arrow, whose way is unclear on an isometric map");
+                      return roles_.turned(ink, flips, degrees);
+                    } catch (const Fault& fault) {
+                      throw Fault(describe(thing, layer) + " " + fault.what());
+                    }
+                  });
+  }
+
+  [[nodiscard]] Footprint footprint_of(const Object& object, const Layer& layer) const {
+    return {object.shape, layer.offset, cell_};
+  }
+
+  /// Objects lie above all tiles: first walls and openings, then the rest.
+  void choose_objects() {
+    for (const Layer& layer : scene_.layers) {
+      if (roles_.ignores(layer)) continue;
+      for (const Object& object : layer.objects) {
+        const Ink ink = ink_at(footprint_of(object, layer).home(), object.thing, layer, object.flips,
+                               object.shape.degrees);
+        if (!ink.ignored) objects_.push_back({&object, &layer, ink});
+      }
+    }
+    std::ranges::stable_partition(
+        objects_, [](const Placed& placed) { return placed.ink.role == Role::wall || placed.ink.opening; });
+  }
+
+  [[nodiscard]] Bounds bounds_of(const Area& area) const {
+    const Position corner{cell_from(area.corner.x / cell_.x), cell_from(area.corner.y / cell_.y)};
+    constexpr double up = 0.5;  // A part of a cell at the right or the bottom counts.
+    return {corner.x, corner.y, corner.x + cell_from(area.size.x / cell_.x + up),
+            corner.y + cell_from(area.size.y / cell_.y + up)};
+  }
+
+  /// Calls `visit(block, value)` for each tile, with the cells of the grid that it takes.
+  template <class Visit>
+  void for_each_tile(const Layer& layer, Visit visit) const {
+    const Position shift{cell_from(layer.offset.x / cell_.x), cell_from(layer.offset.y / cell_.y)};
+    const Position scale{layer.cell->x / static_cast<std::int64_t>(cell_.x),
+                         layer.cell->y / static_cast<std::int64_t>(cell_.y)};
+    if (std::max(scale.x, scale.y) > static_cast<std::int64_t>(max_side))
+      throw Fault("its layers' grids differ too much in size");
+    for (const Patch& patch : layer.patches) {
+      const std::uint32_t* value = patch.values.data();
+      for (std::int64_t y = patch.corner.y; value != patch.values.data() + patch.values.size(); ++y) {
+        for (std::int64_t x = patch.corner.x; x < patch.corner.x + static_cast<std::int64_t>(patch.width);
+             ++x, ++value) {
+          if ((*value & ~flip::all) == 0) continue;
+          const Position corner{shift.x + x * scale.x, shift.y + y * scale.y};
+          visit(Bounds{corner.x, corner.y, corner.x + scale.x, corner.y + scale.y}, *value);
+        }
+      }
+    }
+  }
+
+  /// The grid holds the levels' areas and any tiles that an offset moves out of them. On an infinite map, it
+  /// holds the objects too.
+  void measure() {
+    for (const Area& area : scene_.areas) bounds_.include(bounds_of(area));
+    for (const Layer* layer : tile_layers_) {
+      const bool coarse = static_cast<double>(layer->cell->x) != cell_.x;
+      if (!coarse) for_each_tile(*layer, [&](const Bounds& block, std::uint32_t) { bounds_.include(block); });
+    }
+    for (const Placed& placed : objects_) {
+      if (!scene_.areas.empty() || placed.ink.role == Role::floor) continue;
+      const Footprint footprint = footprint_of(*placed.object, *placed.layer);
+      const Position home = footprint.home();
+      bounds_.include(is_single(placed.ink.role) ? Bounds{home.x, home.y, home.x + 1, home.y + 1}
+                                                 : footprint.bounds());
+    }
+    if (bounds_.empty()) refuse_as_empty();
+    Allowance unused = Allowance::memory();
+    const std::size_t area = checked_area(bounds_.width(), bounds_.height(), unused);
+    work_.spend(4 * area);
+    grid_.height = static_cast<std::size_t>(bounds_.height());
+    grid_.width = static_cast<std::size_t>(bounds_.width());
+    grid_.values.assign(area, scene_.areas.empty() ? unpainted : outside);
+    codes_.assign(area, static_cast<TileCode>(Role::wall));
+  }
+
+  [[noreturn]] static void refuse_as_empty() {
+    throw Fault("it is empty: it has no tile or object that the legend uses");
+  }
+
+  template <class Visit>
+  void for_each_cell(const Bounds& block, Visit visit) {
+    const Bounds part{std::max(block.left, bounds_.left), std::max(block.top, bounds_.top),
+                      std::min(block.right, bounds_.right), std::min(block.bottom, bounds_.bottom)};
+    if (part.empty()) return;
+    work_.spend(static_cast<std::uint64_t>(part.width() * part.height()));
+    for (std::int64_t y = part.top; y < part.bottom; ++y) {
+      for (std::int64_t x = part.left; x < part.right; ++x) visit(Position{x, y});
+    }
+  }
+
+  [[nodiscard]] std::size_t index_of(Position cell) const {
+    return static_cast<std::size_t>((cell.y - bounds_.top) * bounds_.width() + cell.x - bounds_.left);
+  }
+
+  void mark_areas() {
+    const TileCode empty = roles_.empty().code;
+    for (const Area& area : scene_.areas) {
+      for_each_cell(bounds_of(area), [&](Position cell) {
+        if (std::exchange(grid_.values[index_of(cell)], unpainted) != outside) {
+          throw Fault(io::describe(cell) + ": level " + io::excerpt(area.name) +
+                      " overlaps another, so they cannot be joined");
+        }
+      });
+    }
+    for (std::size_t i = 0; i < codes_.size(); ++i)
+      codes_[i] = grid_.values[i] == unpainted ? empty : codes_[i];
+  }
+
+  /// Wall and floor can be painted over. Anything else could be lost only by changing the game.
+  template <class Describe>
+  void paint(Position cell, const Ink& ink, Describe describe_thing) {
+    const std::size_t at = index_of(cell);
+    const TileCode below = grid_.values[at] == unpainted ? static_cast<TileCode>(Role::floor) : codes_[at];
+    if (!is_plain(ink.role) && below > static_cast<TileCode>(Role::floor) && below != ink.code) {
+      throw Fault(io::describe(cell) + ": " + describe_thing() + " lies on " + roles_.name_of(below) +
+                  ", but a cell has one role; ignore one of them");
+    }
+    grid_.values[at] = ink.id;
+    codes_[at] = ink.code;
+    painted_ = true;
+  }
+
+  void paint_tiles(const Layer& layer) {
+    std::unordered_map<std::uint32_t, Ink> inks;
+    for_each_tile(layer, [&](const Bounds& block, std::uint32_t value) {
+      const auto [entry, fresh] = inks.try_emplace(value);
+      Ink& ink = entry->second;
+      if (fresh) {
+        if (inks.size() > most_kinds_of_tile)
+          throw Fault("a layer has over " + io::with_commas(most_kinds_of_tile) +
+                      " different tiles, which is the limit");
+        const Thing thing = layer.thing_of(value & ~flip::all);
+        work_.spend(thing.bytes() / 8);
+        ink = ink_at({block.left, block.top}, thing, layer,
+                     value & (flip::horizontal | flip::vertical | flip::diagonal), 0);
+      }
+      if (ink.ignored) return;
+      for_each_cell(
+          is_single(ink.role) ? Bounds{block.left, block.top, block.left + 1, block.top + 1} : block,
+          [&](Position cell) {
+            paint(cell, ink, [&] { return describe(layer.thing_of(value & ~flip::all), layer); });
+          });
+    });
+  }
+
+  /// An object that is floor, such as an enemy, leaves the role of what it stands on.
+  void paint_object(const Placed& placed) {
+    const Ink& ink = placed.ink;
+    const Footprint footprint = footprint_of(*placed.object, *placed.layer);
+    const auto describe_thing = [&] { return describe(placed.object->thing, *placed.layer); };
+    const bool marker = ink.role == Role::floor && !ink.opening;
+    bool inside = false;
+    const auto visit = [&](Position cell) {
+      inside = true;
+      if (!marker || codes_[index_of(cell)] == ink.code) paint(cell, ink, describe_thing);
+    };
+    if (!is_single(ink.role) && !marker) {
+      footprint.for_each_cell(bounds_, work_, visit);
+    } else if (bounds_.contains(footprint.home())) {
+      visit(footprint.home());
+    }
+    if (!inside && !is_plain(ink.role))
+      throw Fault(io::describe(footprint.home()) + ": " + describe_thing() + " is outside the level");
+  }
+
+  void finish() {
+    if (!painted_) refuse_as_empty();
+    const Ink empty = roles_.empty();
+    for_each_cell(bounds_, [&](Position cell) {
+      std::int64_t& value = grid_.values[index_of(cell)];
+      if (value == unpainted && empty.code == unknown_tile) {
+        throw Fault(io::describe(cell) +
+                    R"(: an empty cell has no role in the legend; add 0 = "floor" or 0 = "wall" to [ids])");
+      }
+      value = value == unpainted ? empty.id : value == outside ? role_id(Role::wall) : value;
+    });
+  }
+
+  const Scene& scene_;
+  const Roles& roles_;
+  Allowance& work_;
+  io::Grid& grid_;
+  std::vector<const Layer*> tile_layers_;
+  std::vector<Placed> objects_;
+  Point cell_;
+  Bounds bounds_;
+  std::vector<TileCode> codes_;  ///< Of the grid's values.
+  bool painted_ = false;
+};
+
+}  // namespace
+
+Position flatten(const Scene& scene, const Roles& roles, Allowance& work, io::Grid& grid) {
+  return Flattener(scene, roles, work, grid).run();
+}
+
+}  // namespace softlock::maps

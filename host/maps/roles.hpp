@@ -1,0 +1,63 @@
+// Looks things up in a legend.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "host/maps/scene.hpp"
+
+namespace softlock::maps {
+
+/// What a thing puts in a cell.
+struct Ink {
+  std::int64_t id = 0;
+  TileCode code = unknown_tile;
+  Role role = Role::wall;
+  bool ignored = false;
+  bool opening = false;
+};
+
+/// "tile 12 of class 'trap' on layer 'Objects'".
+std::string describe(const Thing& thing, const Layer& layer);
+
+class Roles {
+ public:
+  explicit Roles(Legend legend);
+
+  [[nodiscard]] bool ignores(const Layer& layer) const;
+
+  /// Throws a Fault if the legend gives the thing no role, or two.
+  [[nodiscard]] Ink ink_of(const Thing& thing, const Layer& layer) const;
+
+  /// Of a cell with nothing in it. Its code is unknown_tile if the legend does not say.
+  [[nodiscard]] Ink empty() const;
+
+  /// An arrow, after its tile is flipped and then turned clockwise. Throws a Fault unless it is square to the
+  /// grid.
+  [[nodiscard]] Ink turned(Ink ink, std::uint32_t flips, double degrees) const;
+
+  /// "a key", "a one-way tile".
+  [[nodiscard]] std::string name_of(TileCode code) const;
+
+ private:
+  using Scope = NamedTile::Scope;
+  using Key = std::tuple<Scope, std::string, std::optional<std::int64_t>>;
+
+  [[nodiscard]] Ink plain(std::int64_t id) const;
+  [[nodiscard]] Ink named(std::size_t index) const;
+  [[nodiscard]] std::optional<Ink> find(Scope scope, const std::string& name,
+                                        std::optional<std::int64_t> number) const;
+  [[nodiscard]] std::optional<Ink> by_layer(const Thing& thing, const Layer& layer) const;
+  [[nodiscard]] std::optional<Ink> by_number(const Thing& thing) const;
+  [[nodiscard]] std::optional<Ink> by_class(const Thing& thing) const;
+
+  Legend legend_;
+  std::multimap<Key, std::size_t> entries_;
+};
+
+inline bool is_arrow(Role role) { return role >= Role::one_way_north && role <= Role::one_way_west; }
+
+}  // namespace softlock::maps

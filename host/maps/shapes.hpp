@@ -1,0 +1,59 @@
+// Which cells an object takes.
+#pragma once
+
+#include <functional>
+
+#include "host/maps/scene.hpp"
+
+namespace softlock::maps {
+
+/// Cells from `left` to `right` and from `top` to `bottom`, without the last of each.
+struct Bounds {
+  std::int64_t left = 0;
+  std::int64_t top = 0;
+  std::int64_t right = 0;
+  std::int64_t bottom = 0;
+
+  [[nodiscard]] bool empty() const { return left >= right || top >= bottom; }
+  [[nodiscard]] std::int64_t width() const { return right - left; }
+  [[nodiscard]] std::int64_t height() const { return bottom - top; }
+  [[nodiscard]] bool contains(Position cell) const {
+    return cell.x >= left && cell.x < right && cell.y >= top && cell.y < bottom;
+  }
+
+  void include(const Bounds& more) {
+    if (more.empty()) return;
+    *this = empty() ? more
+                    : Bounds{std::min(left, more.left), std::min(top, more.top), std::max(right, more.right),
+                             std::max(bottom, more.bottom)};
+  }
+};
+
+/// The first cell whose middle is at or after a place, which is measured in cells. It is safe for any number.
+std::int64_t cell_from(double place);
+
+/// A shape on a grid.
+class Footprint {
+ public:
+  Footprint(const Shape& shape, Point offset, Point cell);
+
+  /// The one cell that it stands on.
+  [[nodiscard]] Position home() const { return home_; }
+
+  /// Holds every cell that it covers.
+  [[nodiscard]] Bounds bounds() const;
+
+  /// Visits its cells within `clip`, maybe twice: those whose middles it covers, or that its line passes
+  /// through. A box is at least one cell each way, and a polygon that covers no middle takes its home.
+  void for_each_cell(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
+
+ private:
+  bool fill(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
+  void trace(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
+
+  std::vector<Point> points_;  ///< In cells.
+  bool is_line_;
+  Position home_;
+};
+
+}  // namespace softlock::maps

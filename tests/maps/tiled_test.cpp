@@ -1,0 +1,222 @@
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "tests/maps/maps.hpp"
+
+namespace softlock::test {
+namespace {
+
+std::string tmx(int width, int height, const std::string& content,
+                const std::string& more = R"(orientation="orthogonal")") {
+  return "<map " + more + " width='" + std::to_string(width) + "' height='" + std::to_string(height) +
+         "' tilewidth='10' tileheight='10'>" + content + "</map>";
+}
+
+std::string layer(const std::string& values, const std::string& more = "name='Ground'") {
+  return "<layer " + more + "><data encoding='csv'>" + values + "</data></layer>";
+}
+
+std::string level_in(const std::string& bytes, const std::string& more_legend = "") {
+  return levels_in(bytes, map_legend(more_legend)).at(0);
+}
+
+/// Objects on an empty map of 4 by 3 cells.
+std::string with_objects(const std::string& objects, const std::string& tileset = "") {
+  return level_in(tmx(4, 3,
+                      tileset + layer("1,0,0,0,0,0,0,0,0,0,0,0") + "<objectgroup name='Things'>" + objects +
+                          "</objectgroup>"));
+}
+
+TEST(Tiled, EveryEncodingGivesOneGrid) {
+  const std::map<std::string, std::string> packed = {
+      {"", "AwAAAAEAAAAEAAAAAgAAAAUAAIABAAAA"},
+      {"zlib", "eJxjZmBgYARiFiBmAmJWBoYGEB8AA3gAkQ=="},
+      {"gzip", "H4sIAAAAAAACA2NmYGBgBGIWIGYCYlYGhgYQHwDFUwjnGAAAAA=="},
+      {"zstd", "KLUv/QRYwQAAAwAAAAEAAAAEAAAAAgAAAAUAAIABAAAAASgwyg=="}};
+  const auto json = [](const std::string& members) {
+    return R"({"width": 3, "height": 2, "tilewidth": 8, "tileheight": 8, "layers": [{"type": "tilelayer", )" +
+           members + "}]}";
+  };
+  const auto xml = [](int height, const std::string& compression, const std::string& data) {
+    return tmx(
+        3, height,
+        "<layer><data encoding='base64' compression='" + compression + "'>\n " + data + "\n</data></layer>");
+  };
+  const auto members = [](const std::string& compression, const std::string& data) {
+    return R"("encoding": "base64", "compression": ")" + compression + R"(", "data": ")" + data + "\"";
+  };
+  for (const auto& [compression, data] : packed) {
+    EXPECT_EQ(level_in(xml(2, compression, data)), "S.G/#<.") << compression;
+    EXPECT_EQ(level_in(json(members(compression, data))), "S.G/#<.") << compression;
+    expect_refused(xml(1, compression, data), "its size is 3 tiles, but its data has more");
+    expect_refused(xml(3, compression, data), "its size is 9 tiles, but its data has 6");
+    expect_refused(xml(2, compression, data.substr(0, 20)), compression.empty() ? "has 3" : "truncated");
+  }
+  EXPECT_EQ(level_in("\xEF\xBB\xBF" + tmx(3, 2, layer("\r\n3,1,4,\r\n2,2147483653,1\r\n"))), "S.G/#<.");
+  EXPECT_EQ(level_in(json(R"("data": [3, 1, 4, 2, 2147483653, 1])")), "S.G/#<.");
+  EXPECT_EQ(level_in(tmx(2, 1, "<layer><data><tile/><tile gid='2'/></data></layer>")), ".#");
+}
+
+TEST(Tiled, FlipsTurnArrows) {
+  // By diagonal, vertical and horizontal bit. Diagonal with horizontal is a quarter turn clockwise.
+  std::string values;
+  for (const std::uint32_t arrow : {5, 6}) {
+    for (std::uint32_t flips = 0; flips < 8; ++flips)
+      values += std::to_string(arrow | flips << 29 | 1U << 28) + ",";
+  }
+  EXPECT_EQ(level_in(tmx(8, 2, layer(values))), ">v>^<v<^/^<v<^>v>");
+  EXPECT_EQ(with_objects("<object type='Arrow' x='10' y='0' width='10' height='10' rotation='90'/>"
+                         "<object gid='2147483653' x='30' y='30' width='10' height='10'/>"
+                         "<object gid='5' x='20' y='20' width='10' height='10' rotation='-90'/>"),
+            "v.../.^../...<");
+  EXPECT_THAT(with_objects("<object type='Arrow' x='5' y='5' rotation='45'/>"),
+              HasSubstr("no multiple of 90"));
+}
+
+TEST(Tiled, TheTopmostTileCounts) {
+  const std::string layers = layer("2,2,2,1,3") + "<group name='Up'><group name='In'>" +
+                             layer("0,1,7,2,0", "name='Top' visible='0'") + "</group></group>";
+  EXPECT_EQ(level_in(tmx(5, 1, layers)), "#.##S");
+  EXPECT_EQ(level_in(tmx(5, 1, layers), "[layers]\nUp = 'ignore'"), "###.S");
+  EXPECT_EQ(level_in(tmx(5, 1, layers), "[layers]\nTop = 'wall'\nGround.2 = 'goal'"), "G###S");
+  EXPECT_THAT(level_in(tmx(1, 1, layer("5") + layer("3", "name='Top'"))),
+              HasSubstr("x 0, y 0: tile 3 on layer 'Top' lies on a one-way tile"));
+  EXPECT_EQ(level_in(tmx(3, 1,
+                         layer("1,1,1") + "<group offsetx='7'>" +
+                             layer("2,0,0", "offsetx='12' offsety='-2'") + "</group>")),
+            "..#");
+}
+
+TEST(Tiled, InfiniteMapsKeepTheEditorsPositions) {
+  const auto map = [](const std::string& last) {
+    return tmx(
+        99, 99,
+        "<layer name='L'><data encoding='csv'><chunk x='-4' y='-2' width='2' height='2'>0,0,0,3</chunk>"
+        "<chunk x='0' y='0' width='2' height='1'>" +
+            last + ",0</chunk></data></layer>",
+        "infinite='1'");
+  };
+  EXPECT_EQ(level_in(map("4")), "S.../...G");
+  EXPECT_EQ(origin_of(map("4")), (Position{-3, -1}));
+  EXPECT_EQ(level_in(map("99")), "x 0, y 0: tile 99 on layer 'L' has no role in the legend");
+  EXPECT_THAT(levels_of(parse_levels(map("1"), map_legend(), "a", {.goals = {{-1, -1}}}), map_legend()),
+              ElementsAre("S.G./...."));
+}
+
+TEST(Tiled, ObjectsTakeTheCellsThatTheyCover) {
+  EXPECT_EQ(with_objects("<object type='Wall' x='10' y='0' width='20' height='20'/>"), ".##./.##./....");
+  EXPECT_EQ(with_objects("<object type='Wall' x='11' y='0' width='2' height='30'/>"), ".#../.#../.#..");
+  EXPECT_EQ(with_objects("<object type='Wall' x='20' y='0' width='30' height='10' rotation='90'/>"),
+            ".#../.#../.#..");
+  EXPECT_EQ(with_objects("<object name='Wall' x='10' y='10'><point/></object>"), "..../.#../....");
+  EXPECT_EQ(with_objects("<object class='Wall' width='40' height='30'><ellipse/></object>"),
+            ".##./####/.##.");
+  EXPECT_EQ(with_objects("<object type='Wall'><polygon points='0,0 32,0 0,32'/></object>"), "###./##../#...");
+  EXPECT_EQ(with_objects("<object type='Wall' x='5' y='5'><polyline points='0,0 20,0 20,20'/></object>"),
+            "###./..#./..#.");
+  EXPECT_EQ(with_objects("<object type='Key' width='30' height='30'/><object type='Player' x='30' y='10' "
+                         "width='10' height='20'/>"),
+            "..../.a../...S");
+  EXPECT_EQ(with_objects("<object gid='2' x='10' y='20' width='10' height='10'/>"), "..../.#../....");
+  EXPECT_EQ(with_objects("<object gid='2' x='10' y='20'/>",
+                         "<tileset firstgid='1' tilewidth='20' tileheight='10' objectalignment='topleft'/>"),
+            "..../..../.##.");
+  EXPECT_EQ(with_objects("<object x='1' y='1'><text>A note</text></object>"), "..../..../....");
+  EXPECT_THAT(with_objects("<object type='Key' x='-5' y='5'/>"),
+              AllOf(HasSubstr("x -1, y 0"), HasSubstr("outside the level")));
+}
+
+TEST(Tiled, OnlyAnOpeningMakesFloorOfAWall) {
+  EXPECT_EQ(with_objects("<object type='Key' x='35' y='5'/><object type='Wall' width='40' height='10'/>"
+                         "<object type='Enemy' width='10' height='10'/><object type='Enemy' x='35' "
+                         "y='5'/><object type='Bridge' x='15' y='5'/>"),
+            "#.#a/..../....");
+}
+
+TEST(Tiled, IsometricObjectsAreInTheMapsOwnUnits) {
+  const std::string start =
+      "<map orientation='isometric' width='2' height='2' tilewidth='20' tileheight='10'>";
+  EXPECT_EQ(level_in(start + layer("1,1,1,1") +
+                     "<objectgroup><object gid='3' x='20' y='10' width='20' height='30'/>"
+                     "<object type='Wall' y='10' width='10' height='10'/></objectgroup></map>"),
+            ".S/#.");
+  EXPECT_THAT(level_in(start + layer("1,1,1,2147483653") + "</map>"), HasSubstr("isometric"));
+}
+
+TEST(Tiled, RolesComeFromClassesPropertiesAndTilesets) {
+  const std::string tileset = R"(<tileset firstgid="11" name="set"><tile id="0" type="Wall"/>
+    <tile id="1"><properties><property name="type" value="Key"/></properties></tile>
+    <tile id="2" class="Door"><properties><property name="lock" value="a"/><property name="big" value="true"/></properties></tile>
+    <tile id="3" type="Door"/>
+    <tile id="4"><properties><property name="body" type="class"><properties><property name="solid" value="true"/></properties></property></properties></tile>
+    </tileset>)";
+  const std::string map = tmx(6, 1, tileset + layer("11,12,13,14,15,16"));
+  EXPECT_EQ(level_in(map, "'[body.solid=true]' = 'wall'\n[tilesets.set]\n5 = 'goal'\n0 = 'start'"), "SaA.#G");
+  EXPECT_THAT(level_in(map), HasSubstr("x 4, y 0: tile 15 (body.solid=true) on layer 'Ground' has no role"));
+  EXPECT_THAT(level_in(map, "'Door[big=true]' = 'wall'"), HasSubstr("has two roles"));
+  EXPECT_EQ(level_in(map, "'Door[big=true][lock=a]' = 'goal'\n[tilesets]\nset = 'floor'"), "#aG...");
+  EXPECT_EQ(with_objects("<object gid='14' y='10' width='10' height='10'><properties><property name='lock' "
+                         "value='a'/></properties></object>",
+                         tileset),
+            "A.../..../....");
+}
+
+TEST(Tiled, FollowsTilesetsAndTemplatesFromTheirOwnFolders) {
+  const std::filesystem::path root = testing::TempDir() + "/softlock-tiled-" + std::to_string(getpid());
+  std::filesystem::create_directories(root / "parts");
+  std::ofstream(root / "parts/set.tsj")
+      << R"({"name": "set", "tilewidth": 10, "tiles": [{"id": 1, "type": "Door"}]})";
+  std::ofstream(root / "parts/other.tsx") << "<tileset name='other'/>";
+  std::ofstream(root / "parts/door.tx")
+      << "<template><tileset firstgid='1' source='set.tsj'/><object gid='2' width='20' height='10'>"
+         "<properties><property name='lock' value='a'/></properties></object></template>";
+  std::ofstream(root / "parts/wall.tj")
+      << R"({"tileset": {"firstgid": 8, "source": "other.tsx"}, "object": {"gid": 9, "width": 10, "height": 10}})";
+  const std::string map =
+      tmx(5, 1,
+          "<tileset firstgid='1' source='parts/other.tsx'/><tileset firstgid='20' source='parts/set.tsj'/>" +
+              layer("0,0,0,0,21") +
+              "<objectgroup><object template='parts/door.tx' y='10'/><object template='parts/wall.tj' x='20' "
+              "y='10'/>"
+              "<object template='parts/door.tx' x='30' y='10' width='10'><properties><property name='lock' "
+              "value='null'/></properties></object></objectgroup>");
+  std::ofstream(root / "map.tmx") << map;
+  const auto read = [&] { return levels_of(open_levels(root / "map.tmx", map_legend()), map_legend()); };
+  EXPECT_THAT(read(), ElementsAre("AA#.."));
+  std::filesystem::remove(root / "parts/door.tx");
+  expect_error(ErrorCode::bad_file, "template 'parts/door.tx': cannot open", read);
+  std::filesystem::remove_all(root);
+  expect_refused(map, "not itself a file");
+}
+
+TEST(Tiled, RefusesByName) {
+  expect_refused(tmx(1, 1, layer("1"), "orientation='hexagonal'"), "hexagonal");
+  expect_refused(tmx(1, 1, layer("1"), "orientation='staggered'"), "staggered");
+  expect_refused(tmx(1, 1, "<objectgroup/>"), "no tile layer");
+  expect_refused("<tileset name='a'/>", "tileset, not a map");
+  expect_refused(tmx(1, 1, "\n<layer>"), "line 2: not valid XML");
+  expect_refused(tmx(1, 1, layer("x")), "layer 'Ground': 'x' is not a tile's number");
+  expect_refused(tmx(1, 1, "<layer><data encoding='base64' compression='lz4'/></layer>"), "'lz4'");
+  EXPECT_THAT(level_in(tmx(2, 1, layer("0,7"))), HasSubstr("it is empty"));
+  EXPECT_THAT(levels_in(tmx(2, 1, layer("1,0")), parse_legend("ids = { 1 = 'floor' }")),
+              ElementsAre(HasSubstr("x 1, y 0: an empty cell has no role")));
+}
+
+TEST(Tiled, RefusesWhatIsPastTheLimits) {
+  expect_refused(tmx(4097, 1, layer("1")), "1 to 4096");
+  std::string groups;
+  for (int i = 0; i < 10'000; ++i) groups.insert(0, "<group>").append("</group>");
+  expect_refused(tmx(1, 1, groups), "nested over 200 deep");
+  expect_refused("{\"layers\": " + std::string(10'000, '['), "nested over 200 deep");
+  EXPECT_THAT(
+      level_in(tmx(1, 1,
+                   "<layer><data encoding='csv'><chunk width='1' height='1'>1</chunk>"
+                   "<chunk x='2000000000' y='-2000000000' width='1' height='1'>1</chunk></data></layer>",
+                   "infinite='1'")),
+      HasSubstr("1 to 4096"));
+}
+
+}  // namespace
+}  // namespace softlock::test
