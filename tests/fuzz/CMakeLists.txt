@@ -1,0 +1,16 @@
+# Each folder of corpus/ is named after a target, and holds its seeds and what it has found.
+add_library(softlock_fuzz_targets OBJECT targets.cpp)
+target_link_libraries(softlock_fuzz_targets PUBLIC softlock_test_support)
+softlock_add_test(fuzz SOURCES replay_test.cpp LIBRARIES softlock_fuzz_targets)
+
+if(SOFTLOCK_FUZZ)
+  add_custom_target(fuzzers)
+  file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/corpus CONFIGURE_DEPENDS corpus/*)
+  foreach(name IN LISTS folders)
+    add_executable(fuzz_${name} entry.cpp)
+    target_compile_definitions(fuzz_${name} PRIVATE SOFTLOCK_FUZZ_TARGET="${name}")
+    target_link_libraries(fuzz_${name} PRIVATE softlock_fuzz_targets)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  endforeach()
+endif()
