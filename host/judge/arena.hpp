@@ -8,9 +8,15 @@ inline namespace SOFTLOCK_ISA {
 
 /// Hands out pieces of one 8-byte-aligned block. Copy it to give pieces back.
 class Arena {
+#ifdef __CUDA_ARCH__
+  using Address = u8*;  // Through an integer, nvcc would lose track of which pieces are in shared memory.
+#else
+  using Address = std::uintptr_t;
+#endif
+
  public:
   SOFTLOCK_INLINE Arena(void* block, size_t bytes)
-      : next_(reinterpret_cast<std::uintptr_t>(block)), end_(next_ + bytes) {}
+      : next_(reinterpret_cast<Address>(block)), end_(next_ + bytes) {}
 
   /// Room for `count` values. If there is none, ran_out() becomes true and the piece must not be used.
   template <class T>
@@ -25,8 +31,8 @@ class Arena {
   [[nodiscard]] SOFTLOCK_INLINE size_t left() const { return ran_out() ? 0 : end_ - next_; }
 
  private:
-  std::uintptr_t next_;
-  std::uintptr_t end_;
+  Address next_;
+  Address end_;
 };
 
 }  // namespace SOFTLOCK_ISA
