@@ -8,7 +8,7 @@ option(SOFTLOCK_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(SOFTLOCK_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(SOFTLOCK_WERROR "Treat compiler warnings as errors" OFF)
 set(SOFTLOCK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
-set(SOFTLOCK_CUDA AUTO CACHE STRING "Build the CUDA code: ON, OFF, or AUTO for when nvcc 12 or newer is found")
+set(SOFTLOCK_CUDA AUTO CACHE STRING "Build the CUDA code: ON, OFF, or AUTO for when nvcc 12.6 or newer is found")
 set_property(CACHE SOFTLOCK_CUDA PROPERTY STRINGS AUTO ON OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -32,6 +32,11 @@ endif()
 
 if(SOFTLOCK_BENCHMARKS)
   add_subdirectory(bench)
+endif()
+
+if(SOFTLOCK_HAS_CUDA AND SOFTLOCK_TESTS)
+  add_subdirectory(bench/gpu)
+  add_subdirectory(examples/cuda_pipeline)
 endif()
 
 if(SOFTLOCK_TESTS)

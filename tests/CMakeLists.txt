@@ -14,13 +14,16 @@ target_link_libraries(softlock_test_settings INTERFACE softlock::softlock GTest:
 # Test code is bulky and mostly cold, so it is optimised lightly, whatever the library is built with.
 target_compile_options(softlock_test_settings INTERFACE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 
-# softlock_add_test(NAME SOURCES file... [LIBRARIES target...])
+# softlock_add_test(NAME SOURCES file... [LIBRARIES target...] [FILTER pattern])
 # Builds the GoogleTest program build/tests/NAME_test, whose tests CTest lists with the label NAME.
 function(softlock_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FILTER" "SOURCES;LIBRARIES")
+  if(arg_FILTER)
+    set(filter TEST_FILTER ${arg_FILTER})
+  endif()
   add_executable(${name}_test ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} softlock_test_settings GTest::gtest_main)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES ${filter}
                        PROPERTIES LABELS ${name})
 endfunction()
 

@@ -5,6 +5,10 @@
 
 #include "softlock/validator.hpp"
 
+#ifdef __ELF__
+extern "C" __attribute__((weak)) const softlock::detail::GpuBackend softlock_cuda_backend;
+#endif
+
 namespace softlock {
 namespace detail {
 namespace {
@@ -32,7 +36,23 @@ std::array<CpuBackend, 4> cpu_backends() {
   return known;
 }
 
+/// Null unless the program links softlock::cuda.
+const GpuBackend* gpu_backend() {
+#ifdef __ELF__
+  return &softlock_cuda_backend;
+#else
+  return nullptr;
+#endif
+}
+
 }  // namespace
+
+std::unique_ptr<GpuRunner> open_gpu(const Legend& legend, const Options& options) {
+  if (gpu_backend() != nullptr) return gpu_backend()->open(legend, options);
+  throw Error(ErrorCode::backend_unavailable,
+              "the back end 'cuda' is not in this build, which needs nvcc and the library softlock::cuda; "
+              "'auto' uses the CPU");
+}
 
 CpuBackend choose_backend(std::string_view name) {
   std::string usable = "auto";
@@ -44,7 +64,10 @@ CpuBackend choose_backend(std::string_view name) {
     usable.append(", ").append(backend.name);
   }
   const std::string quoted = std::string("'").append(name).append("'");
-  if (!known) throw Error(ErrorCode::bad_option, "unknown back end " + quoted + "; choose from " + usable);
+  if (!known) {
+    if (gpu_backend() != nullptr) usable.append(", ").append(cuda_name);
+    throw Error(ErrorCode::bad_option, "unknown back end " + quoted + "; choose from " + usable);
+  }
   throw Error(ErrorCode::backend_unavailable,
               "this CPU cannot run the back end " + quoted + "; choose from " + usable);
 }
@@ -55,7 +78,16 @@ std::vector<Backend> backends() {
   std::vector<Backend> list;
   for (const auto& backend : detail::cpu_backends())
     list.push_back({backend.name, backend.pipeline != nullptr});
+  const detail::GpuBackend* gpu = detail::gpu_backend();
+  list.push_back({detail::cuda_name, gpu != nullptr && gpu->available()});
   return list;
+}
+
+std::vector<std::string_view> backend_names() {
+  std::vector<std::string_view> names;
+  for (const auto& backend : detail::cpu_backends()) names.push_back(backend.name);
+  names.push_back(detail::cuda_name);
+  return names;
 }
 
 }  // namespace softlock

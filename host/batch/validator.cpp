@@ -1,14 +1,22 @@
 #include "host/batch/validator_state.hpp"
 
 namespace softlock {
+namespace {
 
-void Validator::State::inspect(const Batch& batch) const {
-  const auto refuse = [](const std::string& message) { throw Error(ErrorCode::bad_batch, message); };
-  const Shape shape = shape_of(batch);
+[[noreturn]] void refuse(const std::string& message) { throw Error(ErrorCode::bad_batch, message); }
+
+}  // namespace
+
+void detail::inspect(const Shape& shape) {
   if (shape.height < 1 || shape.width < 1 || shape.height > max_side || shape.width > max_side) {
     refuse("levels of " + std::to_string(shape.height) + "x" + std::to_string(shape.width) +
            " tiles cannot be judged: each side must be 1 to " + std::to_string(max_side));
   }
+}
+
+void detail::inspect(const Batch& batch, const Legend& legend) {
+  const Shape shape = shape_of(batch);
+  inspect(shape);
   if (shape.count != 0 && std::visit([](const auto& view) { return view.data == nullptr; }, batch)) {
     refuse("the batch has levels, but no data");
   }
@@ -22,14 +30,21 @@ void Validator::State::inspect(const Batch& batch) const {
   }
 }
 
+void detail::inspect_output(std::size_t size, std::size_t needed) {
+  if (size == needed) return;
+  refuse("the output has room for " + std::to_string(size) + " results, but the batch has " +
+         std::to_string(needed));
+}
+
 Validator::Validator(Legend legend, Options options) : state_(std::make_unique<State>()) {
   if (options.budget == 0) throw Error(ErrorCode::bad_option, "the budget must be at least 1");
   if (options.rules == 0) throw Error(ErrorCode::bad_option, "no rule is asked for");
   if ((options.rules & ~rule::all) != 0)
     throw Error(ErrorCode::bad_option, "the rules have a bit that names none");
-  const detail::CpuBackend backend = detail::choose_backend(options.backend);
-  options.backend = backend.name;
   if (options.threads == 0) options.threads = detail::usable_cores();
+  if (options.backend == detail::cuda_name) state_->gpu = detail::open_gpu(legend, options);
+  const detail::CpuBackend backend = detail::choose_backend(state_->gpu ? "auto" : options.backend);
+  if (!state_->gpu) options.backend = backend.name;
   state_->legend = std::move(legend);
   state_->options = std::move(options);
   state_->pipeline = backend.pipeline;
@@ -44,6 +59,7 @@ const Legend& Validator::legend() const { return state_->legend; }
 const Options& Validator::options() const { return state_->options; }
 
 void Validator::check(const Batch& batch, std::span<Verdict> verdicts) {
+  if (state_->gpu) return state_->run_on_gpu(&detail::GpuRunner::check, batch, verdicts);
   state_->run(state_->pipeline->check, batch, 1, verdicts);
 }
 
@@ -54,6 +70,7 @@ std::vector<Verdict> Validator::check(const Batch& batch) {
 }
 
 void Validator::count_zones(const Batch& batch, std::span<std::uint32_t> counts) {
+  if (state_->gpu) return state_->run_on_gpu(&detail::GpuRunner::count_zones, batch, counts);
   state_->run(state_->pipeline->count_zones, batch, 1, counts);
 }
 

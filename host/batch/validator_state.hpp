@@ -12,10 +12,18 @@ struct Validator::State {
   Legend legend;
   Options options;
   const detail::Pipeline* pipeline = nullptr;
-  std::deque<detail::Scratch> scratch;  ///< One for each thread that has been needed.
+  std::deque<detail::Scratch> scratch;     ///< One for each thread that has been needed.
+  std::unique_ptr<detail::GpuRunner> gpu;  ///< For the back end "cuda". The stages on their own use the CPU.
 
-  /// Throws bad_batch unless the batch is well formed.
-  void inspect(const Batch& batch) const;
+  void inspect(const Batch& batch) const { detail::inspect(batch, legend); }
+
+  template <class Result>
+  void run_on_gpu(void (detail::GpuRunner::*entry)(const Batch&, std::span<Result>), const Batch& batch,
+                  std::span<Result> results) {
+    inspect(batch);
+    detail::inspect_output(results.size(), shape_of(batch).count);
+    (*gpu.*entry)(batch, results);
+  }
 
   [[nodiscard]] detail::Job job(const Batch& batch) const {
     return {{std::get_if<TileBatch>(&batch), std::get_if<ScoreBatch>(&batch), std::get_if<LayerBatch>(&batch),
@@ -31,11 +39,7 @@ struct Validator::State {
            std::size_t per_level, std::span<Result> results) {
     inspect(batch);
     const Shape shape = shape_of(batch);
-    if (results.size() != shape.count * per_level) {
-      throw Error(ErrorCode::bad_batch, "the output has room for " + std::to_string(results.size()) +
-                                            " results, but the batch has " +
-                                            std::to_string(shape.count * per_level));
-    }
+    detail::inspect_output(results.size(), shape.count * per_level);
     if (shape.count == 0) return;
     const unsigned threads = detail::useful_threads(shape, options.threads);
     while (scratch.size() < threads) scratch.emplace_back();

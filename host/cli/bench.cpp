@@ -71,6 +71,11 @@ Timing measure(const std::vector<Chunk>& chunks, Run& run) {
   return timing;
 }
 
+std::string judged_on(const Options& options) {
+  if (options.backend != "cuda") return {};
+  return options.judge == Judge::host ? " (host judge, copies included)" : " (device judge, copies included)";
+}
+
 std::string as_text(const Run& run, const Timing& timing) {
   const auto levels = static_cast<double>(run.tally().levels());
   const auto speed = [&](double nanoseconds) {
@@ -79,8 +84,8 @@ std::string as_text(const Run& run, const Timing& timing) {
            io::with_decimals(static_cast<double>(timing.tiles) / nanoseconds, 2) + " tiles a ns\n";
   };
   return io::counted(run.tally().levels(), "level") + " in " + io::printable(run.tally().first_file) + ", " +
-         io::with_commas(run.tally().passed) + " passed; " + run.options().backend + " on " +
-         io::counted(run.options().threads, "thread") +
+         io::with_commas(run.tally().passed) + " passed; " + run.options().backend +
+         judged_on(run.options()) + " on " + io::counted(run.options().threads, "thread") +
          "\nrules: " + io::join(report::names_of(run.options().rules), ", ") +
          "\ntiles to verdicts: " + speed(timing.check_nanoseconds) +
          "pack and label:    " + speed(timing.label_nanoseconds);

@@ -75,11 +75,11 @@ void add_number(CLI::App& command, const std::string& name, const std::string& h
 
 /// `names` are in the order of the enumeration.
 template <class Enum, class Target>
-void add_format(CLI::App& command, const std::vector<std::string>& names, const std::string& help,
-                Target& target) {
-  add(command, "--format", io::join(names, "|"), help, [=, &target](const std::string& text) {
+void add_choice(CLI::App& command, const std::string& option, const std::vector<std::string>& names,
+                const std::string& help, Target& target) {
+  add(command, option, io::join(names, "|"), help, [=, &target](const std::string& text) {
     const auto found = std::ranges::find(names, text);
-    if (found == names.end()) refuse("--format", "one of " + io::join(names, ", "), text);
+    if (found == names.end()) refuse(option, "one of " + io::join(names, ", "), text);
     target = static_cast<Enum>(found - names.begin());
   });
 }
@@ -117,10 +117,12 @@ void add_check_options(CLI::App& command, CheckArguments& arguments) {
       "By default: " + io::join(report::names_of(rule::defaults), ",") +
           "\nOthers: " + io::join(report::names_of(rule::all & ~rule::defaults), ","),
       [&options](const std::string& names) { options.rules = parse_rules(names); });
-  add_format<report::Format>(command, {"text", "jsonl", "csv"},
+  add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
                              "Text for people (default), or records for programs", arguments.format);
-  command.add_option("--backend", options.backend, "auto (default), " + list_names(backends()))
+  command.add_option("--backend", options.backend, "auto (default), " + io::join(backend_names(), ", "))
       ->type_name("NAME");
+  add_choice<Judge>(command, "--judge", {"device", "host"}, "Where --backend cuda searches (default: device)",
+                    options.judge);
   add_threads(command, options.threads);
   add_number(command, "--budget",
              "States that a search may expand before its rule is\nundecided (default: " +
@@ -159,7 +161,7 @@ void add_generate_options(CLI::App& command, GenerateArguments& arguments) {
       [&recipe](const std::string& text) { read_faults(text, recipe); });
   command.add_option("-o,--output", arguments.output, "Where to write; - is standard output (default)")
       ->type_name("FILE");
-  add_format<FileFormat>(command, {"npy", "text"},
+  add_choice<FileFormat>(command, "--format", {"npy", "text"},
                          "By default, text for a .txt file or a terminal,\nand otherwise npy",
                          arguments.format);
   add_threads(command, arguments.threads);

@@ -17,6 +17,10 @@ constexpr std::size_t least_chunk_bytes = std::size_t{16} << 10;
 constexpr std::size_t most_chunk_bytes = std::size_t{512} << 10;
 constexpr std::size_t most_bytes_in_flight = std::size_t{16} << 20;
 
+/// A GPU wants large chunks, and few threads: one can read or write while the other feeds it.
+constexpr std::size_t gpu_chunk_bytes = std::size_t{32} << 20;
+constexpr unsigned gpu_threads = 2;
+
 /// Each level costs a verdict and a place as well as its tiles.
 constexpr std::size_t least_bytes_a_level = 64;
 
@@ -29,8 +33,11 @@ class Pipeline {
         sink_(sink),
         legend_(legend),
         options_(Validator(legend, options).options()),
-        threads_(std::exchange(options_.threads, 1)),
-        slots_(threads_ == 1 ? 1 : threads_ + 4) {}
+        on_gpu_(options_.backend == "cuda"),
+        threads_(on_gpu_ ? std::min(options_.threads, gpu_threads) : options_.threads),
+        slots_(threads_ == 1 ? 1 : threads_ + (on_gpu_ ? 1 : 4)) {
+    options_.threads /= threads_;
+  }
 
   void run() {
     work();
@@ -85,6 +92,7 @@ class Pipeline {
   }
 
   ChunkLimit next_limit() {
+    if (on_gpu_) return {gpu_chunk_bytes, gpu_chunk_bytes / least_bytes_a_level};
     const std::size_t most = std::min(most_chunk_bytes, most_bytes_in_flight / slots_.size());
     const std::size_t bytes = std::max(least_chunk_bytes, std::min(asked_bytes_ / (2 * threads_), most));
     asked_bytes_ += bytes;
@@ -125,6 +133,7 @@ class Pipeline {
   const ChunkSink& sink_;
   const Legend& legend_;
   Options options_;
+  bool on_gpu_;
   std::size_t threads_;
   std::vector<Slot> slots_;
 

@@ -11,6 +11,7 @@ enum class ErrorCode {
   bad_option,           ///< An unknown rule or back end, or a value out of range.
   backend_unavailable,  ///< A known back end that this build or machine cannot run.
   bad_file,             ///< A file that cannot be read, understood or written.
+  device_failure,       ///< An error from CUDA, such as a GPU that is out of memory.
 };
 
 /// What the library throws, apart from std::bad_alloc. A bad level is a verdict, never an error.

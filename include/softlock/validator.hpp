@@ -32,24 +32,33 @@ struct Backend {
   bool available = false;  ///< Whether this build can run it on this machine.
 };
 
-/// Every back end that the library knows. "auto" takes the first that is available.
+/// Every back end that the library knows. "auto" takes the first that is available, which is never "cuda".
+/// That one needs softlock::cuda to be linked, and listing it loads the GPU's driver.
 std::vector<Backend> backends();
+
+/// Their names alone, which loads nothing.
+std::vector<std::string_view> backend_names();
 
 /// Reads a comma-separated list of rule names, in which "all" and "default" stand for those sets.
 /// Throws bad_option for an unknown name or an empty list.
 Rules parse_rules(std::string_view names);
+
+/// Where the back end "cuda" runs the DAG pass and the search. It always packs and labels on the device.
+enum class Judge : std::uint8_t { device, host };
 
 struct Options {
   Rules rules = rule::defaults;
   std::uint32_t budget = default_budget;  ///< At least 1.
   unsigned threads = 0;                   ///< 0 for every core that the process may use.
   std::string backend = "auto";
+  Judge judge = Judge::device;
 };
 
 /// Judges batches of levels, reusing its scratch memory from call to call.
 ///
 /// Results depend on the level, the legend and the budget alone. One thread at a time may use a validator;
-/// it starts and joins its own threads within each call, so it keeps working after fork().
+/// it starts and joins its own threads within each call, so it keeps working after fork(). The back end
+/// "cuda" does not; it uses the device that was current when the validator was made.
 ///
 ///     const char tiles[] = "GA.S>.a"
 ///                          "S.a>.AG";

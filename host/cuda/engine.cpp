@@ -1,0 +1,246 @@
+#include "host/cuda/engine.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "host/batch/backends.hpp"
+#include "host/cuda/axes.hpp"
+#include "host/cuda/tuning.hpp"
+
+namespace softlock::detail::gpu {
+
+Plan::Plan(const Device& device, Rules rules, Shape shape, void* d_scratch)
+    : pass_levels(std::min({shape.count, tuning::pass_levels, tuning::pass_tiles / shape.area()})),
+      usual(shape.height, shape.width, tuning::usual_capacity(shape.area())),
+      full(shape.height, shape.width, tuning::full_capacity(shape.height, shape.width)) {
+  const bool careless = (rules & rule::missable) != 0;
+  const size_t level_bytes =
+      std::min<size_t>(shape.area() * sizeof(Gate<Place>), most_mentions * sizeof(Mark<Place>));
+  pool_bytes = std::min(pass_levels * level_bytes * (careless ? 2 : 1), tuning::most_pool_bytes);
+  const size_t least_storage = std::max(full.bytes, tuning::last_arena_bytes);
+  storage_bytes = std::max(
+      least_storage,
+      std::min(pass_levels * least_storage, device.multiprocessors * tuning::storage_per_multiprocessor));
+
+  Carver carver(d_scratch);
+  counters = carver.take<Counters>(1);
+  findings = carver.take<Finding>(pass_levels);
+  graphs = carver.take<GraphRecord>(pass_levels);
+  careless_graphs = carver.take<GraphRecord>(careless ? pass_levels : 0);
+  for (u32*& queue : queues) queue = carver.take<u32>(pass_levels);
+  pool = carver.take(pool_bytes);
+  storage = carver.take(storage_bytes);
+  bytes = carver.bytes();
+}
+
+/// Queues the kernels for as many levels as a plan holds. Each step is a chain of them, in which one leaves
+/// what it has no room for to the next. The host cannot know if any level is left, so all are launched.
+class Engine::Pass {
+ public:
+  Pass(const Engine& engine, const Plan& plan, const Batch& d_batch, Verdict* d_verdicts, cudaStream_t stream)
+      : engine_(engine),
+        device_(engine.device_),
+        plan_(plan),
+        source_(engine.source(d_batch)),
+        count_(static_cast<u32>(shape_of(d_batch).count)),
+        d_verdicts_(d_verdicts),
+        stream_(stream) {
+    SOFTLOCK_CUDA(cudaMemsetAsync, plan.counters, 0, sizeof(Counters), stream);
+  }
+
+  void survey(Purpose purpose, u32* d_counts = nullptr) {
+    Survey job = {.source = source_,
+                  .layout = plan_.usual,
+                  .legend = engine_.flat_,
+                  .records = records(purpose == Purpose::careless),
+                  .zone_counts = d_counts,
+                  .pool_used = &plan_.counters->pool_used,
+                  .pool_bytes = static_cast<u32>(plan_.pool_bytes),
+                  .count = count_,
+                  .in = {},
+                  .out = {},
+                  .workspaces = nullptr,
+                  .rules = engine_.options_.rules,
+                  .purpose = purpose};
+    if (plan_.usual.bytes <= device_.most_shared_bytes) {
+      const Capacity& usual = plan_.usual.capacity;
+      const Capacity& full = plan_.full.capacity;
+      const bool always_fits =
+          usual.runs >= full.runs && usual.sites >= full.sites && usual.mentions >= full.mentions;
+      if (!always_fits) job.out = new_queue();
+      launch_survey(job, device_, 0, stream_);
+      if (always_fits) return;
+    }
+    job.in = std::exchange(job.out, {});
+    job.layout = plan_.full;
+    job.workspaces = plan_.storage;
+    const size_t blocks = std::min<size_t>(
+        {count_, plan_.storage_bytes / plan_.full.bytes, size_t{device_.multiprocessors} * 4});
+    launch_survey(job, device_, static_cast<u32>(blocks), stream_);
+  }
+
+  void judge(bool careless, Effort effort) {
+    Trial job = {.records = records(careless),
+                 .legend = engine_.flat_,
+                 .budget = engine_.options_.budget,
+                 .count = count_,
+                 .in = {},
+                 .out = {},
+                 .arenas = nullptr,
+                 .arena_bytes = 0,
+                 .threads = 0,
+                 .careless = careless};
+    const auto next = [&](u32 arena_bytes, size_t threads, bool last) -> const Trial& {
+      job.in = std::exchange(job.out, last ? Queue{} : new_queue());
+      job.arena_bytes = arena_bytes;
+      job.threads = static_cast<u32>(std::min<size_t>(threads, count_));
+      return job;
+    };
+    const u32 most = (device_.most_shared_bytes / 32 - 8) / 16 * 16 + 8;
+    const u32 first =
+        tuning::first_arena_bytes(plan_.usual.area, job.legend.tile_count, engine_.options_.rules);
+    launch_quick_trial(next(std::min(first, most), count_, false), stream_);
+    if (const u32 second = std::min(tuning::second_arena_bytes, most); second > first) {
+      const size_t resident =
+          size_t{device_.most_shared_bytes} / (32 * second) * 32 * device_.multiprocessors;
+      launch_quick_trial(next(second, resident, false), stream_);
+    }
+    job.arenas = plan_.storage;
+    for (const u32 bytes : {tuning::third_arena_bytes, tuning::last_arena_bytes}) {
+      const bool last = bytes == tuning::last_arena_bytes || effort == Effort::brief;
+      launch_full_trial(next(bytes, plan_.storage_bytes / bytes, last), device_, stream_);
+      if (last) break;
+    }
+  }
+
+ private:
+  [[nodiscard]] Records records(bool careless) const {
+    return {plan_.findings, careless ? plan_.careless_graphs : plan_.graphs, plan_.pool, d_verdicts_};
+  }
+
+  Queue new_queue() {
+    const u32 index = queues_++;
+    return {plan_.queues[index % 2], &plan_.counters->queued[index]};
+  }
+
+  const Engine& engine_;
+  const Device& device_;
+  const Plan& plan_;
+  Source source_;
+  u32 count_;
+  Verdict* d_verdicts_;
+  cudaStream_t stream_;
+  u32 queues_ = 0;
+};
+
+namespace {
+
+/// Checks the options by making such a validator.
+Options for_cpu(const Legend& legend, Options options) {
+  options.backend = "auto";
+  return Validator(legend, options).options();
+}
+
+}  // namespace
+
+Engine::Engine(Legend legend, const Options& options, int device)
+    : legend_(std::move(legend)), options_(for_cpu(legend_, options)), device_(Device::find(device)) {
+  const DeviceScope scope(device_);
+  prepare_survey(device_);
+  prepare_quick_trial(device_);
+  upload_legend();
+}
+
+void Engine::upload_legend() {
+  const CompiledLegend& compiled = legend_.compiled();
+  std::vector<u8> image;
+  const auto lay_out = [&](const u8* d_base) {
+    image.clear();
+    const auto add = [&]<class T>(const T* values, size_t count) {
+      const size_t at = image.size();
+      image.resize(at + ceil_div(count * sizeof(T), 16) * 16);
+      std::copy_n(reinterpret_cast<const u8*>(values), count * sizeof(T), image.data() + at);
+      return d_base == nullptr ? nullptr : reinterpret_cast<const T*>(d_base + at);
+    };
+    flat_ = compiled.flat;
+    flat_.tiles = add(flat_.tiles, flat_.tile_count);
+    flat_.terms = add(flat_.terms, flat_.term_count);
+    for (size_t i = 0; i < std::size(codes_); ++i) {
+      const CodeTable& table = compiled.tables[i];
+      codes_[i] = {add(table.small.codes, 256), add(table.values.data(), table.values.size()),
+                   add(table.codes.data(), table.codes.size()), static_cast<u32>(table.values.size()),
+                   table.other};
+      signed_bytes_[i] = add(table.small_signed.codes, 256);
+    }
+  };
+  lay_out(nullptr);
+  lay_out(tables_.reserve(image.size()));
+  const OwnStream stream;
+  to_device(tables_.data(), image.data(), image.size(), stream);
+  wait_for(stream);
+}
+
+void Engine::inspect(const Batch& d_batch) const {
+  detail::inspect(d_batch, legend_);
+  if (const Axes axes(d_batch); shape_of(d_batch).count != 0 && !axes.is_aligned()) {
+    throw Error(ErrorCode::bad_batch, "a batch on a GPU needs an address and strides that are multiples of " +
+                                          std::to_string(axes.element_bytes) + ", the size of its elements");
+  }
+}
+
+Source Engine::source(const Batch& d_batch) const {
+  const Axes axes(d_batch);
+  const Shape shape = shape_of(d_batch);
+  const auto [level, channel, row, column] = axes.strides;
+  Source source = {.data = axes.data,
+                   .level_stride = level,
+                   .channel_stride = channel,
+                   .row_stride = row,
+                   .column_stride = column,
+                   .table = codes_[static_cast<size_t>(Alphabet::ids)],
+                   .channels = static_cast<u32>(axes.sizes[1]),
+                   .height = static_cast<u32>(shape.height),
+                   .width = static_cast<u32>(shape.width),
+                   .form = Form::layers,
+                   .is_signed = false,
+                   .even = (shape.height == 1 || row == static_cast<i64>(shape.width) * column) &&
+                           (shape.count == 1 || level == static_cast<i64>(shape.area()) * column)};
+  if (const auto* tiles = std::get_if<TileBatch>(&d_batch)) {
+    const auto alphabet = static_cast<size_t>(tiles->alphabet);
+    source.table = codes_[alphabet];
+    if (tiles->type == TileType::int8) source.table.small = signed_bytes_[alphabet];
+    source.form = static_cast<Form>(highest_bit(size_of(tiles->type)));
+    source.is_signed = static_cast<u32>(tiles->type) % 2 != 0;
+  } else if (const auto* scores = std::get_if<ScoreBatch>(&d_batch)) {
+    constexpr Form forms[] = {Form::float32, Form::float16, Form::bfloat16, Form::float64};
+    source.form = forms[static_cast<size_t>(scores->type)];
+  }
+  return source;
+}
+
+void Engine::check(const Plan& plan, const Batch& d_batch, Verdict* d_verdicts, Effort effort,
+                   cudaStream_t stream) const {
+  const size_t count = shape_of(d_batch).count;
+  const Rules rules = options_.rules;
+  for (size_t first = 0; first < count; first += plan.pass_levels) {
+    Pass pass(*this, plan, slice(d_batch, first, std::min(plan.pass_levels, count - first)),
+              d_verdicts + first, stream);
+    pass.survey(Purpose::zones);
+    if ((rules & rule::disconnected) != 0) pass.survey(Purpose::regions);
+    if ((rules & zone_rules) != 0 && effort != Effort::graphs) pass.judge(false, effort);
+    if ((rules & rule::missable) == 0) continue;
+    pass.survey(Purpose::careless);
+    if (effort != Effort::graphs) pass.judge(true, effort);
+  }
+}
+
+void Engine::count_zones(const Plan& plan, const Batch& d_batch, u32* d_counts, cudaStream_t stream) const {
+  const size_t count = shape_of(d_batch).count;
+  for (size_t first = 0; first < count; first += plan.pass_levels) {
+    Pass(*this, plan, slice(d_batch, first, std::min(plan.pass_levels, count - first)), nullptr, stream)
+        .survey(Purpose::zone_count, d_counts + first);
+  }
+}
+
+}  // namespace softlock::detail::gpu

@@ -1,0 +1,68 @@
+// What the kernels hand to each other, and to the host's judge.
+#pragma once
+
+#include "host/judge/judge.hpp"
+#include "kernels/cuda/workspace.hpp"
+
+namespace softlock::detail::gpu {
+
+/// Where a level's sites lie in the pool, in bytes.
+struct alignas(16) GraphRecord {
+  u32 marks_at;
+  u32 gates_at;
+  u16 mark_count;
+  u16 gate_count;
+  u16 zone_count;
+  bool touching;
+};
+
+/// Levels that one kernel leaves for a roomier one, in no order.
+struct Queue {
+  u32* levels;  ///< Null for no queue: every level comes in, or what is left over is deferred.
+  u32* count;
+};
+
+/// Arrays with an entry for each level.
+struct Records {
+  Finding* findings;
+  GraphRecord* graphs;
+  u8* pool;
+  Verdict* verdicts;
+
+  /// A verdict stays deferred for as long as any rule is pending.
+  SOFTLOCK_INLINE void note(u32 level, const Finding& finding) const {
+    findings[level] = finding;
+    verdicts[level] = finding.pending == 0 ? Verdict{finding.broken, finding.undecided, Status::judged}
+                                           : Verdict{0, 0, Status::deferred};
+  }
+
+  /// Ends the work on a level: later steps look only at those with a pending rule.
+  SOFTLOCK_INLINE void abandon(u32 level, Status status) const {
+    findings[level] = {};
+    verdicts[level] = {0, 0, status};
+  }
+
+  /// Runs one step of the judge on a level, if it needs it. Returns false if the arena is too small.
+  template <bool AnySize>
+  [[nodiscard]] SOFTLOCK_INLINE bool judge(u32 level, bool careless, const FlatLegend& legend, u32 budget,
+                                           Arena arena) const {
+    Finding finding = findings[level];
+    if ((finding.pending & rules_of(careless)) == 0) return true;
+    const GraphRecord graph = graphs[level];
+    Sites<Place> sites{};
+    sites.marks = reinterpret_cast<const Mark<Place>*>(pool + graph.marks_at);
+    sites.gates = reinterpret_cast<const Gate<Place>*>(pool + graph.gates_at);
+    sites.mark_count = graph.mark_count;
+    sites.gate_count = graph.gate_count;
+    sites.zone_count = graph.zone_count;
+    sites.touching = graph.touching;
+    const bool done = careless ? judge_careless<AnySize>(sites, legend, budget, arena, finding)
+                               : judge_zones<AnySize>(sites, legend, budget, arena, finding);
+    if (done) note(level, finding);
+    return done;
+  }
+
+  SOFTLOCK_INLINE static Rules rules_of(bool careless) { return careless ? rule::missable : zone_rules; }
+};
+
+}  // namespace softlock::detail::gpu
