@@ -131,7 +131,8 @@ detail::ByteCodes byte_codes(const CompiledLegend& legend, CodeAt code_at) {
         code == unknown_tile ? detail::census_unknown : detail::role_bit(legend.tiles[code].role);
     if (code == unknown_tile) continue;
     const auto add = [&](detail::ByteSet& set) {
-      (value < 128 ? set.low : set.high)[value % 16] |= 1U << value / 16 % 8;
+      auto& half = value < 128 ? set.low : set.high;
+      half[value % 16] |= 1U << value / 16 % 8;
       bytes.uses_high = bytes.uses_high || value >= 128;
     };
     const Role role = legend.tiles[code].role;

@@ -64,7 +64,11 @@ SOFTLOCK_INLINE Bytes nudge(Bytes values, Mask up, Mask down) { return values - 
 template <u32 Size, u32 From>
 SOFTLOCK_INLINE Bytes zip(Bytes a, Bytes b) {
   Bytes zipped{};
-  for (u32 i = 0; i < 16; ++i) zipped[i] = (i / Size % 2 == 0 ? a : b)[From + i / Size / 2 * Size + i % Size];
+  for (u32 i = 0; i < 16; ++i) {
+    // Not one expression: with -fsanitize=undefined, GCC 12 miscompiles a subscript of a conditional.
+    const Bytes from = i / Size % 2 == 0 ? a : b;
+    zipped[i] = from[From + i / Size / 2 * Size + i % Size];
+  }
   return zipped;
 }
 
