@@ -15,6 +15,13 @@ if(SOFTLOCK_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
+# softlock_cold_sources(TARGET file...) adds code that is mostly text handling, and not worth optimising at length.
+function(softlock_cold_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target}
+                              PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endfunction()
+
 if(SOFTLOCK_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${SOFTLOCK_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")

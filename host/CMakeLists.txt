@@ -7,8 +7,10 @@ target_include_directories(softlock
 target_link_libraries(softlock PRIVATE Threads::Threads)
 add_subdirectory(batch)
 add_subdirectory(cuda)
+add_subdirectory(metrics)
+add_subdirectory(play)
 
-# Legends and levels as files, and the generators. The core library above links none of this.
+# Legends and levels as files, the generators, and explanations. The core library above links none of this.
 add_library(softlock_io STATIC)
 add_library(softlock::io ALIAS softlock_io)
 set_target_properties(softlock_io PROPERTIES EXPORT_NAME io)
@@ -18,6 +20,8 @@ add_subdirectory(legend)
 add_subdirectory(formats)
 add_subdirectory(maps)
 add_subdirectory(generate)
+add_subdirectory(explain)
+add_subdirectory(draw)
 
 if(SOFTLOCK_CLI)
   add_subdirectory(cli)

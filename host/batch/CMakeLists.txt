@@ -1,5 +1,5 @@
 target_sources(softlock PRIVATE
-  ../legend/legend.cpp ${PROJECT_SOURCE_DIR}/kernels/cpu/buffer.cpp
+  ../legend/house_rules.cpp ../legend/legend.cpp ${PROJECT_SOURCE_DIR}/kernels/cpu/buffer.cpp
   backends.cpp masks.cpp parallel.cpp pool.cpp rules.cpp stages.cpp validator.cpp)
 
 # Compiles the pipeline for one instruction set. backends.cpp tests the CPU for the same features.

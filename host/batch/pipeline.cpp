@@ -3,6 +3,7 @@
 
 #include "host/judge/judge.hpp"
 #include "kernels/cpu/extract.hpp"
+#include "kernels/cpu/small_plays.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -156,9 +157,30 @@ void label(const Job& job, Scratch& scratch, u32* labels) {
   });
 }
 
+void measure(const Job& job, Scratch& scratch, Metrics* results) {
+  for_each_group(job, scratch, [&]<class Label>(const Group& group, Label) {
+    const Canvas canvas = group.canvas;
+    const Packed packed = pack<true>(canvas, group.staged, scratch);
+    u32 zones[most_group_levels];
+    u32 regions[most_group_levels];
+    static_cast<void>(Labelling<Label>(canvas, packed.open, scratch, zones));
+    for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
+    static_cast<void>(Labelling<Label>(canvas, packed.open, scratch, regions));
+    Metrics* const metrics = results + group.first;
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      metrics[level] = {regions[level], zones[level], no_steps, metric::steps | metric::progress,
+                        __builtin_nan("")};
+    }
+    if (canvas.area() <= small_area && canvas.width < 64) {
+      SmallPlays(canvas.height, canvas.width, job.legend->flat)
+          .measure(group.staged, packed, canvas.levels, metrics);
+    }
+  });
+}
+
 }  // namespace
 }  // namespace SOFTLOCK_ISA
 
-const Pipeline SOFTLOCK_PIPELINE = {check, count_zones, decode, label};
+const Pipeline SOFTLOCK_PIPELINE = {check, count_zones, decode, label, measure};
 
 }  // namespace softlock::detail

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "kernels/cpu/stage.hpp"
+#include "softlock/metrics.hpp"
 #include "softlock/verdict.hpp"
 
 namespace softlock::detail {
+
+/// The most tiles in a level whose steps the pipeline may count itself.
+inline constexpr u32 small_area = 128;
 
 struct Job {
   Source source;
@@ -20,6 +24,9 @@ struct Pipeline {
   void (*decode)(const Job&, Scratch&, TileCode* codes);
   /// Gives each tile 0 if it is in no zone, and otherwise a number that only its zone has in its level.
   void (*label)(const Job&, Scratch&, u32* labels);
+  /// Counts regions and zones. It leaves `steps` and `progress` undecided unless the level is small and
+  /// plain.
+  void (*measure)(const Job&, Scratch&, Metrics* metrics);
 };
 
 extern const Pipeline avx512_pipeline;

@@ -3,6 +3,7 @@
 
 #include "host/batch/validator_state.hpp"
 #include "host/judge/nodes.hpp"
+#include "host/play/level.hpp"
 
 namespace softlock {
 namespace {
@@ -12,12 +13,8 @@ using detail::u32;
 /// The codes of one level, which must all be known.
 std::vector<TileCode> known_codes(Validator& validator, const Batch& batch, std::size_t level) {
   const Shape shape = shape_of(batch);
-  if (level >= shape.count) {
-    throw Error(ErrorCode::bad_batch, "there is no level " + std::to_string(level) + " in a batch of " +
-                                          std::to_string(shape.count));
-  }
   std::vector<TileCode> codes(shape.area());
-  validator.decode(slice(batch, level, 1), codes);
+  validator.decode(detail::one_level(batch, level), codes);
   const auto unknown = static_cast<std::size_t>(std::ranges::find(codes, unknown_tile) - codes.begin());
   if (unknown == codes.size()) return codes;
   throw Error(ErrorCode::bad_batch, "level " + std::to_string(level) +

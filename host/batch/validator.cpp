@@ -5,6 +5,12 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(ErrorCode::bad_batch, message); }
 
+/// For a GPU, which needs some rule even if it will not be asked to judge any.
+Options without_house_rules(Options options) {
+  options.rules = (options.rules & rule::all) != 0 ? options.rules & rule::all : rule::start;
+  return options;
+}
+
 }  // namespace
 
 void detail::inspect(const Shape& shape) {
@@ -38,11 +44,13 @@ void detail::inspect_output(std::size_t size, std::size_t needed) {
 
 Validator::Validator(Legend legend, Options options) : state_(std::make_unique<State>()) {
   if (options.budget == 0) throw Error(ErrorCode::bad_option, "the budget must be at least 1");
+  if ((options.rules & rule::house) == rule::house) options.rules &= rule::all | legend.house_rules();
   if (options.rules == 0) throw Error(ErrorCode::bad_option, "no rule is asked for");
-  if ((options.rules & ~rule::all) != 0)
+  if ((options.rules & ~(rule::all | legend.house_rules())) != 0)
     throw Error(ErrorCode::bad_option, "the rules have a bit that names none");
   if (options.threads == 0) options.threads = detail::usable_cores();
-  if (options.backend == detail::cuda_name) state_->gpu = detail::open_gpu(legend, options);
+  if (options.backend == detail::cuda_name)
+    state_->gpu = detail::open_gpu(legend, without_house_rules(options));
   const detail::CpuBackend backend = detail::choose_backend(state_->gpu ? "auto" : options.backend);
   if (!state_->gpu) options.backend = backend.name;
   state_->legend = std::move(legend);
@@ -59,8 +67,13 @@ const Legend& Validator::legend() const { return state_->legend; }
 const Options& Validator::options() const { return state_->options; }
 
 void Validator::check(const Batch& batch, std::span<Verdict> verdicts) {
-  if (state_->gpu) return state_->run_on_gpu(&detail::GpuRunner::check, batch, verdicts);
-  state_->run(state_->pipeline->check, batch, 1, verdicts);
+  const Rules rules = state_->options.rules;
+  if (state_->gpu && (rules & rule::all) != 0) {
+    state_->run_on_gpu(&detail::GpuRunner::check, batch, verdicts);
+  } else {
+    state_->run(state_->pipeline->check, batch, 1, verdicts);
+  }
+  if ((rules & rule::house) != 0) state_->judge_house_rules(batch, verdicts);
 }
 
 std::vector<Verdict> Validator::check(const Batch& batch) {

@@ -8,12 +8,22 @@
 
 namespace softlock {
 
+namespace detail {
+struct Surveyor;
+}
+
 struct Validator::State {
   Legend legend;
   Options options;
   const detail::Pipeline* pipeline = nullptr;
-  std::deque<detail::Scratch> scratch;     ///< One for each thread that has been needed.
+  std::deque<detail::Scratch> scratch;                       ///< One for each thread that has been needed.
+  std::vector<std::shared_ptr<detail::Surveyor>> surveyors;  ///< Likewise, for metrics and house rules.
   std::unique_ptr<detail::GpuRunner> gpu;  ///< For the back end "cuda". The stages on their own use the CPU.
+
+  // These two are in host/metrics/batches.cpp.
+  void judge_house_rules(const Batch& batch, std::span<Verdict> verdicts);
+  template <class Work>
+  void survey(const Batch& batch, Work work);
 
   void inspect(const Batch& batch) const { detail::inspect(batch, legend); }
 
@@ -29,7 +39,7 @@ struct Validator::State {
     return {{std::get_if<TileBatch>(&batch), std::get_if<ScoreBatch>(&batch), std::get_if<LayerBatch>(&batch),
              shape_of(batch)},
             &legend.compiled(),
-            options.rules,
+            options.rules & rule::all,
             options.budget};
   }
 

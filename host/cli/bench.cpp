@@ -48,11 +48,12 @@ std::vector<Chunk> read_whole(const std::string& path, const Legend& legend, con
   return chunks;
 }
 
-Timing measure(const std::vector<Chunk>& chunks, Run& run) {
+Timing measure(const std::vector<Chunk>& chunks, Run& run, bool with_metrics) {
   Validator validator(run.legend(), run.options());
   const std::size_t most = std::ranges::max_element(chunks, {}, &Chunk::count)->count;
   std::vector<Verdict> verdicts(most);
   std::vector<std::uint32_t> zones(most);
+  std::vector<Metrics> metrics(with_metrics ? most : 0);
   Timing timing;
   for (const Chunk& chunk : chunks) {
     chunk.check(validator, {verdicts.data(), chunk.count});
@@ -60,7 +61,10 @@ Timing measure(const std::vector<Chunk>& chunks, Run& run) {
     for (const Batch& batch : chunk.batches) timing.tiles += shape_of(batch).count * shape_of(batch).area();
   }
   timing.check_nanoseconds = best_nanoseconds([&] {
-    for (const Chunk& chunk : chunks) chunk.check(validator, {verdicts.data(), chunk.count});
+    for (const Chunk& chunk : chunks) {
+      chunk.check(validator, {verdicts.data(), chunk.count});
+      if (with_metrics) chunk.measure(validator, {metrics.data(), chunk.count});
+    }
   });
   timing.label_nanoseconds = best_nanoseconds([&] {
     for (const Chunk& chunk : chunks) {
@@ -86,7 +90,7 @@ std::string as_text(const Run& run, const Timing& timing) {
   return io::counted(run.tally().levels(), "level") + " in " + io::printable(run.tally().first_file) + ", " +
          io::with_commas(run.tally().passed) + " passed; " + run.options().backend +
          judged_on(run.options()) + " on " + io::counted(run.options().threads, "thread") +
-         "\nrules: " + io::join(report::names_of(run.options().rules), ", ") +
+         "\nrules: " + io::join(run.legend().names_of(run.options().rules), ", ") +
          "\ntiles to verdicts: " + speed(timing.check_nanoseconds) +
          "pack and label:    " + speed(timing.label_nanoseconds);
 }
@@ -94,6 +98,7 @@ std::string as_text(const Run& run, const Timing& timing) {
 std::string as_record(const Run& run, const Timing& timing, const std::string& file, bool json) {
   const report::Tally& tally = run.tally();
   const Options& options = run.options();
+  const std::vector<std::string_view> rules = run.legend().names_of(options.rules);
   const auto per_level = [&](double total) {
     return io::with_decimals(total / static_cast<double>(tally.levels()), 2);
   };
@@ -103,7 +108,7 @@ std::string as_record(const Run& run, const Timing& timing, const std::string& f
       {"tiles", std::to_string(timing.tiles)},
       {"backend", json ? report::json_string(options.backend) : options.backend},
       {"threads", std::to_string(options.threads)},
-      {"rules", json ? report::json_rules(options.rules) : io::join(report::names_of(options.rules), " ")},
+      {"rules", json ? report::json_names(rules) : io::join(rules, " ")},
       {"passed", std::to_string(tally.passed)},
       {"failed", std::to_string(tally.failed)},
       {"undecided", std::to_string(tally.undecided)},
@@ -125,7 +130,7 @@ std::string as_record(const Run& run, const Timing& timing, const std::string& f
 ExitCode bench(const CheckArguments& arguments) {
   Run run(arguments);
   const std::string& file = arguments.files.front();
-  const Timing timing = measure(read_whole(file, run.legend(), arguments.reading), run);
+  const Timing timing = measure(read_whole(file, run.legend(), arguments.reading), run, arguments.metrics);
   run.name_first_invalid();
   if (run.tally().invalid == run.tally().levels()) return trouble;
   run.outputs().report().write(arguments.format == report::Format::text

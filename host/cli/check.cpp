@@ -18,6 +18,7 @@ ExitCode check(const CheckArguments& arguments) {
   run.conclude();
   if (unreadable && arguments.verdicts)
     complain("--verdicts was not written, since a file could not be read");
+  if (unreadable && arguments.report) complain("--report was not written, since a file could not be read");
 
   if (unreadable || run.tally().invalid > 0) return trouble;
   return run.tally().passed == run.tally().levels() ? success : some_level_fails;

@@ -18,10 +18,22 @@ enum ExitCode { success = 0, some_level_fails = 1, trouble = 2 };
 struct CheckArguments {
   std::vector<std::string> files;
   std::string legend = "builtin";
+  std::string rules = "default";  ///< Read once the legend is, whose house rules it may name.
   Options options;
   ReadOptions reading;
   report::Format format = report::Format::text;
   std::optional<std::string> verdicts;
+  bool metrics = false;
+  std::optional<std::string> report;
+};
+
+enum class ExplainFormat : std::uint8_t { text, json, svg };
+
+/// What explain and show add to CheckArguments.
+struct ExplainArguments {
+  std::optional<std::uint64_t> level;
+  std::optional<ExplainFormat> format;
+  std::optional<std::string> output;
 };
 
 struct FilterArguments {
@@ -41,6 +53,8 @@ struct GenerateArguments {
 ExitCode check(const CheckArguments& arguments);
 ExitCode filter(const CheckArguments& arguments, const FilterArguments& paths);
 ExitCode bench(const CheckArguments& arguments);
+ExitCode explain(const CheckArguments& arguments, const ExplainArguments& wanted);
+ExitCode show(const CheckArguments& arguments, const ExplainArguments& wanted);
 ExitCode generate(const GenerateArguments& arguments);
 ExitCode init(const CheckArguments& arguments, const std::string& path);
 ExitCode info();

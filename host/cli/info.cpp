@@ -2,7 +2,6 @@
 
 #include "host/cli/commands.hpp"
 #include "host/formats/strings.hpp"
-#include "host/report/tally.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {
@@ -19,8 +18,8 @@ ExitCode info() {
   std::vector<std::string_view> legends;
   for (const Preset& preset : presets()) legends.push_back(preset.name);
   print(text + "\nchosen:        " + chosen.backend + "\nthreads:       " + std::to_string(chosen.threads) +
-        "\ndefault rules: " + io::join(report::names_of(rule::defaults), ", ") +
-        "\nother rules:   " + io::join(report::names_of(rule::all & ~rule::defaults), ", ") +
+        "\ndefault rules: " + io::join(Legend().names_of(rule::defaults), ", ") +
+        "\nother rules:   " + io::join(Legend().names_of(rule::all & ~rule::defaults), ", ") +
         "\npresets:       " + io::join(legends, ", ") + "\n");
   return success;
 }

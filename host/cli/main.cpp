@@ -1,24 +1,21 @@
-// The command line's grammar and help. This is the only file that knows CLI11.
+// The command line's grammar and help.
 
-#include <CLI/CLI.hpp>
 #include <cmath>
 
-#include "host/cli/commands.hpp"
+#include "host/cli/explain_options.hpp"
 #include "host/cli/outputs.hpp"
 #include "host/cli/reading_options.hpp"
 #include "host/formats/strings.hpp"
-#include "host/report/tally.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {
 namespace {
 
-constexpr unsigned most_threads = 4096;
-
 constexpr const char* examples = R"(Examples:
   softlock generate dungeon --count 10000 --size 32x32 --seed 1 -o levels.npy
   softlock check levels.npy
   softlock filter levels.npy -o good.npy --rejects bad.npy
+  softlock explain levels.npy --level 3 -o why.svg
   softlock generate cave --count 10000 --size 32x32 -o - | softlock filter - -o good.npy
   softlock check maps/*.txt --legend gvgai-zelda --rules all --format jsonl
 
@@ -29,6 +26,7 @@ constexpr const char* check_examples = R"(Examples:
   softlock check maps/*.txt --legend my-game.toml --rules all
   softlock check zelda.npy --legend pcgrl-zelda --format jsonl
   softlock check millions.npy --verdicts verdicts.npy
+  softlock check levels.npy --metrics --report batch.html
 
 Exits with 0 when all levels pass, 1 when some level fails or is undecided,
 and 2 on an error or an invalid level.)";
@@ -50,73 +48,13 @@ constexpr const char* bench_examples = R"(Examples:
   softlock bench levels.npy --threads 1
   softlock bench levels.npy --rules downstream --backend scalar --format jsonl)";
 
-[[noreturn]] void refuse(const std::string& option, const std::string& expected, const std::string& given) {
-  throw Error(ErrorCode::bad_option, option + " takes " + expected + ", not " + io::in_quotes(given));
-}
-
-/// An option whose text goes to `use`.
-CLI::Option* add(CLI::App& command, const std::string& names, const std::string& placeholder,
-                 const std::string& help, const std::function<void(const std::string&)>& use) {
-  return command.add_option_function<std::string>(names, use, help)->type_name(placeholder);
-}
-
-/// A decimal number. CLI11's own would read 010 as eight.
-template <class Number>
-void add_number(CLI::App& command, const std::string& name, const std::string& help, Number& number,
-                Number least, Number most = std::numeric_limits<Number>::max()) {
-  add(command, name, "N", help, [=, &number](const std::string& text) {
-    const auto parsed = io::parse_number<Number>(text);
-    if (!parsed || *parsed < least || *parsed > most) {
-      refuse(name, "a whole number from " + std::to_string(least) + " to " + std::to_string(most), text);
-    }
-    number = *parsed;
-  });
-}
-
-/// `names` are in the order of the enumeration.
-template <class Enum, class Target>
-void add_choice(CLI::App& command, const std::string& option, const std::vector<std::string>& names,
-                const std::string& help, Target& target) {
-  add(command, option, io::join(names, "|"), help, [=, &target](const std::string& text) {
-    const auto found = std::ranges::find(names, text);
-    if (found == names.end()) refuse(option, "one of " + io::join(names, ", "), text);
-    target = static_cast<Enum>(found - names.begin());
-  });
-}
-
-void add_path(CLI::App& command, const std::string& name, const std::string& help,
-              std::optional<std::string>& path) {
-  add(command, name, "FILE", help, [&path](const std::string& text) { path = text; });
-}
-
-void add_threads(CLI::App& command, unsigned& threads) {
-  add_number(command, "--threads", "How many threads to use (default, or 0: every core)", threads, 0U,
-             most_threads);
-}
-
-void add_input(CLI::App& command, const std::string& name, CheckArguments& arguments) {
-  add(command, name, "", level_files_help, [&arguments](const std::string& path) {
-    arguments.files = {path};
-  })->required();
-}
-
-template <class Named>
-std::string list_names(const std::vector<Named>& items) {
-  std::vector<std::string_view> names(items.size());
-  std::ranges::transform(items, names.begin(), &Named::name);
-  return io::join(names, ", ");
-}
-
 void add_check_options(CLI::App& command, CheckArguments& arguments) {
   Options& options = arguments.options;
-  command
-      .add_option("--legend", arguments.legend,
-                  "What the tiles mean: a TOML file, or one of\n" + list_names(presets()))
-      ->type_name("FILE|PRESET");
+  add_legend(command, arguments);
   add(command, "--rules", "a,b|all",
-      "By default: " + io::join(report::names_of(rule::defaults), ",") +
-          "\nOthers: " + io::join(report::names_of(rule::all & ~rule::defaults), ","),
-      [&options](const std::string& names) { options.rules = parse_rules(names); });
+      "By default: " + io::join(Legend().names_of(rule::defaults), ",") + ",\nand the legend's house rules" +
+          "\nOthers: " + io::join(Legend().names_of(rule::all & ~rule::defaults), ","),
+      [&arguments](const std::string& names) { arguments.rules = names; });
   add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
                              "Text for people (default), or records for programs", arguments.format);
   command.add_option("--backend", options.backend, "auto (default), " + io::join(backend_names(), ", "))
@@ -124,11 +62,9 @@ void add_check_options(CLI::App& command, CheckArguments& arguments) {
   add_choice<Judge>(command, "--judge", {"device", "host"}, "Where --backend cuda searches (default: device)",
                     options.judge);
   add_threads(command, options.threads);
-  add_number(command, "--budget",
-             "States that a search may expand before its rule is\nundecided (default: " +
-                 std::to_string(default_budget) + ")",
-             options.budget, 1U);
+  add_budget(command, options);
   add_path(command, "--verdicts", "Also write every verdict to an .npy array", arguments.verdicts);
+  command.add_flag("--metrics", arguments.metrics, "Also measure regions, zones, steps and progress");
   add_reading_options(command, arguments.reading);
 }
 
@@ -199,6 +135,7 @@ ExitCode run(int argc, char** argv) {
                                         [&] { return check(checking); });
   check_command.add_option("FILE", checking.files, level_files_help)->type_name("")->required();
   add_check_options(check_command, checking);
+  add_report(check_command, checking);
 
   FilterArguments filtering;
   CLI::App& filter_command = add_command("filter", "Keep the levels that pass", filter_examples,
@@ -206,6 +143,10 @@ ExitCode run(int argc, char** argv) {
   add_input(filter_command, "IN", checking);
   add_filter_options(filter_command, filtering);
   add_check_options(filter_command, checking);
+  add_report(filter_command, checking);
+
+  ExplainArguments explaining;
+  add_explain_commands(add_command, checking, explaining);
 
   GenerateArguments generating;
   add_generate_options(add_command("generate", "Make seeded candidate levels", generate_examples,

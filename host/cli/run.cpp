@@ -20,6 +20,12 @@ std::vector<std::string> inputs_of(const CheckArguments& arguments) {
   return inputs;
 }
 
+Options options_of(const CheckArguments& arguments, const Legend& legend) {
+  Options options = arguments.options;
+  options.rules = parse_rules(arguments.rules, legend);
+  return Validator(legend, options).options();
+}
+
 }  // namespace
 
 void complain(std::string_view message) {
@@ -36,26 +42,32 @@ void print(std::string_view text) {
 Run::Run(const CheckArguments& arguments)
     : arguments_(arguments),
       legend_(load_legend(arguments.legend)),
-      options_(Validator(legend_, arguments.options).options()),
+      options_(options_of(arguments, legend_)),
       outputs_(inputs_of(arguments)) {
   if (arguments.verdicts)
     verdicts_.emplace(report::verdict_array(outputs_.open("--verdicts", *arguments.verdicts)));
+  page_ = outputs_.open_if_given("--report", arguments.report);
 }
 
 void Run::judge(LevelReader& reader, const ChunkSink& also) {
   std::optional<report::RecordWriter> records;
   if (arguments_.format != report::Format::text)
-    records.emplace(outputs_.report(), arguments_.format, legend_);
+    records.emplace(outputs_.report(), arguments_.format, legend_, arguments_.metrics);
   report::Progress progress(!outputs_.shown_on_terminal() && !(records && outputs_.report().is_terminal()));
-  check_levels(reader, legend_, options_, [&](const Chunk& chunk, std::span<const Verdict> verdicts) {
+  const auto sink = [&](const Chunk& chunk, std::span<const Verdict> verdicts,
+                        std::span<const Metrics> metrics = {}) {
     add(chunk, verdicts);
-    if (records) records->write(chunk, verdicts);
+    if (page_ != nullptr || !records) metrics_.add(verdicts, metrics);
+    if (page_ != nullptr) failures_.add(chunk, verdicts);
+    if (records) records->write(chunk, verdicts, metrics);
     if (also) also(chunk, verdicts);
     if (chunk.source->live) outputs_.flush();
     const auto files = static_cast<double>(arguments_.files.size());
     const auto share = [&] { return (static_cast<double>(tally_.files - 1) + *chunk.progress) / files; };
     progress.show(tally_.levels(), chunk.progress ? std::optional(share()) : std::nullopt);
-  });
+  };
+  if (arguments_.metrics || page_ != nullptr) return measure_levels(reader, legend_, options_, sink);
+  check_levels(reader, legend_, options_, sink);
 }
 
 void Run::add(const Chunk& chunk, std::span<const Verdict> verdicts) {
@@ -65,12 +77,15 @@ void Run::add(const Chunk& chunk, std::span<const Verdict> verdicts) {
 
 void Run::commit() {
   if (verdicts_) verdicts_->finish();
+  if (page_ != nullptr)
+    page_->write(report::html_page(Validator(legend_, options_), tally_, metrics_, failures_));
   outputs_.commit();
 }
 
 void Run::conclude(const std::string& postscript) {
   if (arguments_.format == report::Format::text && tally_.levels() > 0) {
-    outputs_.report().write(report::summarise(tally_, options_) + postscript);
+    const std::string metrics = arguments_.metrics ? metrics_.summarise() : "";
+    outputs_.report().write(report::summarise(tally_, legend_, options_) + metrics + postscript);
   }
   outputs_.report().flush();
   name_first_invalid();

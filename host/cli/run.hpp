@@ -5,7 +5,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/outputs.hpp"
-#include "host/report/tally.hpp"
+#include "host/report/page.hpp"
 
 namespace softlock::cli {
 
@@ -39,7 +39,10 @@ class Run {
   Options options_;
   Outputs outputs_;
   std::optional<io::NpyWriter> verdicts_;
+  io::Output* page_ = nullptr;
   report::Tally tally_;
+  report::MetricTally metrics_;
+  report::FailureSample failures_;
 };
 
 }  // namespace softlock::cli

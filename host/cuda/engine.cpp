@@ -139,7 +139,12 @@ namespace {
 /// Checks the options by making such a validator.
 Options for_cpu(const Legend& legend, Options options) {
   options.backend = "auto";
-  return Validator(legend, options).options();
+  options = Validator(legend, options).options();
+  if ((options.rules & rule::house) == 0) return options;
+  throw Error(ErrorCode::bad_option, "the house rule '" +
+                                         std::string(legend.names_of(options.rules & rule::house).front()) +
+                                         "' cannot be judged on the device; leave it out of the rules, or "
+                                         "check the levels from host memory");
 }
 
 }  // namespace

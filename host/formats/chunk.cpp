@@ -9,13 +9,17 @@ namespace {
 
 using io::Value;
 
-std::string describe_id(Value value, bool is_character_code) {
-  if (value.huge) return std::to_string(static_cast<std::uint64_t>(value.bits));
-  std::string text = std::to_string(value.bits);
-  if (is_character_code && value.bits > ' ' && value.bits <= '~') {
-    text.append(" (").append(io::describe_character(static_cast<char32_t>(value.bits))).append(")");
+/// Calls `fill(batch, its results)`.
+template <class Result, class Fill>
+void for_each_batch(const Chunk& chunk, std::span<Result> results, const char* noun, Fill fill) {
+  if (results.size() != chunk.count) {
+    throw Error(ErrorCode::bad_batch, "a chunk of " + io::counted(chunk.count, "level") + " was given " +
+                                          io::counted(results.size(), noun));
   }
-  return text;
+  for (const Batch& batch : chunk.batches) {
+    fill(batch, results.first(shape_of(batch).count));
+    results = results.subspan(shape_of(batch).count);
+  }
 }
 
 std::string place_of(const Chunk& chunk, std::size_t index, std::size_t y, std::size_t x) {
@@ -35,6 +39,15 @@ std::string place_of(const Chunk& chunk, std::size_t index, std::size_t y, std::
 }
 
 }  // namespace
+
+std::string io::describe_id(Value value, bool is_character_code) {
+  if (value.huge) return std::to_string(static_cast<std::uint64_t>(value.bits));
+  std::string text = std::to_string(value.bits);
+  if (is_character_code && value.bits > ' ' && value.bits <= '~') {
+    text.append(" (").append(describe_character(static_cast<char32_t>(value.bits))).append(")");
+  }
+  return text;
+}
 
 Batch Chunk::level(std::size_t index) const {
   for (const Batch& batch : batches) {
@@ -75,22 +88,20 @@ std::string Chunk::why_invalid(std::size_t index, const Legend& legend) const {
       return place_of(*this, index, y, x) + ": unknown tile " +
              (is_character && source && array_bytes == 0
                   ? io::describe_character(static_cast<char32_t>(value.bits))
-                  : describe_id(value, is_character || legend.spec().ids.empty()));
+                  : io::describe_id(value, is_character || legend.spec().ids.empty()));
     }
   }
   return {};
 }
 
 void Chunk::check(Validator& validator, std::span<Verdict> verdicts) const {
-  if (verdicts.size() != count) {
-    throw Error(ErrorCode::bad_batch, "a chunk of " + io::counted(count, "level") + " was given " +
-                                          io::counted(verdicts.size(), "verdict"));
-  }
-  for (const Batch& batch : batches) {
-    const std::size_t levels = shape_of(batch).count;
-    validator.check(batch, verdicts.first(levels));
-    verdicts = verdicts.subspan(levels);
-  }
+  for_each_batch(*this, verdicts, "verdict",
+                 [&](const Batch& batch, auto part) { validator.check(batch, part); });
+}
+
+void Chunk::measure(Validator& validator, std::span<Metrics> metrics) const {
+  for_each_batch(*this, metrics, "result",
+                 [&](const Batch& batch, auto part) { validator.measure(batch, part); });
 }
 
 }  // namespace softlock

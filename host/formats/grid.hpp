@@ -28,9 +28,13 @@ std::string describe(Position position);
 struct Value {
   std::int64_t bits = 0;
   bool huge = false;
+  friend auto operator<=>(const Value&, const Value&) = default;
 };
 
 Value value_at(const TileBatch& level, std::size_t row, std::size_t column);
+
+/// "7", or "97 ('a')" for the code of a character.
+std::string describe_id(Value value, bool is_character_code);
 
 /// An id that takes the role of `other`.
 inline constexpr std::int64_t unlisted_id = first_reserved_id - 1;

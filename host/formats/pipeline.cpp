@@ -28,9 +28,11 @@ constexpr std::size_t least_bytes_a_level = 64;
 /// the oldest chunk then gives the sink all that are ready.
 class Pipeline {
  public:
-  Pipeline(LevelReader& reader, const Legend& legend, const Options& options, const ChunkSink& sink)
+  Pipeline(LevelReader& reader, const Legend& legend, const Options& options, MeasuredSink sink,
+           bool measuring)
       : reader_(reader),
-        sink_(sink),
+        sink_(std::move(sink)),
+        measuring_(measuring),
         legend_(legend),
         options_(Validator(legend, options).options()),
         on_gpu_(options_.backend == "cuda"),
@@ -49,6 +51,7 @@ class Pipeline {
   struct Slot {
     Chunk chunk;
     std::vector<Verdict> verdicts;
+    std::vector<Metrics> metrics;
     std::exception_ptr failure;
     bool ready = false;
   };
@@ -61,6 +64,8 @@ class Pipeline {
           if (!validator) validator.emplace(legend_, options_);
           slot->verdicts.resize(slot->chunk.count);
           slot->chunk.check(*validator, slot->verdicts);
+          slot->metrics.resize(measuring_ ? slot->chunk.count : 0);
+          if (measuring_) slot->chunk.measure(*validator, slot->metrics);
         }
       } catch (...) {
         slot->failure = std::current_exception();
@@ -116,7 +121,7 @@ class Pipeline {
       Slot& slot = slots_[delivered_ % slots_.size()];
       lock.unlock();
       try {
-        if (!slot.failure) sink_(slot.chunk, slot.verdicts);
+        if (!slot.failure) sink_(slot.chunk, slot.verdicts, slot.metrics);
       } catch (...) {
         slot.failure = std::current_exception();
       }
@@ -130,7 +135,8 @@ class Pipeline {
   }
 
   LevelReader& reader_;
-  const ChunkSink& sink_;
+  MeasuredSink sink_;
+  bool measuring_;
   const Legend& legend_;
   Options options_;
   bool on_gpu_;
@@ -153,7 +159,15 @@ class Pipeline {
 }  // namespace
 
 void check_levels(LevelReader& reader, const Legend& legend, const Options& options, const ChunkSink& sink) {
-  Pipeline(reader, legend, options, sink).run();
+  const auto without_metrics = [&](const Chunk& chunk, std::span<const Verdict> verdicts, auto) {
+    sink(chunk, verdicts);
+  };
+  Pipeline(reader, legend, options, without_metrics, false).run();
+}
+
+void measure_levels(LevelReader& reader, const Legend& legend, const Options& options,
+                    const MeasuredSink& sink) {
+  Pipeline(reader, legend, options, sink, true).run();
 }
 
 }  // namespace softlock

@@ -27,14 +27,25 @@ struct Outcome {
   bool out_of_storage;
 };
 
-template <class Graph>
+/// What a search tells of its course, for an explanation to retrace. A verdict needs none of it.
+struct NoLog {
+  /// The state being expanded can walk to these nodes, from which no move is left.
+  template <class Set>
+  SOFTLOCK_INLINE void strand(const Set& /*nodes*/) const {}
+
+  /// A move has been followed up. If it led to a new state, that is the last of `states`.
+  template <class Move>
+  SOFTLOCK_INLINE void expanded(Move /*move*/, u32 /*states*/, bool /*won*/, bool /*stuck*/) const {}
+};
+
+template <class Graph, class Log = NoLog>
 class Search {
   using Set = typename Graph::Set;
   using Passed = typename Graph::Passed;
   using Node = typename Graph::Node;
 
  public:
-  SOFTLOCK_INLINE Search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena)
+  SOFTLOCK_INLINE Search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena, Log log = {})
       : board_(board),
         graph_(board.graph),
         frontier_(arena, budget),
@@ -44,17 +55,23 @@ class Search {
         budget_(budget),
         quest_(quest),
         won_(quest == Quest::careless),
-        stuck_(quest == Quest::coverage) {}
+        stuck_(quest == Quest::coverage),
+        log_(log) {}
 
-  SOFTLOCK_PART Outcome run() {
-    const u32 start = board_.start;
+  /// Narrows what coverage looks for.
+  SOFTLOCK_INLINE void seek(const Set& nodes) { sought_ = nodes; }
+
+  SOFTLOCK_INLINE Outcome run() { return run(board_.start, graph_.none()); }
+
+  /// Searches from part-way through a play.
+  SOFTLOCK_PART Outcome run(u32 start, Passed given) {
     if (quest_ == Quest::coverage) {
       won_ = !sought_;
-      if (sought_ - at_best(start, graph_.none())) return {false, true, true, false};
+      if (sought_ - at_best(start, given)) return {false, true, true, false};
     }
     typename Frontier<Graph>::Move move = {0, 0, static_cast<Node>(start)};
     Set inherited = graph_.none();
-    Set used = inherited;
+    Set used = given;
     for (u32 expanded = 1;; ++expanded) {
       if (expanded > eager_states && !(at_best(move.to, used) & sought_)) {
         stuck_ = true;
@@ -62,10 +79,11 @@ class Search {
         expand(move.to, used, move.state, inherited);
       }
       if (frontier_.full()) return {false, false, false, true};
+      log_.expanded(move, frontier_.count(), won_, stuck_);
       if (frontier_.empty() || (won_ && (stuck_ || quest_ == Quest::win))) {
         return {won_, stuck_, frontier_.empty(), false};
       }
-      if (expanded == lesser(eager_states, budget_) && !won_ && !(at_best(start, graph_.none()) & sought_)) {
+      if (expanded == lesser(eager_states, budget_) && !won_ && !(at_best(start, given) & sought_)) {
         return {false, true, true, false};
       }
       if (expanded == budget_) return {won_, stuck_, false, false};
@@ -80,10 +98,6 @@ class Search {
   /// The nodes that the plays tried so far have entered.
   [[nodiscard]] SOFTLOCK_INLINE const Set& entered() const { return entered_; }
 
- private:
-  /// After this many states, each is first checked against at_best(). That would slow a short search down.
-  static constexpr u32 eager_states = 48;
-
   /// A bound on the nodes that any play from here enters: nothing collapses, and no key is lost or used up.
   [[nodiscard]] SOFTLOCK_PART Set at_best(u32 node, Set used) const {
     const Set ground = floor_ | (board_.collapsing() - used) | board_.only(node);
@@ -97,6 +111,10 @@ class Search {
       used |= flood.inside & board_.keys();
     }
   }
+
+ private:
+  /// After this many states, each is first checked against at_best(). That would slow a short search down.
+  static constexpr u32 eager_states = 48;
 
   SOFTLOCK_INLINE void enter(const Set& nodes) {
     entered_ |= nodes;
@@ -164,9 +182,13 @@ class Search {
       choices.for_each([&](u32 choice) { frontier_.push(0, choice); });
     }
     if (stuck_) return;
-    stuck_ = board_.directed
-                 ? static_cast<bool>(range.inside - reach<backward>(graph_, exits, range.inside | exits))
-                 : !exits;
+    if (board_.directed) {
+      const Set stranded = range.inside - reach<backward>(graph_, exits, range.inside | exits);
+      log_.strand(stranded);
+      stuck_ = static_cast<bool>(stranded);
+    } else {
+      stuck_ = !exits;
+    }
   }
 
   SOFTLOCK_INLINE void find_home(Flood<Graph, backward>& home, const Set& range) const {
@@ -249,6 +271,7 @@ class Search {
   Quest quest_;
   bool won_;
   bool stuck_;
+  Log log_;
 };
 
 }  // namespace SOFTLOCK_ISA

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "host/legend/house_rules.hpp"
 #include "kernels/compiled_legend.hpp"
 #include "kernels/sites.hpp"
 #include "softlock/error.hpp"
@@ -28,19 +29,10 @@ LegendSpec builtin_spec() {
   return spec;
 }
 
-std::string describe(char32_t character) {
-  if (character >= ' ' && character <= '~') return std::string("tile '") + static_cast<char>(character) + "'";
-  std::string hex;
-  for (char32_t rest = character; rest != 0 || hex.size() < 4; rest >>= 4) {
-    hex.insert(0, 1, "0123456789ABCDEF"[rest & 15]);
-  }
-  return "tile U+" + hex;
-}
-
 /// Calls `visit(place, tile)` for every tile that the spec defines.
 template <class Visit>
 void for_each_tile(const LegendSpec& spec, Visit visit) {
-  for (const auto& [character, tile] : spec.tiles) visit(describe(character), tile);
+  for (const auto& [character, tile] : spec.tiles) visit(detail::describe_tile(character), tile);
   for (const auto& [id, tile] : spec.ids) visit("id " + std::to_string(id), tile);
   for (const NamedTile& named : spec.named) {
     if (named.tile) visit("'" + named.name + "'", *named.tile);
@@ -218,6 +210,7 @@ void flatten(CompiledLegend& legend) {
 
 std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   check_spec(spec);
+  detail::check_house_rules(spec);
   auto legend = std::make_shared<CompiledLegend>();
   legend->spec = std::move(spec);
   legend->tiles = distinct_tiles(legend->spec);
@@ -233,6 +226,15 @@ std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
 }
 
 }  // namespace
+
+std::string detail::describe_tile(char32_t character) {
+  if (character >= ' ' && character <= '~') return std::string("tile '") + static_cast<char>(character) + "'";
+  std::string hex;
+  for (char32_t rest = character; rest != 0 || hex.size() < 4; rest >>= 4) {
+    hex.insert(0, 1, "0123456789ABCDEF"[rest & 15]);
+  }
+  return "tile U+" + hex;
+}
 
 TileCode CodeTable::find(std::int64_t value) const {
   if (value >= 0 && value < 256) return small.codes[value];

@@ -8,6 +8,7 @@
 
 #include "host/formats/input.hpp"
 #include "host/formats/strings.hpp"
+#include "host/legend/house_rules_file.hpp"
 #include "host/legend/selector.hpp"
 
 namespace softlock {
@@ -35,6 +36,11 @@ class LegendParser {
       refuse(error.source(), "not valid TOML: " + std::string(error.description()));
     }
     for (const auto& [key, node] : root) read_setting(key, node);
+    if (const toml::node* rules = root.get("rules")) {
+      io::HouseRuleReader(spec_, [&](const auto& place, const std::string& cause) {
+        refuse(place, cause);
+      }).read(*rules);
+    }
     try {
       return Legend(spec_);
     } catch (const Error& error) {
@@ -78,10 +84,10 @@ class LegendParser {
       define(node, [](LegendSpec& spec) -> Tile& { return spec.other.emplace(); });
     } else if (key == "spent") {
       read_spent(node);
-    } else {
+    } else if (key != "rules") {
       refuse(key.source(), "unknown name " + in_quotes(key.str()) +
                                "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
-                               "'spent' and 'other'");
+                               "[rules], 'spent' and 'other'");
     }
   }
 

@@ -16,8 +16,8 @@ enum class Format : std::uint8_t { text, jsonl, csv };
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
-/// A JSON list of the rules' names.
-std::string json_rules(Rules rules);
+/// A JSON list of names that need no escapes, as those of rules do not.
+std::string json_names(const std::vector<std::string_view>& names);
 
 /// A path as a CSV field that no spreadsheet takes for a formula.
 std::string csv_path(const std::string& path);
@@ -25,18 +25,23 @@ std::string csv_path(const std::string& path);
 /// Writes a line of JSON or CSV for each level.
 class RecordWriter {
  public:
-  RecordWriter(io::Output& output, Format format, Legend legend);
-  void write(const Chunk& chunk, std::span<const Verdict> verdicts);
+  RecordWriter(io::Output& output, Format format, Legend legend, bool with_metrics);
+
+  /// `metrics` is read only if the records have them.
+  void write(const Chunk& chunk, std::span<const Verdict> verdicts, std::span<const Metrics> metrics);
 
  private:
-  /// All of a record that follows the level's index.
-  [[nodiscard]] std::string ending(Verdict verdict, const std::string& why_invalid) const;
+  /// The fields between the level's index and its metrics.
+  [[nodiscard]] std::string outcome(Verdict verdict, const Metrics& metrics,
+                                    const std::string& why_invalid) const;
+  void write_metrics(const Metrics& metrics, bool valid);
 
   io::Output& output_;
   Format format_;
   Legend legend_;
-  std::string opening_;                                     ///< All that comes before the index.
-  std::array<std::string, rule::all + 1> decided_endings_;  ///< By broken rules, made on first use.
+  bool with_metrics_;
+  std::string opening_;                                ///< All that comes before the index.
+  std::array<std::string, 1 << 12> decided_outcomes_;  ///< By broken rules, made on first use.
 };
 
 /// An array of Verdict records: see docs/formats.md.

@@ -10,8 +10,13 @@
 
 namespace softlock::report {
 
-/// The names of a set of rules, in the order of their bits.
-std::vector<std::string_view> names_of(Rules rules);
+/// "levels.txt: level 3 (its title)".
+std::string level_name(const Chunk& chunk, std::size_t index);
+
+std::string right_aligned(std::string_view text, std::size_t width);
+
+/// A count for each bit of Rules.
+using RuleCounts = std::array<std::uint64_t, rule_names.size() + max_house_rules>;
 
 /// The totals of a run. Every level is in exactly one of the four counts.
 struct Tally {
@@ -20,8 +25,8 @@ struct Tally {
   std::uint64_t undecided = 0;  ///< Broke none, but left one undecided.
   std::uint64_t invalid = 0;
 
-  std::array<std::uint64_t, rule_names.size()> broken_by_rule{};
-  std::array<std::uint64_t, rule_names.size()> undecided_by_rule{};
+  RuleCounts broken_by_rule{};
+  RuleCounts undecided_by_rule{};
   std::uint64_t files = 0;
   std::string first_file;
   std::vector<std::string> first_failures;  ///< A line each, for a few failed or undecided levels.
@@ -29,9 +34,12 @@ struct Tally {
 
   void add(const Chunk& chunk, std::span<const Verdict> verdicts, const Legend& legend);
   [[nodiscard]] std::uint64_t levels() const { return passed + failed + undecided + invalid; }
+
+  /// The file's name, or how many there were.
+  [[nodiscard]] std::string where() const;
 };
 
 /// The report for people.
-std::string summarise(const Tally& tally, const Options& options);
+std::string summarise(const Tally& tally, const Legend& legend, const Options& options);
 
 }  // namespace softlock::report

@@ -99,6 +99,9 @@ struct Chunk {
 
   /// Writes the chunk's `count` verdicts.
   void check(Validator& validator, std::span<Verdict> verdicts) const;
+
+  /// Likewise, its metrics.
+  void measure(Validator& validator, std::span<Metrics> metrics) const;
 };
 
 /// About how much a chunk may hold. It always holds at least one level.
@@ -156,5 +159,11 @@ using ChunkSink = std::function<void(const Chunk&, std::span<const Verdict>)>;
 /// The sink gets every chunk in order, one call at a time, on any of those threads. What the reader or the
 /// sink throws ends the run and is thrown from here, after the chunks before it have been delivered.
 void check_levels(LevelReader& reader, const Legend& legend, const Options& options, const ChunkSink& sink);
+
+using MeasuredSink = std::function<void(const Chunk&, std::span<const Verdict>, std::span<const Metrics>)>;
+
+/// As check_levels, and measures each level too.
+void measure_levels(LevelReader& reader, const Legend& legend, const Options& options,
+                    const MeasuredSink& sink);
 
 }  // namespace softlock

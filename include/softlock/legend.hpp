@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "softlock/verdict.hpp"
@@ -68,13 +69,31 @@ constexpr std::int64_t named_id(std::size_t index) {
   return role_id(Role::key) + static_cast<std::int64_t>(index);
 }
 
+/// A constraint of the legend's own, which is broken when any of its parts is. docs/house-rules.md defines
+/// them.
+struct HouseRule {
+  std::string name{};
+  std::set<char32_t> tiles{};  ///< The tiles that it is about, in text and in arrays.
+  std::set<std::int64_t> ids{};
+  std::set<std::string>
+      names{};  ///< And in editors' maps: every entry of LegendSpec::named with such a name.
+  std::uint32_t least_count = 0;
+  std::uint32_t most_count = UINT32_MAX;
+  std::uint32_t least_spacing = 0;  ///< Rows plus columns between any two.
+  bool reachable = false;           ///< Each must be entered by some play.
+  std::uint32_t least_steps = 0;    ///< No play may win in fewer.
+
+  [[nodiscard]] bool names_tiles() const { return !tiles.empty() || !ids.empty() || !names.empty(); }
+};
+
 /// A legend as its author writes it.
 struct LegendSpec {
-  std::map<char32_t, Tile> tiles{};    ///< For text.
-  std::map<std::int64_t, Tile> ids{};  ///< For arrays. If empty, their values are the characters' codes.
-  std::set<std::string> spent{};       ///< The kinds of key that a door uses up.
-  std::optional<Tile> other{};         ///< For unlisted tiles. Without it they make a level invalid.
-  std::vector<NamedTile> named{};      ///< For editors' maps.
+  std::map<char32_t, Tile> tiles{};      ///< For text.
+  std::map<std::int64_t, Tile> ids{};    ///< For arrays. If empty, their values are the characters' codes.
+  std::set<std::string> spent{};         ///< The kinds of key that a door uses up.
+  std::optional<Tile> other{};           ///< For unlisted tiles. Without it they make a level invalid.
+  std::vector<NamedTile> named{};        ///< For editors' maps.
+  std::vector<HouseRule> house_rules{};  ///< They take the bits of Rules from 8 up.
 };
 
 /// What the values in a batch are.
@@ -101,6 +120,7 @@ class Legend {
 
   /// Throws bad_legend for no tiles, an empty lock, a count of 0, a kind that no tile supplies, a spent kind
   /// that shares its lock or has no number, or more than 246 different keys, doors and locked goals.
+  /// It throws the same for a house rule that cannot be judged, or more than max_house_rules.
   explicit Legend(LegendSpec spec);
 
   [[nodiscard]] const LegendSpec& spec() const;
@@ -110,6 +130,12 @@ class Legend {
 
   /// The code of a value, or unknown_tile.
   [[nodiscard]] TileCode code(std::int64_t value, Alphabet alphabet = Alphabet::ids) const;
+
+  /// The bits of its house rules.
+  [[nodiscard]] Rules house_rules() const;
+
+  /// The names of built-in and house rules, in the order of their bits. They last as long as the legend.
+  [[nodiscard]] std::vector<std::string_view> names_of(Rules rules) const;
 
   /// The number of layers in a packed level: see LayerBatch.
   [[nodiscard]] std::size_t layer_count() const { return tiles().size() - 1; }

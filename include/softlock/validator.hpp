@@ -11,6 +11,7 @@
 #include "softlock/batch.hpp"
 #include "softlock/error.hpp"
 #include "softlock/legend.hpp"
+#include "softlock/metrics.hpp"
 #include "softlock/stages.hpp"
 #include "softlock/verdict.hpp"
 
@@ -39,15 +40,15 @@ std::vector<Backend> backends();
 /// Their names alone, which loads nothing.
 std::vector<std::string_view> backend_names();
 
-/// Reads a comma-separated list of rule names, in which "all" and "default" stand for those sets.
-/// Throws bad_option for an unknown name or an empty list.
-Rules parse_rules(std::string_view names);
+/// Reads a comma-separated list of rule names, in which "all" and "default" stand for those sets and
+/// the legend's house rules. Throws bad_option for an unknown name or an empty list.
+Rules parse_rules(std::string_view names, const Legend& legend = {});
 
 /// Where the back end "cuda" runs the DAG pass and the search. It always packs and labels on the device.
 enum class Judge : std::uint8_t { device, host };
 
 struct Options {
-  Rules rules = rule::defaults;
+  Rules rules = rule::defaults | rule::house;
   std::uint32_t budget = default_budget;  ///< At least 1.
   unsigned threads = 0;                   ///< 0 for every core that the process may use.
   std::string backend = "auto";
@@ -83,6 +84,10 @@ class Validator {
   /// Writes one verdict a level.
   void check(const Batch& batch, std::span<Verdict> verdicts);
   [[nodiscard]] std::vector<Verdict> check(const Batch& batch);
+
+  /// Writes each level's metrics. They depend on the budget, but not on the rules.
+  void measure(const Batch& batch, std::span<Metrics> metrics);
+  [[nodiscard]] std::vector<Metrics> measure(const Batch& batch);
 
   /// Packs and labels only: writes each level's number of zones. Unknown tiles count as wall.
   void count_zones(const Batch& batch, std::span<std::uint32_t> counts);

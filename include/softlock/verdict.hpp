@@ -21,11 +21,16 @@ inline constexpr Rules disconnected = 1U << 7;
 
 inline constexpr Rules defaults = start | goal | downstream | unwinnable | dead_end;
 inline constexpr Rules all = defaults | missable | unreachable | disconnected;
+
+/// The bits of a legend's house rules. As a whole, it stands for as many as the legend has.
+inline constexpr Rules house = ~all;
 }  // namespace rule
 
-/// The name of the rule at each bit.
+/// The name of the built-in rule at each bit. Legend::names_of() knows the house rules too.
 inline constexpr std::array<std::string_view, 8> rule_names = {
     "start", "goal", "downstream", "unwinnable", "dead-end", "missable", "unreachable", "disconnected"};
+
+inline constexpr std::size_t max_house_rules = 32 - rule_names.size();
 
 /// How many states one search may expand before it gives up.
 inline constexpr std::uint32_t default_budget = 20'000;

@@ -1,6 +1,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
+#include <bit>
+
 #include "python/binding/levels.hpp"
 #include "python/binding/verdicts.hpp"
 #include "softlock/pool.hpp"
@@ -41,11 +43,10 @@ NumPyArray<const std::int32_t> records(const Verdicts& verdicts) {
   return {verdicts.levels.empty() ? &none : verdicts.levels.data(), {verdicts.levels.size(), 3}};
 }
 
-nb::dict rule_bits(Rules rules) {
+nb::dict rule_bits(const Legend& legend, Rules rules) {
   nb::dict bits;
-  for (std::size_t bit = 0; bit < rule_names.size(); ++bit) {
-    if ((rules >> bit & 1U) != 0) bits[nb::cast(rule_names[bit])] = bit;
-  }
+  for (; rules != 0; rules &= rules - 1)
+    bits[nb::cast(legend.names_of(rules).front())] = std::countr_zero(rules);
   return bits;
 }
 
@@ -63,7 +64,8 @@ void bind_check(nb::module_& module) {
               const std::string& backend) {
              new (self) ValidatorPool(legend, {rules, budget, threads, backend});
            })
-      .def("rule_bits", [](const ValidatorPool& pool) { return rule_bits(pool.options().rules); })
+      .def("rule_bits",
+           [](const ValidatorPool& pool) { return rule_bits(pool.legend(), pool.options().rules); })
       .def_prop_ro("threads", [](const ValidatorPool& pool) { return pool.options().threads; })
       .def_prop_ro("backend", [](const ValidatorPool& pool) { return pool.options().backend; })
       .def("check", check);

@@ -35,6 +35,7 @@ NB_MODULE(_core, module) {
   bind_legend(module);
   bind_levels(module);
   bind_check(module);
+  bind_explain(module);
   bind_masks(module);
   bind_zones(module);
 }

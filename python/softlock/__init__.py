@@ -9,6 +9,8 @@
 from . import _core
 from ._core import backends, presets
 from ._errors import BackendError, BatchError, Error, FileError, LegendError, OptionError
+from ._explanation import Cause, DeadEnd, Explanation
+from ._metrics import Metrics
 from ._result import Result, Summary
 from ._validator import Validator
 from ._zones import Item, LevelZones, Node, Tile, Zones
@@ -18,11 +20,15 @@ __version__: str = _core.version
 __all__ = [
     "BackendError",
     "BatchError",
+    "Cause",
+    "DeadEnd",
     "Error",
+    "Explanation",
     "FileError",
     "Item",
     "LegendError",
     "LevelZones",
+    "Metrics",
     "Node",
     "OptionError",
     "Result",

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ._frameworks import Array, Framework
+from ._metrics import Metrics
 
 _BROKEN, _UNDECIDED, _STATUS = range(3)
 _JUDGED, _INVALID, _DEFERRED = range(3)
@@ -81,10 +82,17 @@ def _merged(first: Mapping[str, int], second: Mapping[str, int]) -> dict[str, in
 class Result:
     """The verdicts on a batch, as boolean arrays of shape (N,) in the framework and device of the levels."""
 
-    def __init__(self, verdicts: Verdicts, bits: Mapping[str, int], framework: Framework) -> None:
+    def __init__(
+        self,
+        verdicts: Verdicts,
+        bits: Mapping[str, int],
+        framework: Framework,
+        metrics: Metrics | None = None,
+    ) -> None:
         self._verdicts = verdicts
         self._bits = bits
         self._framework = framework
+        self._metrics = metrics
 
     def __len__(self) -> int:
         return len(self._verdicts)
@@ -98,7 +106,12 @@ class Result:
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickled result holds NumPy arrays."""
         records = np.array(self._framework.to_numpy(self._records))
-        return Result, (Records(records, self._verdicts.first_invalid()), self._bits, Framework())
+        return Result, (
+            Records(records, self._verdicts.first_invalid()),
+            self._bits,
+            Framework(),
+            self._metrics,
+        )
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -133,6 +146,13 @@ class Result:
     def deferred(self) -> Array:
         """Not judged yet: too large for the GPU. Only `wait=False` leaves any."""
         return self._framework.place(self._records[:, _STATUS] == _DEFERRED)
+
+    @property
+    def metrics(self) -> Metrics:
+        """Each level's regions, zones, steps and progress."""
+        if self._metrics is None:
+            raise AttributeError("no metrics were measured; call check(levels, metrics=True)")
+        return self._metrics._converted(self._framework.place)
 
     def summary(self) -> Summary:
         broken, undecided, status = np.ascontiguousarray(self._framework.to_numpy(self._records).T)

@@ -6,8 +6,10 @@ from typing import Any
 
 from . import _core, _legend
 from ._errors import OptionError
+from ._explanation import Explanation
 from ._frameworks import Array
 from ._levels import Levels, as_array, pieces_of
+from ._metrics import Metrics
 from ._result import Result
 from ._zones import Zones
 
@@ -38,7 +40,7 @@ class Validator:
         self._threads = _whole_number("threads", threads, 0)
         self._backend = backend
         self._pool = self._new_pool(
-            self._legend, _core.parse_rules("default" if self._asked is None else self._asked)
+            self._legend, _core.parse_rules("default" if self._asked is None else self._asked, self._legend)
         )
         self._bits = self._pool.rule_bits()
         self._mask_pools: dict[tuple[bool, int], _core.Pool] = {}
@@ -59,15 +61,32 @@ class Validator:
     def backend(self) -> str:
         return self._pool.backend
 
-    def check(self, levels: Levels, *, channel_axis: int | None = None) -> Result:
+    def check(self, levels: Levels, *, channel_axis: int | None = None, metrics: bool = False) -> Result:
         """Gives each level a verdict. One level is a batch of one.
 
         Args:
             levels: (N, H, W) or (H, W) integer ids, nested lists, text, a path, or a list of those.
             channel_axis: Makes `levels` scores, such as (N, C, H, W) with 1. A tile is its best channel.
+            metrics: Also fills in `Result.metrics`.
         """
         pieces, framework = pieces_of(levels, channel_axis, self._legend)
-        return Result(self._pool.check(pieces), self._bits, framework)
+        if not metrics:
+            return Result(self._pool.check(pieces), self._bits, framework)
+        verdicts, values, undecided = _core.check_and_measure(self._pool, pieces)
+        return Result(verdicts, self._bits, framework, Metrics(*values, undecided))
+
+    def explain(
+        self, level: Levels, index: int | None = None, *, channel_axis: int | None = None
+    ) -> Explanation:
+        """Judges one level on all eight rules and the house rules, and says why it breaks any.
+
+        It takes what `check` does. `index` chooses among several levels. An invalid one raises BatchError.
+        """
+        return Explanation(*_core.explain(self._pool, *self._choose(level, index, channel_axis)))
+
+    def show(self, level: Levels, index: int | None = None, *, channel_axis: int | None = None) -> str:
+        """One level in the characters of its roles, with the values that became each. It checks a legend."""
+        return _core.show(self._pool, *self._choose(level, index, channel_axis))
 
     def check_layers(
         self,
@@ -126,13 +145,22 @@ class Validator:
             "backend": self._backend,
         }
 
+    def _choose(
+        self, levels: Levels, index: int | None, axis: int | None
+    ) -> tuple[list[_core.Piece], int | None]:
+        pieces, _ = pieces_of(levels, axis, self._legend)
+        if index is None:
+            return pieces, None
+        return pieces, _whole_number("index", index.item() if hasattr(index, "item") else index, 0)
+
     def _new_pool(self, legend: _core.Legend, rules: int) -> _core.Pool:
         return _core.Pool(legend, rules, self._budget, self._threads, self._backend)
 
     def _mask_pool(self, masks: _core.Masks, spent: bool) -> _core.Pool:
-        rules = masks.rules(None if self._asked is None else _core.parse_rules(self._asked))
+        legend = _core.mask_legend(spent)
+        rules = masks.rules(None if self._asked is None else _core.parse_rules(self._asked, legend))
         if (spent, rules) not in self._mask_pools:
-            self._mask_pools[spent, rules] = self._new_pool(_core.mask_legend(spent), rules)
+            self._mask_pools[spent, rules] = self._new_pool(legend, rules)
         return self._mask_pools[spent, rules]
 
 

@@ -1,0 +1,109 @@
+// explain and show, which each take one level of a file.
+#include "softlock/explain.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "host/cli/run.hpp"
+#include "host/formats/strings.hpp"
+
+namespace softlock::cli {
+namespace {
+
+/// The level that was asked for. The file is read no further.
+class Chosen {
+ public:
+  Chosen(const CheckArguments& arguments, const Legend& legend, std::optional<std::uint64_t> wanted) {
+    const std::string& path = arguments.files.front();
+    const auto reader = open_levels(path, legend, arguments.reading);
+    const std::uint64_t level = wanted.value_or(0);
+    for (std::uint64_t count = 0; count <= level; count += chunk_.count) {
+      if (reader->read(chunk_)) continue;
+      throw Error(ErrorCode::bad_option, io::printable(io::input_name(path)) + " has no level " +
+                                             std::to_string(level) + ": it has " +
+                                             io::counted(count, "level") + ", numbered from 0");
+    }
+    index_ = level - chunk_.first;
+    if (!wanted && chunk_.count > 1) complain("this is the file's first level; --level N chooses another");
+    why_invalid_ = chunk_.why_invalid(index_, legend);
+    if (std::ranges::count(chunk_.malformed, index_, &Chunk::Malformed::level) != 0) refuse_if_invalid();
+  }
+
+  [[nodiscard]] Batch batch() const { return chunk_.level(index_); }
+  [[nodiscard]] Caption caption() const {
+    return Caption::of(chunk_, index_, report::level_name(chunk_, index_));
+  }
+
+  /// The fields with which a record of `check` begins.
+  [[nodiscard]] std::string json_opening() const {
+    return "{\"file\":" + report::json_string(chunk_.source->name) +
+           ",\"level\":" + std::to_string(chunk_.first + index_) + ",";
+  }
+
+  void refuse_if_invalid(const std::string& advice = {}) const {
+    if (!why_invalid_.empty())
+      throw Error(ErrorCode::bad_file, "invalid level: " + caption().title + ", " + why_invalid_ + advice);
+  }
+
+ private:
+  Chunk chunk_;
+  std::size_t index_ = 0;
+  std::string why_invalid_;
+};
+
+/// Follows the NO_COLOR convention.
+bool takes_colour(const io::Output& output) {
+  const auto setting = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value == nullptr ? "" : value);
+  };
+  return output.is_terminal() && setting("NO_COLOR").empty() && setting("TERM") != "dumb";
+}
+
+ExplainFormat format_of(const ExplainArguments& wanted) {
+  if (wanted.format || !wanted.output) return wanted.format.value_or(ExplainFormat::text);
+  std::string extension = std::filesystem::path(*wanted.output).extension();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  if (extension == ".json") return ExplainFormat::json;
+  if (extension == ".txt") return ExplainFormat::text;
+  if (extension.empty() || extension == ".svg") return ExplainFormat::svg;
+  throw Error(ErrorCode::bad_option, "--output " + io::in_quotes(*wanted.output) +
+                                         " does not end in .svg, .json or .txt; rename it, or give --format");
+}
+
+}  // namespace
+
+ExitCode explain(const CheckArguments& arguments, const ExplainArguments& wanted) {
+  const ExplainFormat format = format_of(wanted);
+  Run run(arguments);
+  io::Output& output = run.outputs().open("--output", wanted.output.value_or("-"));
+  const Chosen level(arguments, run.legend(), wanted.level);
+  level.refuse_if_invalid("; 'softlock show' prints it as it was read");
+  const Explanation why =
+      softlock::explain(Validator(run.legend(), run.options()), level.batch(), 0, level.caption());
+  switch (format) {
+    case ExplainFormat::text: output.write(to_text(why, takes_colour(output))); break;
+    case ExplainFormat::json: output.write(level.json_opening() + to_json(why).substr(1) + "\n"); break;
+    case ExplainFormat::svg: output.write(to_svg(why)); break;
+  }
+  run.commit();
+  if (format == ExplainFormat::svg && wanted.output.value_or("-") != "-") {
+    io::Output& terminal = run.outputs().report();
+    terminal.write(to_text(why, takes_colour(terminal)) + "\nWrote the picture to " +
+                   io::printable(output.name()) + "\n");
+    terminal.flush();
+  }
+  return success;
+}
+
+ExitCode show(const CheckArguments& arguments, const ExplainArguments& wanted) {
+  Run run(arguments);
+  const Chosen level(arguments, run.legend(), wanted.level);
+  io::Output& terminal = run.outputs().report();
+  terminal.write(softlock::show(run.legend(), level.batch(), 0, level.caption(), takes_colour(terminal)));
+  terminal.flush();
+  level.refuse_if_invalid();
+  return success;
+}
+
+}  // namespace softlock::cli

@@ -1,0 +1,1 @@
+softlock_cold_sources(softlock_io barriers.cpp blame.cpp dead_end.cpp explain.cpp walker.cpp words.cpp)

@@ -1,0 +1,1 @@
+target_sources(softlock PRIVATE batches.cpp house.cpp survey.cpp)

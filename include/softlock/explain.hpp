@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "softlock/files.hpp"
+#include "softlock/metrics.hpp"
+
+// Part of softlock::io. docs/explain.md describes causes, witnesses and pictures.
+
+namespace softlock {
+
+/// A tile, counted from 0 at the level's top left.
+struct Place {
+  std::uint32_t row = 0;
+  std::uint32_t column = 0;
+  friend auto operator<=>(const Place&, const Place&) = default;
+};
+
+/// What people know a level by.
+struct Caption {
+  std::string title{};
+  Position origin{};       ///< Added to every row and column that is written out.
+  bool as_editor = false;  ///< Sentences say "x 5, y 3" rather than "row 3, column 5".
+
+  static Caption of(const Chunk& chunk, std::size_t index, std::string title) {
+    return {std::move(title), chunk.origin(index), !chunk.labels.empty()};
+  }
+};
+
+/// Why a level breaks a rule.
+struct Cause {
+  Rules rule = 0;
+  std::string kind{};  ///< A fixed name for the sort of fault, such as "key-behind-own-door".
+  std::string sentence{};
+  std::vector<Place> places{};  ///< The tiles that the sentence names, in its order.
+};
+
+/// A play that ends with the step after which no play wins.
+struct DeadEnd {
+  std::string moves{};           ///< A letter a step, from the start: N, E, S or W.
+  std::vector<Place> trapped{};  ///< The tiles that the player can still enter, with the one they are on.
+  /// False if a search ran out of budget. The player is still lost, but may have been so sooner, and
+  /// `trapped` may hold too many tiles.
+  bool exact = true;
+};
+
+/// All that is known of one level. An invalid one has only its tiles, its caption and a status.
+struct Explanation {
+  Legend legend{};
+  Caption caption{};
+  std::uint32_t height = 0;
+  std::uint32_t width = 0;
+  std::vector<TileCode> tiles{};  ///< Row-major.
+
+  Verdict verdict{};  ///< On the eight rules and the legend's house rules.
+  Metrics metrics{};
+  std::vector<Cause> causes{};  ///< One for each broken rule, in the order of their bits.
+
+  std::optional<Place> start{};  ///< If there is exactly one.
+  /// Moves that win: the fewest, unless `steps` is undecided.
+  std::optional<std::string> win{};
+  /// A thorough player's for `dead-end`, and one who walks past a key for `missable`.
+  std::optional<DeadEnd> dead_end{};
+
+  ZoneLabels zones{};
+  ZoneGraph graph{};
+
+  /// The start, and the tile after each move.
+  [[nodiscard]] std::vector<Place> follow(std::string_view moves) const;
+};
+
+/// Judges one level of a batch on every rule, with the validator's legend and budget. Throws bad_batch.
+///
+///     const auto why = softlock::explain(validator, softlock::TileBatch::of("S.A.a.G", {1, 1, 7}));
+///     // why.causes[0].sentence: "The key 'a' at row 0, column 4 lies behind the door at row 0, column 2,
+///     ..."
+Explanation explain(const Validator& validator, const Batch& batch, std::size_t level = 0,
+                    Caption caption = {});
+
+/// For a terminal: the causes, the witnesses and a map, which is cut down to 64 rows and columns.
+std::string to_text(const Explanation& explanation, bool colour = false);
+
+/// A picture that needs no other file: the map, the zone graph and the causes.
+std::string to_svg(const Explanation& explanation);
+
+/// One line of JSON.
+std::string to_json(const Explanation& explanation);
+
+/// One level of a batch in the symbols of its roles, with a key that says which values became which.
+std::string show(const Legend& legend, const Batch& batch, std::size_t level = 0, const Caption& caption = {},
+                 bool colour = false);
+
+}  // namespace softlock

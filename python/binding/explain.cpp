@@ -1,0 +1,109 @@
+// Metrics, explanations and show.
+#include "softlock/explain.hpp"
+
+#include <nanobind/stl/optional.h>
+
+#include "python/binding/levels.hpp"
+#include "python/binding/verdicts.hpp"
+#include "softlock/pool.hpp"
+
+namespace softlock::python {
+namespace {
+
+template <class Element>
+NumPyArray<Element> column(const std::vector<Metrics>& metrics, auto field) {
+  auto array = new_array<Element>({metrics.size()});
+  std::ranges::transform(metrics, array.data(), field);
+  return array;
+}
+
+nb::tuple check_and_measure(const ValidatorPool& pool, const nb::list& list) {
+  const Pieces pieces(list);
+  Verdicts verdicts;
+  std::vector<Metrics> metrics;
+  {
+    WithoutGil poll;
+    pieces.read(pool.legend(), [&](const Chunk& chunk) {
+      const auto judge = [&](std::span<Verdict>) {
+        for (const Batch& batch : chunk.batches) {
+          const std::size_t before = metrics.size();
+          metrics.resize(before + shape_of(batch).count);
+          pool.check(batch, std::span(verdicts.levels).subspan(before, shape_of(batch).count),
+                     std::ref(poll));
+          const auto work = [&](Validator& validator, std::size_t first, std::size_t count) {
+            validator.measure(slice(batch, first, count), std::span(metrics).subspan(before + first, count));
+          };
+          pool.share_out(shape_of(batch), work, std::ref(poll));
+        }
+      };
+      verdicts.append(chunk.count, judge,
+                      [&](std::size_t level) { return why_invalid(chunk, level, pool.legend()); });
+      return true;
+    });
+  }
+  nb::dict undecided;
+  for (std::size_t bit = 0; bit < searched_metric_names.size(); ++bit) {
+    undecided[to_text(std::string(searched_metric_names[bit]))] =
+        column<bool>(metrics, [&](const Metrics& level) { return (level.undecided >> bit & 1) != 0; });
+  }
+  const nb::tuple values = nb::make_tuple(
+      column<std::int32_t>(metrics, &Metrics::regions), column<std::int32_t>(metrics, &Metrics::zones),
+      column<std::int32_t>(metrics, &Metrics::steps), column<double>(metrics, &Metrics::progress));
+  return nb::make_tuple(std::move(verdicts), values, undecided);
+}
+
+/// Calls `use(chunk, index, caption)`, without the GIL, for the level that is wanted or else the only one.
+template <class Use>
+void with_level(const Legend& legend, const nb::list& list, std::optional<std::size_t> wanted, Use use) {
+  const Pieces pieces(list);
+  const nb::gil_scoped_release release;
+  const std::size_t level = wanted.value_or(0);
+  std::size_t count = 0;
+  pieces.read(legend, [&](const Chunk& chunk) {
+    const std::size_t index = level - count;
+    count += chunk.count;
+    if (!wanted && count > 1)
+      throw Error(ErrorCode::bad_batch, "there are several levels; say which, as in index=0");
+    if (index >= chunk.count) return true;
+    const std::string title(chunk.title(index));
+    use(chunk, index, Caption::of(chunk, index, title.empty() ? "level " + std::to_string(level) : title));
+    return !wanted;
+  });
+  if (level < count) return;
+  throw Error(ErrorCode::bad_batch,
+              "there is no level " + std::to_string(level) + " in a batch of " + std::to_string(count));
+}
+
+[[noreturn]] void refuse_invalid(const Chunk& chunk, std::size_t index, const Legend& legend) {
+  throw Error(ErrorCode::bad_batch, "the level is invalid: " + why_invalid(chunk, index, legend));
+}
+
+nb::tuple explain_level(const ValidatorPool& pool, const nb::list& list, std::optional<std::size_t> wanted) {
+  std::array<std::string, 3> forms;
+  with_level(pool.legend(), list, wanted, [&](const Chunk& chunk, std::size_t index, const Caption& caption) {
+    const Explanation why = explain(Validator(pool.legend(), pool.options()), chunk.level(index), 0, caption);
+    if (why.verdict.status != Status::judged) refuse_invalid(chunk, index, pool.legend());
+    forms = {to_json(why), softlock::to_text(why), to_svg(why)};
+  });
+  return nb::make_tuple(to_text(forms[0]), to_text(forms[1]), to_text(forms[2]));
+}
+
+nb::object show_level(const ValidatorPool& pool, const nb::list& list, std::optional<std::size_t> wanted) {
+  std::string text;
+  with_level(pool.legend(), list, wanted, [&](const Chunk& chunk, std::size_t index, const Caption& caption) {
+    if (std::ranges::count(chunk.malformed, index, &Chunk::Malformed::level) != 0)
+      refuse_invalid(chunk, index, pool.legend());
+    text = show(pool.legend(), chunk.level(index), 0, caption);
+  });
+  return to_text(text);
+}
+
+}  // namespace
+
+void bind_explain(nb::module_& module) {
+  module.def("check_and_measure", check_and_measure);
+  module.def("explain", explain_level, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("show", show_level, nb::arg(), nb::arg(), nb::arg().none());
+}
+
+}  // namespace softlock::python

@@ -1,0 +1,84 @@
+"""What `explain` returns."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+Place = tuple[int, int]
+"""A row and a column."""
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why a level breaks a rule."""
+
+    rule: str
+    kind: str
+    """A fixed name for the sort of fault, such as "key-behind-own-door"."""
+    sentence: str
+    places: tuple[Place, ...]
+    """The tiles that the sentence names, in its order."""
+
+
+@dataclass(frozen=True)
+class DeadEnd:
+    """A play that ends with the step after which no play wins."""
+
+    moves: str
+    fatal_step: tuple[Place, Place]
+    """From where to where the last move goes."""
+    trapped: tuple[Place, ...]
+    """The tiles that the player can still enter."""
+    exact: bool
+    """False if a search ran out of budget: the game may be lost sooner, on fewer tiles."""
+
+
+class Explanation:
+    """One level's verdict on every rule, with causes and witnesses. It prints as text, and draws itself in a
+    notebook. Moves are a letter a step, from the start: N, E, S or W."""
+
+    def __init__(self, record: str, text: str, svg: str) -> None:
+        self._record = record
+        self._text = text
+        fields = self.to_dict()
+        self.svg: str = svg
+        self.passed: bool = fields["pass"]
+        self.broken: tuple[str, ...] = tuple(fields["broken"])
+        self.undecided: tuple[str, ...] = tuple(fields["undecided"])
+        self.regions: int = fields["regions"]
+        self.zones: int = fields["zones"]
+        self.steps: int | None = fields["steps"]
+        self.progress: float | None = fields["progress"]
+        self.causes: tuple[Cause, ...] = tuple(
+            Cause(cause["rule"], cause["kind"], cause["sentence"], _places(cause["places"]))
+            for cause in fields["causes"]
+        )
+        self.start: Place | None = fields["start"] and _place(fields["start"])
+        self.win: str | None = fields["win"] and fields["win"]["moves"]
+        self.dead_end: DeadEnd | None = fields["dead_end"] and _dead_end(fields["dead_end"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record of `softlock explain --format json`, without its file and level."""
+        fields: dict[str, Any] = json.loads(self._record)
+        return fields
+
+    def __str__(self) -> str:
+        return self._text.rstrip("\n")
+
+    __repr__ = __str__
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def _place(pair: list[int]) -> Place:
+    return pair[0], pair[1]
+
+
+def _places(pairs: list[list[int]]) -> tuple[Place, ...]:
+    return tuple(map(_place, pairs))
+
+
+def _dead_end(play: dict[str, Any]) -> DeadEnd:
+    step = _place(play["fatal_step"]["from"]), _place(play["fatal_step"]["to"])
+    return DeadEnd(play["moves"], step, _places(play["trapped"]), play["exact"])

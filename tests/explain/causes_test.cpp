@@ -1,0 +1,86 @@
+#include "softlock/explain.hpp"
+#include "tests/explain/played.hpp"
+
+namespace softlock::test {
+namespace {
+
+struct Example {
+  Grid level;
+  Rules rule;
+  std::string kind;
+  std::vector<Place> places;
+};
+
+TEST(Causes, EachKindNamesTheRightTiles) {
+  const std::vector<Example> examples = {
+      {from_rows({"..G"}), rule::start, "no-start", {}},
+      {from_rows({"S.SG"}), rule::start, "many-starts", {{0, 0}, {0, 2}}},
+      {from_rows({"S.."}), rule::goal, "no-goal", {}},
+      {from_rows({"GA.S>.a"}), rule::downstream, "key-past-drop", {{0, 6}, {0, 1}, {0, 4}}},
+      {from_rows({"GA.S~.a"}), rule::downstream, "key-past-collapse", {{0, 6}, {0, 1}, {0, 4}}},
+      {from_rows({"GA.S>.a"}), rule::unwinnable, "key-past-drop", {{0, 1}, {0, 6}, {0, 4}}},
+      {from_rows({"GA.S~.a"}), rule::unwinnable, "crossed-twice", {{0, 4}}},
+      {from_rows({"S#G"}), rule::unwinnable, "walled-off", {{0, 2}, {0, 0}}},
+      {from_rows({"S.<.G"}), rule::unwinnable, "wrong-way", {{0, 4}, {0, 2}}},
+      {from_rows({"S.A.aG"}), rule::unwinnable, "key-behind-own-door", {{0, 4}, {0, 2}}},
+      {from_rows({"GbA.S.Ba"}), rule::unwinnable, "key-cycle", {{0, 2}, {0, 7}, {0, 6}, {0, 1}}},
+      {from_rows({"aBS.A.G"}), rule::unwinnable, "key-missing", {{0, 1}}},
+      {from_rows({"a#S.A.G"}), rule::unwinnable, "key-cut-off", {{0, 4}, {0, 0}, {0, 2}}},
+      {from_rows({"a.<S>.AG"}), rule::unwinnable, "key-on-sibling-branch", {{0, 6}, {0, 0}, {0, 2}}},
+      {from_rows({"S>a>.####", ".###.A.BG", ".>b>.####"}),
+       rule::unwinnable,
+       "key-on-sibling-branch",
+       {{0, 2}, {2, 2}, {0, 1}}},
+      {from_rows({"Sk.K.K.G"}), rule::unwinnable, "small-key-short", {{0, 3}, {0, 5}}},
+      {from_rows({".<.S.G"}), rule::dead_end, "drop", {{0, 1}}},
+      {from_rows({".K.Sk.K.G"}), rule::dead_end, "wasted-key", {{0, 1}}},
+      {from_rows({".~.S.G"}), rule::dead_end, "collapse", {{0, 0}, {0, 1}}},
+      {from_rows({"a.S>.AG"}), rule::missable, "key-left-behind", {{0, 0}, {0, 3}}},
+      {from_rows({"S.G.a"}), rule::unreachable, "beyond-goal", {{0, 4}, {0, 4}, {0, 2}}},
+      {from_rows({"GSk.K.K"}), rule::unreachable, "never-entered", {{0, 6}}},
+      {from_rows({".#S.G"}), rule::disconnected, "separate-regions", {{0, 0}}},
+  };
+  const Validator validator;
+  for (const Example& example : examples) {
+    const Explanation why = explain(validator, batch_of(example.level));
+    SCOPED_TRACE(to_text(why));
+    const auto cause = std::ranges::find(why.causes, example.rule, &Cause::rule);
+    ASSERT_NE(cause, why.causes.end());
+    EXPECT_EQ(cause->kind, example.kind);
+    EXPECT_EQ(cause->places, example.places);
+  }
+}
+
+TEST(Causes, PositionsAreTheEditors) {
+  const Grid level = from_rows({"S.A.aG"});
+  const Explanation why = explain(Validator(), batch_of(level), 0, {"cellar", {.x = -16, .y = 32}});
+  EXPECT_EQ(why.causes.at(0).sentence,
+            "The key 'a' at row 32, column -12 lies behind the door at row 32, column -14, which needs it.");
+  EXPECT_NE(to_json(why).find(R"("places":[[32,-12],[32,-14]])"), std::string::npos);
+}
+
+TEST(Causes, UsersTextStaysText) {
+  const std::string name = "<b>&\"\x1B[31m";
+  const Legend legend(
+      {.tiles = {{'S', {Role::start}}, {'r', Tile::key(name)}, {'G', Tile::locked_goal({{{name, 1}}})}}});
+  const Grid level = from_rows({"SGr"});
+  const Explanation why = explain(Validator(legend), batch_of(level), 0, {name});
+  for (const std::string& output :
+       {to_text(why), to_svg(why), to_json(why), show(legend, batch_of(level), 0, {name})}) {
+    EXPECT_EQ(output.find('\x1B'), std::string::npos);
+  }
+  EXPECT_EQ(to_svg(why).find("<b>"), std::string::npos);
+  EXPECT_NE(to_svg(why).find("&#60;b&#62;&#38;&#34;"), std::string::npos);
+}
+
+TEST(Causes, AnInvalidLevelIsDrawnButNotJudged) {
+  const Grid level = from_rows({"S?G"});
+  const Explanation why = explain(Validator(), batch_of(level));
+  EXPECT_EQ(why.verdict.status, Status::invalid);
+  EXPECT_TRUE(why.causes.empty());
+  EXPECT_NE(to_text(why).find("S ? G"), std::string::npos);
+  EXPECT_NE(to_svg(why).find("Invalid"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace softlock::test

@@ -1,0 +1,143 @@
+#include "softlock/explain.hpp"
+#include "softlock/legend_file.hpp"
+#include "tests/explain/played.hpp"
+#include "tests/support/errors.hpp"
+
+namespace softlock::test {
+namespace {
+
+constexpr Rules first_rule = rule::all + 1;
+
+/// Adds the floor tiles U+2460 and U+2461, and a rule of each kind about some tiles.
+LegendSpec with_random_rules(Random& random, LegendSpec legend) {
+  legend.tiles[U'①'] = legend.tiles[U'②'] = {Role::floor};
+  const auto some_tiles = [&] {
+    return std::set{random.pick(std::u32string_view(U"①②")), random.pick(std::u32string_view(U"①②G~>"))};
+  };
+  const auto number = [&](int least, int most) {
+    return static_cast<std::uint32_t>(random.between(least, most));
+  };
+  legend.house_rules = {
+      {.name = "count", .tiles = some_tiles(), .least_count = number(1, 2), .most_count = number(2, 5)},
+      {.name = "spacing", .tiles = some_tiles(), .least_spacing = number(2, 7)},
+      {.name = "reach", .tiles = some_tiles(), .reachable = true},
+      {.name = "length", .least_steps = number(2, 9)},
+      {.name = "both", .tiles = some_tiles(), .reachable = true, .least_steps = number(2, 5)}};
+  return legend;
+}
+
+TEST(HouseRules, RandomLevelsAgreeWithTheReference) {
+  Random random = test_random();
+  Rules seen_broken = 0;
+  Rules seen_held = 0;
+  for_random_levels(random, 40, [&](const LegendSpec& plain, Grids levels) {
+    const LegendSpec legend = with_random_rules(random, plain);
+    for (Grid& level : levels) {
+      for (int i = 0; i < 6; ++i) {
+        std::int64_t& value = level.values[random.below(level.area())];
+        if (value == '.') value = random.percent(50) ? U'①' : U'②';
+      }
+    }
+    const bool starved = random.percent(30);
+    Validator validator(Legend(legend), {.budget = starved ? 2 : default_budget});
+    const std::vector<Verdict> verdicts = validator.check(Stacked(levels).batch());
+    for (std::size_t i = 0; i < levels.size() && !testing::Test::HasFailure(); ++i) {
+      const Played played(legend, levels[i]);
+      if (played.too_big()) continue;
+      SCOPED_TRACE("\n" + to_text(levels[i]) + describe(legend, levels[i]));
+      Rules broken = 0;
+      for (std::size_t n = 0; n < legend.house_rules.size(); ++n) {
+        if (breaks(legend.house_rules[n], levels[i], played.level, played.future)) broken |= first_rule << n;
+      }
+      EXPECT_EQ(verdicts[i].broken & rule::house, broken & ~verdicts[i].undecided);
+      EXPECT_TRUE(starved || verdicts[i].undecided == 0);
+      Rules explained = 0;
+      for (const Cause& cause : explain(validator, batch_of(levels[i])).causes) explained |= cause.rule;
+      EXPECT_EQ(explained & rule::house, verdicts[i].broken & rule::house);
+      seen_broken |= broken;
+      seen_held |= ~broken;
+    }
+  });
+  EXPECT_EQ(seen_broken & seen_held, 31 * first_rule);
+}
+
+constexpr std::string_view zelda = R"(
+[tiles]
+"." = "floor"
+"S" = "start"
+"G" = "goal"
+"e" = "floor"
+"#" = "wall"
+[ids]
+0 = "floor"
+1 = "start"
+2 = "goal"
+3 = "floor"
+1000 = "floor"
+)";
+
+Legend with(std::string_view rules) { return parse_legend(std::string(zelda).append(rules), "my.toml"); }
+
+TEST(HouseRules, FloorTilesAreToldApartInTextIdsAndScores) {
+  Validator validator(with("[rules.one-enemy]\ntiles = ['e', 3, 1000]\ncount = 1"));
+  const std::vector<Verdict> expected = {{}, {.broken = first_rule}};
+  EXPECT_EQ(validator.check(TileBatch::of("SeGS.G", {2, 1, 3}, Alphabet::characters)), expected);
+  const std::vector<int> ids = {1, 1000, 2, 1, 0, 2};
+  EXPECT_EQ(validator.check(TileBatch::of(ids.data(), {2, 1, 3})), expected);
+  const std::vector<float> scores = {0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0};
+  EXPECT_EQ(validator.check(ScoreBatch::of(scores.data(), ScoreType::float32, {2, 1, 3}, 4)), expected);
+  const Layers packed = validator.pack(TileBatch::of(ids.data(), {2, 1, 3}));
+  expect_error(ErrorCode::bad_batch, "packed levels do not tell",
+               [&] { std::ignore = validator.check(packed.view()); });
+}
+
+TEST(HouseRules, ARuleThatCannotSeeTheLevelsIsRefused) {
+  Validator validator(with("[rules.none]\ntiles = 'e'\ncount = 0"));
+  const std::vector<int> ids = {1, 3, 2};
+  expect_error(ErrorCode::bad_batch, "'none' names characters only", [&] {
+    std::ignore = validator.check(TileBatch::of(ids.data(), {1, 1, 3}));
+  });
+}
+
+TEST(HouseRules, AreOnByDefaultAndCanBeNamed) {
+  const Legend legend = with("[rules.zz]\nmin-steps = 5\n[rules.aa]\nmin-steps = 9");
+  EXPECT_EQ(legend.names_of(rule::goal | rule::house), (std::vector<std::string_view>{"goal", "zz", "aa"}));
+  EXPECT_EQ(Validator(legend).options().rules, rule::defaults | 3 * first_rule);
+  EXPECT_EQ(parse_rules("all", legend), rule::all | 3 * first_rule);
+  Validator validator(legend, {.rules = parse_rules("aa", legend)});
+  EXPECT_EQ(validator.check(TileBatch::of("SG?G", {2, 1, 2}, Alphabet::characters)),
+            (std::vector<Verdict>{{.broken = 2 * first_rule}, {.status = Status::invalid}}));
+}
+
+TEST(HouseRules, TheLastBitWorksAndOneMoreIsRefused) {
+  std::string rules;
+  for (std::size_t i = 0; i < max_house_rules; ++i)
+    rules += "[rules.r" + std::to_string(i) + "]\ntiles = 'e'\ncount = 1\n";
+  EXPECT_EQ(Validator(with(rules)).check(TileBatch::of("SG", {1, 1, 2}, Alphabet::characters)).at(0).broken,
+            rule::house);
+  expect_error(ErrorCode::bad_legend, "the most is 24", [&] { with(rules + "[rules.more]\nmin-steps = 2"); });
+}
+
+TEST(HouseRules, MistakesAreRefusedWithTheirLine) {
+  for (const auto& [rules, words] : std::vector<std::pair<const char*, const char*>>{
+           {"[rules.a]\ncont = 1", "my.toml, line 15: unknown name 'cont'"},
+           {"[rules.a]\ncount = 1", "line 14: the house rule 'a' names no tiles"},
+           {"[rules.a]\ntiles = 'e'", "asks nothing of its tiles"},
+           {"[rules.a]", "asks for nothing"},
+           {"[rules.a]\ntiles = 'x'\ncount = 1", "tile 'x', which the legend does not list"},
+           {"[rules.a]\ntiles = 7\ncount = 1", "id 7, which the legend does not list"},
+           {"[rules.a]\ntiles = 'boss'\ncount = 1", "names 'boss', which is neither"},
+           {"[rules.a]\ntiles = 1.5\ncount = 1", "line 15: 'tiles' is a character"},
+           {"[rules.a]\ntiles = 'e'\ncount = { min = 3, max = 2 }", "above its greatest"},
+           {"[rules.a]\ntiles = 'e'\ncount = '2-5'", "line 16: 'count' is a whole number, or a range"},
+           {"[rules.a]\ntiles = '#'\nreachable = true", "it is a wall"},
+           {"[rules.a]\nmin-steps = -1", "'min-steps' is a whole number from 1"},
+           {"[rules.goal]\nmin-steps = 2", "has a built-in name"},
+           {"[rules.'a, b']\nmin-steps = 2", "needs a name of ASCII letters"},
+           {"[[rules]]\nmin-steps = 2", "a table with a name"}}) {
+    expect_error(ErrorCode::bad_legend, words, [text = rules] { with(text); });
+  }
+}
+
+}  // namespace
+}  // namespace softlock::test

@@ -1,0 +1,129 @@
+#include <cmath>
+#include <fstream>
+
+#include "softlock/legend_file.hpp"
+#include "tests/explain/played.hpp"
+#include "tests/reference/judge.hpp"
+#include "tests/support/cases.hpp"
+
+namespace softlock::test {
+namespace {
+
+bool in_zone(Role role) { return role == Role::floor || role == Role::start || role == Role::key; }
+
+class Measure : public testing::Test {
+ protected:
+  void expect_right(const LegendSpec& legend, const Grids& levels, std::uint32_t budget = default_budget) {
+    const Stacked stacked(levels);
+    std::vector<std::vector<Metrics>> results;
+    for (const Backend& backend : backends()) {
+      if (!backend.available) continue;
+      results.push_back(Validator(Legend(legend), {.budget = budget, .backend = std::string(backend.name)})
+                            .measure(stacked.batch()));
+    }
+    for (std::size_t i = 0; i < levels.size() && !HasFailure(); ++i) {
+      const Played played(legend, levels[i]);
+      if (played.too_big()) continue;
+      SCOPED_TRACE("\n" + to_text(levels[i]) + describe(legend, levels[i]));
+      for (const std::vector<Metrics>& metrics : results) {
+        EXPECT_EQ(metrics[i].undecided, results[0][i].undecided);
+        expect_right(played, metrics[i]);
+      }
+      undecided |= results[0][i].undecided;
+      wins += results[0][i].steps != no_steps ? 1 : 0;
+    }
+  }
+
+  static void expect_right(const Played& played, const Metrics& metrics) {
+    const reference::Future future = played.future.value_or(reference::Future());
+    const int walkable = played.level.area() - static_cast<int>(played.level.find(Role::wall).size());
+    EXPECT_EQ(metrics.regions,
+              std::ranges::max(label_regions(played.level, [](Role role) { return role != Role::wall; })));
+    EXPECT_EQ(metrics.zones, std::ranges::max(label_regions(played.level, in_zone)));
+    EXPECT_EQ(metrics.steps,
+              (metrics.undecided & metric::steps) != 0 ? no_steps : future.steps.value_or(no_steps));
+    if ((metrics.undecided & metric::progress) != 0) {
+      EXPECT_TRUE(std::isnan(metrics.progress));
+    } else {
+      EXPECT_EQ(metrics.progress, static_cast<double>(future.entered.size()) / std::max(walkable, 1));
+    }
+  }
+
+  Random random = test_random();
+  std::uint32_t undecided = 0;
+  int wins = 0;
+};
+
+TEST_F(Measure, RandomLevelsAgreeWithTheReference) {
+  for_random_levels(random, 60,
+                    [&](const LegendSpec& legend, const Grids& levels) { expect_right(legend, levels); });
+  EXPECT_EQ(undecided, 0U);
+  EXPECT_GT(wins, 0);
+}
+
+TEST_F(Measure, ASmallBudgetGivesUndecidedAndNeverAWrongValue) {
+  for_random_levels(random, 20, [&](const LegendSpec& legend, const Grids& levels) {
+    expect_right(legend, levels, random.between(1, 6));
+  });
+  EXPECT_EQ(undecided, metric::steps | metric::progress);
+}
+
+TEST_F(Measure, OneKindOfKeyInEveryShapeOfTwoWords) {
+  for (const Size size :
+       {Size{1, 1}, {1, 63}, {1, 64}, {2, 63}, {128, 1}, {64, 2}, {8, 8}, {7, 11}, {8, 16}, {3, 43}}) {
+    Grids levels(trials(70), filled(size, '.'));
+    for (Grid& level : levels) {
+      for (std::int64_t& value : level.values) {
+        if (random.percent(25)) value = random.pick(std::u32string_view(U"########^>v<aAAHG"));
+      }
+      level.values[random.below(level.area())] = 'S';
+    }
+    expect_right(usual_legend(), levels);
+  }
+  EXPECT_GT(wins, 0);
+}
+
+TEST_F(Measure, GemsAreFetchedInTheBestOrder) {
+  Grids levels(trials(40), filled({6, 7}, '.'));
+  for (Grid& level : levels) {
+    for (const char32_t tile : std::u32string_view(U"#####>^v~******ZS"))
+      level.values[random.below(level.area())] = tile;
+  }
+  expect_right(usual_legend(), levels);
+  EXPECT_EQ(undecided, 0U);
+  EXPECT_GT(wins, 0);
+}
+
+TEST_F(Measure, AnInvalidLevelHasNoneAndSparesItsBatch) {
+  for (const int width : {4, 200}) {
+    Grids levels(2, filled({1, width}, '.'));
+    for (Grid& level : levels) level.values[0] = 'S', level.values[3] = 'G';
+    levels[0].values[1] = '?';
+    const std::vector<Metrics> metrics = Validator().measure(Stacked(levels).batch());
+    EXPECT_EQ(metrics[0].regions + metrics[0].zones + metrics[0].undecided, 0U);
+    EXPECT_EQ(metrics[0].steps, no_steps);
+    EXPECT_TRUE(std::isnan(metrics[0].progress));
+    EXPECT_EQ(metrics[1].steps, 3);
+  }
+}
+
+TEST_F(Measure, ZeldaLevelsGetTheOutsideAnswers) {
+  std::ifstream answers(shared_file("cases/pcgrl-zelda-7x11.csv"));
+  if (!answers) GTEST_SKIP() << "the shared cases are absent";
+  const Legend legend = load_legend("pcgrl-zelda");
+  const Stacked levels(read_levels(shared_file("cases/pcgrl-zelda-7x11.npy"), legend).at(0));
+  const std::vector<Metrics> metrics = Validator(legend, {.threads = 3}).measure(levels.batch());
+  std::string line;
+  std::getline(answers, line);
+  int rows = 0;
+  for (; answers >> line; ++rows) {
+    const std::size_t level = std::stoul(line);
+    const bool won = metrics.at(level).steps != no_steps;
+    ASSERT_EQ(line, std::to_string(level) + (won ? ",1," : ",0,") + std::to_string(metrics[level].regions) +
+                        "," + (won ? std::to_string(metrics[level].steps) : ""));
+  }
+  EXPECT_GT(rows, 18'000);
+}
+
+}  // namespace
+}  // namespace softlock::test

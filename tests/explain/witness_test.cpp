@@ -1,0 +1,124 @@
+// Every witness is replayed in the reference.
+#include "softlock/explain.hpp"
+#include "tests/explain/played.hpp"
+
+namespace softlock::test {
+namespace {
+
+using reference::Game;
+
+class Witness : public testing::Test {
+ protected:
+  void expect_right(const LegendSpec& legend, const Grids& levels, std::uint32_t budget = default_budget) {
+    Validator validator(Legend(legend), {.rules = rule::all, .budget = budget});
+    const std::vector<Verdict> verdicts = validator.check(Stacked(levels).batch());
+    for (std::size_t i = 0; i < levels.size() && !HasFailure(); ++i) {
+      SCOPED_TRACE("budget " + std::to_string(budget) + "\n" + to_text(levels[i]) +
+                   describe(legend, levels[i]));
+      Explanation why;
+      ASSERT_NO_THROW(why = explain(validator, batch_of(levels[i])));
+      ASSERT_EQ(why.verdict, verdicts[i]);
+      expect_a_cause_for_each_rule(why);
+      Played played(legend, levels[i]);
+      if (why.win) expect_win(played.game, why);
+      if (why.dead_end) expect_dead_end(played.game, why);
+      const Rules against_a_win = rule::start | rule::goal | rule::unwinnable;
+      if ((why.verdict.undecided & rule::unwinnable) == 0) {
+        EXPECT_EQ(why.win.has_value(), (why.verdict.broken & against_a_win) == 0);
+      }
+      EXPECT_EQ(why.dead_end.has_value(), (why.verdict.broken & (rule::dead_end | rule::missable)) != 0);
+      if (i % 16 == 0) {
+        EXPECT_FALSE(to_text(why).empty() || to_svg(why).empty() || to_json(why).empty());
+      }
+    }
+  }
+
+  void expect_a_cause_for_each_rule(const Explanation& why) {
+    Rules explained = 0;
+    for (const Cause& cause : why.causes) {
+      explained += cause.rule;
+      kinds.insert(cause.kind);
+      for (const Place place : cause.places) {
+        ASSERT_TRUE(place.row < why.height && place.column < why.width) << cause.sentence;
+        EXPECT_NE(why.tiles[place.row * why.width + place.column], 0) << cause.sentence;
+      }
+    }
+    EXPECT_EQ(explained, why.verdict.broken);
+  }
+
+  static void expect_win(Game& game, const Explanation& why) {
+    const auto positions = replay(game, *why.win);
+    ASSERT_TRUE(positions) << *why.win;
+    EXPECT_TRUE(game.won(positions->back())) << *why.win;
+    if ((why.metrics.undecided & metric::steps) == 0) {
+      EXPECT_EQ(std::ssize(*why.win), why.metrics.steps);
+    }
+  }
+
+  static void expect_dead_end(Game& game, const Explanation& why) {
+    const DeadEnd& dead_end = *why.dead_end;
+    SCOPED_TRACE(dead_end.moves);
+    const auto positions = replay(game, dead_end.moves);
+    ASSERT_TRUE(positions);
+    if (const auto after = explore(game, positions->back(), most_positions)) {
+      EXPECT_FALSE(after->steps);
+      std::set<int> trapped;
+      for (const Place place : dead_end.trapped)
+        trapped.insert(static_cast<int>(place.row * why.width + place.column));
+      EXPECT_TRUE(dead_end.exact ? trapped == after->entered
+                                 : std::ranges::includes(trapped, after->entered));
+    }
+    if (const auto before = explore(game, positions->end()[-2], most_positions); before && dead_end.exact) {
+      EXPECT_TRUE(before->steps);
+    }
+    if ((why.verdict.broken & rule::dead_end) == 0) return;
+
+    // A player who takes every free key before each of the same steps ends with nothing more.
+    reference::Position thorough = game.start();
+    for (const char move : dead_end.moves) {
+      thorough = game.step(game.collect_free_keys(thorough),
+                           reference::directions[std::string_view("NESW").find(move)])
+                     .value();
+    }
+    EXPECT_EQ(thorough, positions->back());
+  }
+
+  Random random = test_random();
+  std::set<std::string> kinds;
+};
+
+TEST_F(Witness, RandomLevels) {
+  for_random_levels(random, 80,
+                    [&](const LegendSpec& legend, const Grids& levels) { expect_right(legend, levels); });
+  if (HasFailure() || trials(100) < 100) return;
+  for (const char* kind :
+       {"drop", "collapse", "wasted-key", "key-left-behind", "key-past-drop", "wrong-way"}) {
+    EXPECT_TRUE(kinds.contains(kind)) << kind;
+  }
+}
+
+TEST_F(Witness, SmallBudgets) {
+  for_random_levels(random, 40, [&](const LegendSpec& legend, const Grids& levels) {
+    expect_right(legend, levels, random.between(1, 8));
+  });
+}
+
+TEST_F(Witness, AHugeLevel) {
+  Grid level = huge_level(random);
+  level.at(0, 500) = '^';
+  const Explanation why = explain(Validator(Legend(usual_legend())), batch_of(level));
+  EXPECT_EQ(why.verdict.broken, rule::dead_end);
+  EXPECT_EQ(why.metrics.undecided, metric::steps);
+  ASSERT_TRUE(why.win && why.dead_end);
+  EXPECT_EQ(why.dead_end->trapped, (std::vector<Place>{{0, 500}}));
+
+  const reference::Level tiles = reference::Level::read(usual_legend(), level).value();
+  Game game(tiles);
+  expect_win(game, why);
+  const reference::Position end = replay(game, why.dead_end->moves).value().back();
+  EXPECT_EQ(end.tile, 500);
+  EXPECT_EQ(game.used(end.world).size(), 500U);
+}
+
+}  // namespace
+}  // namespace softlock::test
