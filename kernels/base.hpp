@@ -20,11 +20,20 @@
 #define SOFTLOCK_INLINE SOFTLOCK_HD inline __attribute__((always_inline))
 #define SOFTLOCK_OUTLINE SOFTLOCK_HD __attribute__((noinline))
 
-// A CPU has too few registers for one huge function. On a GPU, a call would push its operands out of them.
-#ifdef __CUDA_ARCH__
+// A CPU has too few registers for one huge function. On a GPU, a call would push its operands out of them, so
+// a part is outlined only in a kernel that defines SOFTLOCK_COMPACT, to compile in seconds rather than
+// minutes.
+#if defined(__CUDA_ARCH__) && !defined(SOFTLOCK_COMPACT)
 #define SOFTLOCK_PART SOFTLOCK_HD inline
 #else
 #define SOFTLOCK_PART SOFTLOCK_OUTLINE
+#endif
+
+// For a loop that is inlined in hundreds of places, all of which nvcc would unroll.
+#ifdef __CUDA_ARCH__
+#define SOFTLOCK_ROLLED _Pragma("unroll 1")
+#else
+#define SOFTLOCK_ROLLED
 #endif
 
 #if defined(__CUDA_ARCH__) || defined(__clang__)

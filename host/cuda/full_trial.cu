@@ -1,3 +1,4 @@
+#define SOFTLOCK_COMPACT
 #include "host/cuda/trial.cuh"
 
 namespace softlock::detail::gpu {

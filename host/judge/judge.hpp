@@ -51,13 +51,6 @@ SOFTLOCK_INLINE Outcome search(const Board<Graph>& board, Quest quest, u32 budge
   return Search<Graph>(board, quest, budget, arena).run();
 }
 
-#ifdef __CUDA_ARCH__
-/// A call would move the whole board from registers to local memory, even for rules that never make it.
-SOFTLOCK_INLINE Outcome search(const Board<WordGraph>& board, Quest quest, u32 budget, const Arena& arena) {
-  return Search<WordGraph>(board, quest, budget, arena).run();
-}
-#endif
-
 template <class Graph>
 SOFTLOCK_INLINE bool judge_board(const Board<Graph>& board, u32 budget, const Arena& arena,
                                  Finding& finding) {

@@ -30,6 +30,7 @@ class WideLedger {
   /// Returns false if there is no room. States are recorded in order, and state 0 is its own parent.
   SOFTLOCK_HD bool record(u32 state, u32 parent, const WideSet& inherited, const WideSet& used) {
     u32 end = begin(state);
+    SOFTLOCK_ROLLED
     for (u32 word = 0; word < used.size(); ++word) {
       if (used.word(word) == inherited.word(word)) continue;
       if (end == room_) return false;
@@ -74,7 +75,9 @@ class WideGraph {
     todo_ = arena.take<u32>(nodes + 1);
     ranks_ = arena.take<u32>(size_t{nodes} * 2);
     if (arena.ran_out()) return;
+    SOFTLOCK_ROLLED
     for (size_t i = 0; i < size_t{groups} * pool_.words(); ++i) groups_[i] = 0;
+    SOFTLOCK_ROLLED
     for (size_t i = 0; i < size_t{nodes} * 2; ++i) heads_[i] = 0;
     end_ = edges_ + 1;
   }
@@ -92,6 +95,7 @@ class WideGraph {
     const Edge* const first = end_;
     u32 last = hub;
     SOFTLOCK_UNROLL
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < 4; ++i) {
       const u32 spoke = spokes[i];
       add_edge(spoke, hub, (spoke != 0) & (spoke != hub) & (spoke != last));
@@ -119,6 +123,7 @@ class WideGraph {
 
   [[nodiscard]] SOFTLOCK_HD Set every() const {
     Set set = none();
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < set.size(); ++i) set.word(i) = low_bits(nodes_ - i * 64);
     set.remove(0);
     return set;
@@ -151,6 +156,7 @@ class WideGraph {
     u32 count = 1;
     todo_[0] = root;
     rank[root] = above[0] = 0;
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < count; ++i) {
       for_each_next(todo_[i], way, [&](u32 node) {
         if (rank[node] != unreached) return;

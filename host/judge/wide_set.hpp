@@ -58,6 +58,7 @@ class WideSet {
   }
 
   SOFTLOCK_HD explicit operator bool() const {
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < size(); ++i) {
       if (words_[i] != 0) return true;
     }
@@ -79,18 +80,21 @@ class WideSet {
 
   [[nodiscard]] SOFTLOCK_HD u32 count() const {
     u32 total = 0;
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < size(); ++i) total += count_bits(words_[i]);
     return total;
   }
 
   [[nodiscard]] SOFTLOCK_HD u64 hash() const {
     u64 mixed = 0;
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < size(); ++i) mixed = scramble(mixed ^ words_[i]);
     return mixed;
   }
 
   template <class Visit>
   SOFTLOCK_INLINE void for_each(Visit visit) const {
+    SOFTLOCK_ROLLED
     for (u32 i = 0; i < size(); ++i) {
       for (u64 rest = words_[i]; rest != 0; rest &= rest - 1) visit(i * 64 + lowest_bit(rest));
     }
@@ -125,6 +129,7 @@ class WideSet {
 
   template <class WordAt>
   SOFTLOCK_INLINE void fill(WordAt word_at) {
+    SOFTLOCK_ROLLED
     for (u32 i = 0, words = size(); i < words; ++i) words_[i] = word_at(i);
   }
 
