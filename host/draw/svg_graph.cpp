@@ -187,7 +187,7 @@ class GraphPainter {
          << "\" stroke-width=\"" << (blamed ? 2.5 : 1.0) << "\"/>";
     if (!is_zone(index)) symbol(graph_.nodes[index].tile, node.x, node.y, 19);
 
-    std::ranges::stable_partition(node.items, named);
+    std::stable_partition(node.items.begin(), node.items.end(), named);
     const std::size_t shown = node.items.size() > most_items ? most_items - 1 : node.items.size();
     for (u32 i = 0; i < shown; ++i) symbol(node.items[i]->tile, node.x + i * 18.0, node.y, 20);
     if (shown < node.items.size()) {

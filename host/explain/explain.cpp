@@ -176,7 +176,7 @@ std::vector<Place> Explanation::follow(std::string_view moves) const {
 Explanation explain(const Validator& validator, const Batch& batch, std::size_t level, Caption caption) {
   const Batch one = detail::one_level(batch, level);
   const Legend& legend = validator.legend();
-  const Options given = validator.options();
+  const Options& given = validator.options();
   Validator judge(legend, detail::for_one_level(given, rule::all | legend.house_rules()));
   Explanation result{legend, std::move(caption)};
   result.verdict = judge.check(one).front();

@@ -38,7 +38,7 @@ class HouseJudge {
   };
 
   const std::array<Rules, 256>& classify(const Batch& batch);
-  void examine(Subject& subject, u32 rule, Ruling& ruling);
+  void examine(Subject& subject, u32 index, Ruling& ruling);
   Survey& survey(Subject& subject);
 
   Validator& validator_;
