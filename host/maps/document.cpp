@@ -106,7 +106,7 @@ std::filesystem::path linked_path(const Folder& folder, std::string relative) {
   return path;
 }
 
-Document load_linked(const std::filesystem::path& path, Allowance& work) {
+Document load_linked(const std::filesystem::path& path, Allowance& work, bool first_time) {
   std::optional<std::string> text;
   try {
     io::Input input(path);
@@ -116,7 +116,7 @@ Document load_linked(const std::filesystem::path& path, Allowance& work) {
     throw Fault(error.what());
   }
   if (!text) throw Fault("it is over 128 MB, which is the limit");
-  work.spend(text->size() / 2);
+  first_time ? work.earn(text->size()) : work.spend(text->size());
   return Document(std::move(*text));
 }
 

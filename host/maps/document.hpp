@@ -80,7 +80,9 @@ using Folder = std::optional<std::filesystem::path>;
 
 /// The path of a file that a document refers to. Throws a Fault.
 std::filesystem::path linked_path(const Folder& folder, std::string relative);
-Document load_linked(const std::filesystem::path& path, Allowance& work);
+
+/// The first reading of a file earns work, and any other costs some.
+Document load_linked(const std::filesystem::path& path, Allowance& work, bool first_time = true);
 
 /// Runs `action`, and puts "`place()`: " before the message of any Fault.
 template <class Place, class Action>

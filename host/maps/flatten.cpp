@@ -19,6 +19,12 @@ bool is_plain(Role role) { return role == Role::wall || role == Role::floor; }
 /// Two of these would be two starts or two keys, so they take one cell whatever their size.
 bool is_single(Role role) { return role == Role::start || role == Role::key; }
 
+/// An object that is floor, such as an enemy, leaves the role of what it stands on.
+bool is_marker(const Ink& ink) { return ink.role == Role::floor && !ink.opening; }
+
+/// Whether an object takes all the cells that it covers.
+bool spreads(const Ink& ink) { return !is_single(ink.role) && !is_marker(ink); }
+
 class Flattener {
  public:
   Flattener(const Scene& scene, const Roles& roles, Allowance& work, io::Grid& grid)
@@ -28,6 +34,7 @@ class Flattener {
     choose_layers();
     choose_objects();
     measure();
+    charge_for_objects();
     mark_areas();
     for (const Layer* layer : tile_layers_) paint_tiles(*layer);
     for (const Placed& placed : objects_) paint_object(placed);
@@ -126,7 +133,7 @@ class Flattener {
       if (!coarse) for_each_tile(*layer, [&](const Bounds& block, std::uint32_t) { bounds_.include(block); });
     }
     for (const Placed& placed : objects_) {
-      if (!scene_.areas.empty() || placed.ink.role == Role::floor) continue;
+      if (!scene_.areas.empty() || is_marker(placed.ink)) continue;
       const Footprint footprint = footprint_of(*placed.object, *placed.layer);
       const Position home = footprint.home();
       bounds_.include(is_single(placed.ink.role) ? Bounds{home.x, home.y, home.x + 1, home.y + 1}
@@ -142,16 +149,24 @@ class Flattener {
     codes_.assign(area, static_cast<TileCode>(Role::wall));
   }
 
+  /// Before any is painted, so that a refusal is quick.
+  void charge_for_objects() {
+    for (const Placed& placed : objects_) {
+      if (spreads(placed.ink) && placed.object->shape.kind != Shape::Kind::polyline) {
+        work_.spend(footprint_of(*placed.object, *placed.layer).bounds().clipped(bounds_).area());
+      }
+    }
+  }
+
   [[noreturn]] static void refuse_as_empty() {
     throw Fault("it is empty: it has no tile or object that the legend uses");
   }
 
   template <class Visit>
   void for_each_cell(const Bounds& block, Visit visit) {
-    const Bounds part{std::max(block.left, bounds_.left), std::max(block.top, bounds_.top),
-                      std::min(block.right, bounds_.right), std::min(block.bottom, bounds_.bottom)};
+    const Bounds part = block.clipped(bounds_);
     if (part.empty()) return;
-    work_.spend(static_cast<std::uint64_t>(part.width() * part.height()));
+    work_.spend(part.area());
     for (std::int64_t y = part.top; y < part.bottom; ++y) {
       for (std::int64_t x = part.left; x < part.right; ++x) visit(Position{x, y});
     }
@@ -212,18 +227,16 @@ class Flattener {
     });
   }
 
-  /// An object that is floor, such as an enemy, leaves the role of what it stands on.
   void paint_object(const Placed& placed) {
     const Ink& ink = placed.ink;
     const Footprint footprint = footprint_of(*placed.object, *placed.layer);
     const auto describe_thing = [&] { return describe(placed.object->thing, *placed.layer); };
-    const bool marker = ink.role == Role::floor && !ink.opening;
     bool inside = false;
     const auto visit = [&](Position cell) {
       inside = true;
-      if (!marker || codes_[index_of(cell)] == ink.code) paint(cell, ink, describe_thing);
+      if (!is_marker(ink) || codes_[index_of(cell)] == ink.code) paint(cell, ink, describe_thing);
     };
-    if (!is_single(ink.role) && !marker) {
+    if (spreads(ink)) {
       footprint.for_each_cell(bounds_, work_, visit);
     } else if (bounds_.contains(footprint.home())) {
       visit(footprint.home());

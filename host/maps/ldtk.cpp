@@ -1,5 +1,7 @@
 // LDtk's projects and level files.
 
+#include <set>
+
 #include "host/maps/scene.hpp"
 #include "host/maps/tile_data.hpp"
 
@@ -123,8 +125,10 @@ class LdtkReader {
          {static_cast<double>(level.positive("pxWid")), static_cast<double>(level.positive("pxHei"))}});
     const Node& file = level["externalRelPath"];
     if (level["layerInstances"] || !file) return add_layers(level, corner, scene);
-    within("level file", file.text,
-           [&] { add_layers(load_linked(linked_path(folder_, file.text), *work_).root(), corner, scene); });
+    within("level file", file.text, [&] {
+      const std::filesystem::path path = linked_path(folder_, file.text);
+      add_layers(load_linked(path, *work_, seen_.insert(path).second).root(), corner, scene);
+    });
   }
 
   void add_layers(const Node& level, Point corner, Scene& scene) {
@@ -223,6 +227,7 @@ class LdtkReader {
   std::map<std::string, std::shared_ptr<const ValueNames>> value_names_;
   std::map<std::string, Outline> outlines_;
   std::vector<Part> parts_;
+  std::set<std::filesystem::path> seen_;
 };
 
 }  // namespace

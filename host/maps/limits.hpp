@@ -21,12 +21,14 @@ class Allowance {
             "its layers and objects take over 300 MB when decoded, which is the limit"};
   }
 
-  /// For a whole file, in cells painted and bytes read: a few seconds' work. Each byte of the file earns
-  /// more.
-  static Allowance work(std::uint64_t file_bytes) {
-    return {(std::uint64_t{1} << 29) + 16 * file_bytes,
+  /// For a whole project, in cells painted and bytes read: a few seconds' work.
+  static Allowance work() {
+    return {std::uint64_t{1} << 29,
             "its levels and objects cover over 500 million cells in all, which is the limit"};
   }
+
+  /// Each file of a project earns more work, so that a large one is limited only by its size.
+  void earn(std::uint64_t file_bytes) { left_ += 16 * file_bytes; }
 
   void spend(std::uint64_t amount) {
     if (amount > left_) throw Fault(cause_);

@@ -7,7 +7,8 @@ namespace {
 Project read_project(io::Input& input, bool join_worlds) {
   std::optional<std::string> text = input.read_all(io::max_document_bytes);
   if (!text) throw Fault("it is over 128 MB, which is the limit for an editor's file");
-  auto work = std::make_shared<Allowance>(Allowance::work(text->size()));
+  auto work = std::make_shared<Allowance>(Allowance::work());
+  work->earn(text->size());
   auto document = std::make_shared<const Document>(std::move(*text));
   const Folder folder =
       input.is_file() ? Folder(std::filesystem::path(input.name()).parent_path()) : std::nullopt;

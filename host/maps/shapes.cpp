@@ -99,7 +99,6 @@ bool Footprint::fill(const Bounds& clip, Allowance& work, const std::function<vo
       any = any || crossings[i] < crossings[i + 1];
       const std::int64_t left = std::clamp(crossings[i], clip.left, clip.right);
       const std::int64_t right = std::clamp(crossings[i + 1], clip.left, clip.right);
-      work.spend(static_cast<std::uint64_t>(right - left));
       for (std::int64_t x = left; x < right; ++x) visit({x, y});
     }
   }

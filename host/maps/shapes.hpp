@@ -21,6 +21,15 @@ struct Bounds {
     return cell.x >= left && cell.x < right && cell.y >= top && cell.y < bottom;
   }
 
+  [[nodiscard]] std::uint64_t area() const {
+    return empty() ? 0 : static_cast<std::uint64_t>(width() * height());
+  }
+
+  [[nodiscard]] Bounds clipped(const Bounds& clip) const {
+    return {std::max(left, clip.left), std::max(top, clip.top), std::min(right, clip.right),
+            std::min(bottom, clip.bottom)};
+  }
+
   void include(const Bounds& more) {
     if (more.empty()) return;
     *this = empty() ? more
@@ -44,7 +53,8 @@ class Footprint {
   [[nodiscard]] Bounds bounds() const;
 
   /// Visits its cells within `clip`, maybe twice: those whose middles it covers, or that its line passes
-  /// through. A box is at least one cell each way, and a polygon that covers no middle takes its home.
+  /// through. A box is at least one cell each way, and a polygon that covers no middle takes its home. The
+  /// caller charges for the cells.
   void for_each_cell(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
 
  private:

@@ -206,6 +206,11 @@ TEST(Tiled, RefusesByName) {
 
 TEST(Tiled, RefusesWhatIsPastTheLimits) {
   expect_refused(tmx(4097, 1, layer("1")), "1 to 4096");
+  std::string walls;
+  for (int i = 0; i < 1000; ++i) walls += "<object type='Wall' width='10000' height='10000'/>";
+  EXPECT_THAT(level_in(tmx(1000, 1000,
+                           layer("1", "width='1' height='1'") + "<objectgroup>" + walls + "</objectgroup>")),
+              HasSubstr("500 million cells"));
   std::string groups;
   for (int i = 0; i < 10'000; ++i) groups.insert(0, "<group>").append("</group>");
   expect_refused(tmx(1, 1, groups), "nested over 200 deep");
