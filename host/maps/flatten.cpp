@@ -92,8 +92,9 @@ class Flattener {
         if (!ink.ignored) objects_.push_back({&object, &layer, ink});
       }
     }
-    std::ranges::stable_partition(
-        objects_, [](const Placed& placed) { return placed.ink.role == Role::wall || placed.ink.opening; });
+    std::stable_partition(objects_.begin(), objects_.end(), [](const Placed& placed) {
+      return placed.ink.role == Role::wall || placed.ink.opening;
+    });
   }
 
   [[nodiscard]] Bounds bounds_of(const Area& area) const {
