@@ -1,6 +1,18 @@
 #include "host/cli/run.hpp"
 
 namespace softlock::cli {
+namespace {
+
+/// What to try when the levels of an editor lack what a game may well set in code.
+std::string advice_for(FileFormat format, Rules broken, const ReadOptions& reading) {
+  if ((broken & (rule::start | rule::goal)) == 0) return {};
+  const std::string placing =
+      "\nIf the game sets its start or goal in code, give them with --start X,Y and --goal X,Y.\n";
+  const bool may_join = format == FileFormat::ldtk && !reading.join_worlds;
+  return may_join ? placing + "If its levels adjoin, --join reads them as one world.\n" : placing;
+}
+
+}  // namespace
 
 ExitCode check(const CheckArguments& arguments) {
   Run run(arguments);
@@ -12,10 +24,16 @@ ExitCode check(const CheckArguments& arguments) {
         unreadable = true;
       },
       arguments.reading);
-  run.judge(*reader);
+  std::string advice;
+  run.judge(*reader, [&](const Chunk& chunk, std::span<const Verdict> verdicts) {
+    if (chunk.labels.empty() && chunk.source->format != FileFormat::movingai) return;
+    for (const Verdict verdict : verdicts) {
+      if (advice.empty()) advice = advice_for(chunk.source->format, verdict.broken, arguments.reading);
+    }
+  });
   // The rows of --verdicts would not match the levels.
   if (!unreadable) run.commit();
-  run.conclude();
+  run.conclude(advice);
   if (unreadable && arguments.verdicts)
     complain("--verdicts was not written, since a file could not be read");
   if (unreadable && arguments.report) complain("--report was not written, since a file could not be read");

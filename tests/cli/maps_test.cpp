@@ -22,6 +22,12 @@ TEST_F(Maps, TheGuidesMapGoesFromInitToAVerdict) {
   }
 }
 
+TEST_F(Maps, AMapWithNoStartGetsAdvice) {
+  write("a.map", "type octile\nheight 1\nwidth 3\nmap\n.GS\n");
+  EXPECT_THAT(output_of("softlock check a.map", 1), HasSubstr("--start X,Y"));
+  EXPECT_THAT(output_of("softlock check a.map --start 0,0 --goal 2,0"), Not(HasSubstr("--start X,Y")));
+}
+
 TEST_F(Maps, InitKeepsOddNamesAsText) {
   write("odd.tmx",
         "<map width='1' height='1' tilewidth='1' tileheight='1'><layer name='a&#10;[x]'><data "
