@@ -1,5 +1,9 @@
 #include "softlock/legend_file.hpp"
 
+// toml++ asserts, or with NDEBUG assumes, things that bad input makes false, such as that a table's name
+// starts with a letter. With neither, it reports them.
+#undef NDEBUG
+#define TOML_ASSERT(expression) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -29,6 +33,7 @@ class LegendParser {
   explicit LegendParser(std::string name) : name_(std::move(name)) {}
 
   Legend parse(std::string_view text) {
+    require_shallow(text);
     toml::table root;
     try {
       root = toml::parse(text);
@@ -58,6 +63,18 @@ class LegendParser {
 
   [[noreturn]] void refuse(const toml::source_region& place, const std::string& cause) const {
     throw Error(ErrorCode::bad_legend, name_ + ", line " + std::to_string(place.begin.line) + ": " + cause);
+  }
+
+  /// toml++ limits the depth of brackets but not of dotted names, and walks its tables by recursion.
+  void require_shallow(std::string_view text) const {
+    constexpr std::size_t most_dots = 64;
+    for (toml::source_index line = 1; !text.empty(); ++line) {
+      const std::string_view content = io::trimmed(io::take_until(text, '\n'));
+      if (!content.starts_with('#') && std::ranges::count(content, '.') > std::ptrdiff_t{most_dots}) {
+        refuse({{line, 1}, {line, 1}, {}},
+               "the line has over " + std::to_string(most_dots) + " dots, which is the limit on nesting");
+      }
+    }
   }
 
   void read_setting(const toml::key& key, const toml::node& node) {

@@ -110,6 +110,9 @@ TEST(MapLegends, AreChecked) {
   refused("[classes]\nA = 'wall'\n[entities]\nA = 'floor'", "'A' is listed twice");
   refused("[classes]\nA = 'wall'\nB = { door = { red = 1 } }", "line 3: 'B' needs the key 'red'");
   refused("[layers.Walls]\none = 'wall'", "line 2: an id is a whole number");
+  std::string dotted = "a";
+  while (dotted.size() < 1'000'000) dotted += ".a";
+  refused("\n" + dotted + " = 1", "line 2: the line has over 64 dots");
   refused("[classes]\n'' = 'wall'", "needs a name");
 }
 
