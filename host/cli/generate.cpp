@@ -30,11 +30,15 @@ ExitCode generate(const GenerateArguments& arguments) {
   softlock::generate(recipe, 0, {});  // Refuses a bad recipe before anything is opened.
   const unsigned threads = Validator({}, {.threads = arguments.threads}).options().threads;
 
+  const auto format = arguments.format ? arguments.format : io::format_of_path(arguments.output);
+  if (format && *format != FileFormat::npy && *format != FileFormat::text) {
+    throw Error(ErrorCode::bad_option, "generate writes .npy or text; name such a file, or give --format");
+  }
   Outputs outputs;
   io::Output& output = outputs.open("--output", arguments.output);
   const FileFormat usual = output.is_terminal() ? FileFormat::text : FileFormat::npy;
   std::optional<io::NpyWriter> array;
-  if (arguments.format.value_or(io::format_of_path(arguments.output).value_or(usual)) != FileFormat::text) {
+  if (format.value_or(usual) == FileFormat::npy) {
     array.emplace(output, "'|u1'", std::vector<std::uint64_t>{recipe.height, recipe.width}, arguments.count);
   }
 

@@ -95,6 +95,10 @@ io::Output& Outputs::open(const std::string& option, const std::string& path) {
     throw Error(ErrorCode::bad_option, option + " " + io::in_quotes(path) + " " + cause);
   };
   if (path.empty()) refuse("names no file");
+  for (const char* part : {".tsx", ".tsj", ".tx", ".tj", ".ldtkl"}) {
+    if (path.ends_with(part))
+      refuse("is named like a tileset, template or level that a map may need; name another file");
+  }
   const Target target(path, STDOUT_FILENO);
   if (target.can_be_input()) {
     for (const std::string& input : inputs_) {

@@ -97,7 +97,9 @@ void Run::name_first_invalid() const {
                                    ? "invalid level: "
                                    : io::with_commas(tally_.invalid) + " invalid levels; the first is ";
   complain(how_many + tally_.first_invalid);
-  if (tally_.invalid == tally_.levels() && arguments_.legend == "builtin") {
+  if (tally_.invalid == tally_.levels() && arguments_.legend == "builtin" &&
+      (tally_.first_invalid.find("unknown") != std::string::npos ||
+       tally_.first_invalid.find("no role") != std::string::npos)) {
     complain(
         "no level fits the built-in legend; --legend FILE|PRESET says what your tiles mean, and 'softlock "
         "init' starts one");

@@ -139,8 +139,8 @@ void Blame::unreachable() {
   }
   say_ << ". ";
   if (plainly) return barred(board_.only(node), best);
-  say_.as("never-entered")
-      << "the way there needs keys that cannot be brought along, or a collapsing tile twice.";
+  say_.as("never-entered") << "the way there needs keys that cannot be brought along"
+                           << (board_.collapsing() ? ", or a collapsing tile twice." : ".");
 }
 
 }  // namespace softlock::detail

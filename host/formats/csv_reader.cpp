@@ -48,15 +48,21 @@ bool has_a_word(std::string_view text) {
                                   }) != text.end();
 }
 
-/// Whether the first row is what pandas writes above a table: 0, 1, 2 and so on, further than the tiles go.
+/// What NumPy, pandas, R and spreadsheets write for a number that is none.
+bool is_missing_value(std::string_view cell) {
+  constexpr std::string_view spellings[] = {"nan", "-nan", "NaN",  "inf",  "-inf", "Inf",
+                                            "NA",  "<NA>", "None", "null", "#N/A"};
+  return std::ranges::find(spellings, cell) != std::end(spellings);
+}
+
+/// Whether the first row is what pandas writes above a table: 0, 1, 2 and so on.
 bool has_column_numbers(const Grid& grid) {
   constexpr std::size_t least_width = 6;
   if (grid.width < least_width || grid.height < 2) return false;
   const std::int64_t zero = grid.alphabet == Alphabet::ids ? 0 : '0';
   const std::span<const std::int64_t> values = grid.values;
   std::int64_t next = zero;
-  return std::ranges::all_of(values.first(grid.width), [&](std::int64_t value) { return value == next++; }) &&
-         std::ranges::count(values.subspan(grid.width), next - 1) == 0;
+  return std::ranges::all_of(values.first(grid.width), [&](std::int64_t value) { return value == next++; });
 }
 
 class CsvReader final : public ScanningReader {
@@ -74,7 +80,9 @@ class CsvReader final : public ScanningReader {
   }
 
   /// A title has words and no tile. Only a level's first line may be a title of several cells, like a header.
-  [[nodiscard]] Kind kind_of(std::string_view line, char separator, bool first) const {
+  /// Two such lines with as many cells are rows, of tiles that are not known.
+  [[nodiscard]] Kind kind_of(std::string_view line, char separator, bool first) {
+    const std::size_t words_above = std::exchange(title_words_, 0);
     if (line.starts_with("sep=") ||
         ((line.starts_with("; ") || line.starts_with("# ")) && has_a_word(line))) {
       return Kind::title;
@@ -83,10 +91,11 @@ class CsvReader final : public ScanningReader {
     for (std::string_view rest = trimmed(line).empty() ? "" : line; !rest.empty();) {
       const std::string_view cell = take_cell(rest, separator == ' ' ? no_separator : separator);
       if (is_empty(cell)) continue;
-      if (!has_a_word(cell)) return Kind::row;
+      if (!has_a_word(cell) || is_missing_value(cell)) return Kind::row;
       ++words;
     }
-    return words == 0 ? Kind::blank : words == 1 || first ? Kind::title : Kind::row;
+    title_words_ = words;
+    return words == 0 ? Kind::blank : words == 1 || (first && words != words_above) ? Kind::title : Kind::row;
   }
 
   void read_row(std::string_view line, char separator, std::uint64_t number) {
@@ -160,7 +169,8 @@ class CsvReader final : public ScanningReader {
 
   CellParser cells_;
   bool space_is_tile_;
-  std::string next_title_;  ///< The line that ended the last level.
+  std::size_t title_words_ = 0;  ///< The cells of the last line, if they were all words.
+  std::string next_title_;       ///< The line that ended the last level.
 };
 
 }  // namespace

@@ -39,6 +39,7 @@ class Flattener {
     for (const Layer* layer : tile_layers_) paint_tiles(*layer);
     for (const Placed& placed : objects_) paint_object(placed);
     finish();
+    check_niches();
     return {bounds_.left, bounds_.top};
   }
 
@@ -134,11 +135,11 @@ class Flattener {
       if (!coarse) for_each_tile(*layer, [&](const Bounds& block, std::uint32_t) { bounds_.include(block); });
     }
     for (const Placed& placed : objects_) {
-      if (!scene_.areas.empty() || is_marker(placed.ink)) continue;
+      if (!scene_.areas.empty() || (is_marker(placed.ink) && !placed.ink.counted)) continue;
       const Footprint footprint = footprint_of(*placed.object, *placed.layer);
       const Position home = footprint.home();
-      bounds_.include(is_single(placed.ink.role) ? Bounds{home.x, home.y, home.x + 1, home.y + 1}
-                                                 : footprint.bounds());
+      bounds_.include(!spreads(placed.ink) ? Bounds{home.x, home.y, home.x + 1, home.y + 1}
+                                           : footprint.bounds());
     }
     if (bounds_.empty()) refuse_as_empty();
     Allowance unused = Allowance::memory();
@@ -147,7 +148,7 @@ class Flattener {
     grid_.height = static_cast<std::size_t>(bounds_.height());
     grid_.width = static_cast<std::size_t>(bounds_.width());
     grid_.values.assign(area, scene_.areas.empty() ? unpainted : outside);
-    codes_.assign(area, static_cast<TileCode>(Role::wall));
+    codes_.assign(area, scene_.areas.empty() ? roles_.empty().code : static_cast<TileCode>(Role::wall));
   }
 
   /// Before any is painted, so that a refusal is quick.
@@ -232,17 +233,31 @@ class Flattener {
     const Ink& ink = placed.ink;
     const Footprint footprint = footprint_of(*placed.object, *placed.layer);
     const auto describe_thing = [&] { return describe(placed.object->thing, *placed.layer); };
+    const bool unique = is_single(ink.role) || (is_marker(ink) && ink.counted);
     bool inside = false;
     const auto visit = [&](Position cell) {
       inside = true;
-      if (!is_marker(ink) || codes_[index_of(cell)] == ink.code) paint(cell, ink, describe_thing);
+      const std::size_t at = index_of(cell);
+      const auto refuse = [&](const std::string& below) {
+        throw Fault(io::describe(cell) + ": " + describe_thing() + " lies on " + below +
+                    ", so one of them would be lost; move or ignore it");
+      };
+      const auto other = unique_.find(at);
+      if (is_marker(ink) && !ink.counted && (other != unique_.end() || codes_[at] != ink.code)) return;
+      if (other != unique_.end()) refuse(describe(other->second->object->thing, *other->second->layer));
+      if (is_marker(ink) && codes_[at] != ink.code && codes_[at] != unknown_tile)
+        refuse(roles_.name_of(codes_[at]));
+      if (is_single(ink.role) && codes_[at] == static_cast<TileCode>(Role::wall))
+        niches_.emplace_back(cell, &placed);
+      paint(cell, ink, describe_thing);
+      if (unique) unique_.emplace(at, &placed);
     };
     if (spreads(ink)) {
       footprint.for_each_cell(bounds_, work_, visit);
     } else if (bounds_.contains(footprint.home())) {
       visit(footprint.home());
     }
-    if (!inside && !is_plain(ink.role))
+    if (!inside && (unique || !is_plain(ink.role)))
       throw Fault(io::describe(footprint.home()) + ": " + describe_thing() + " is outside the level");
   }
 
@@ -259,12 +274,28 @@ class Flattener {
     });
   }
 
+  /// A key or start may sit in a wall, like a button, as long as that opens no way through it.
+  void check_niches() const {
+    for (const auto& [cell, placed] : niches_) {
+      const Position sides[] = {
+          {cell.x, cell.y - 1}, {cell.x + 1, cell.y}, {cell.x, cell.y + 1}, {cell.x - 1, cell.y}};
+      const auto is_open = [&](Position side) {
+        return bounds_.contains(side) && codes_[index_of(side)] != static_cast<TileCode>(Role::wall);
+      };
+      if (std::ranges::count_if(sides, is_open) < 2) continue;
+      throw Fault(io::describe(cell) + ": " + describe(placed->object->thing, *placed->layer) +
+                  " is in a wall, and would open a way through it; move it to the side that it is on");
+    }
+  }
+
   const Scene& scene_;
   const Roles& roles_;
   Allowance& work_;
   io::Grid& grid_;
   std::vector<const Layer*> tile_layers_;
   std::vector<Placed> objects_;
+  std::unordered_map<std::size_t, const Placed*> unique_;  ///< By cell: the objects whose number matters.
+  std::vector<std::pair<Position, const Placed*>> niches_;
   Point cell_;
   Bounds bounds_;
   std::vector<TileCode> codes_;  ///< Of the grid's values.

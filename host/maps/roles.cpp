@@ -1,5 +1,6 @@
 #include "host/maps/roles.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace softlock::maps {
@@ -45,13 +46,19 @@ Roles::Roles(Legend legend) : legend_(std::move(legend)) {
 
 Ink Roles::plain(std::int64_t id) const {
   const TileCode code = legend_.code(id);
-  return {id, code, code == unknown_tile ? Role::wall : legend_.tiles()[code].role};
+  return {.id = id,
+          .code = code,
+          .role = code == unknown_tile ? Role::wall : legend_.tiles()[code].role,
+          .counted = std::ranges::any_of(legend_.spec().house_rules,
+                                         [&](const HouseRule& rule) { return rule.ids.contains(id); })};
 }
 
 Ink Roles::named(std::size_t index) const {
   const NamedTile& entry = legend_.spec().named[index];
   Ink ink = entry.tile ? plain(named_id(index)) : Ink{.ignored = true};
   ink.opening = entry.opening;
+  ink.counted = std::ranges::any_of(legend_.spec().house_rules,
+                                    [&](const HouseRule& rule) { return rule.names.contains(entry.name); });
   return ink;
 }
 
@@ -139,6 +146,7 @@ Ink Roles::empty() const { return plain(0); }
 std::string Roles::name_of(TileCode code) const {
   const Role role = legend_.tiles()[code].role;
   switch (role) {
+    case Role::wall: return "a wall";
     case Role::start: return "a start";
     case Role::goal: return "a goal";
     case Role::collapsing: return "a collapsing tile";

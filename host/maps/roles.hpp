@@ -18,6 +18,7 @@ struct Ink {
   Role role = Role::wall;
   bool ignored = false;
   bool opening = false;
+  bool counted = false;  ///< A house rule is about it.
 };
 
 /// "tile 12 of class 'trap' on layer 'Objects'".

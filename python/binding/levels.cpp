@@ -67,7 +67,9 @@ ScoreBatch scores_of(const Array& array, std::ptrdiff_t channel_axis) {
   }
   const auto type = score_type(array);
   if (!type) {
-    refuse("scores must be float16, bfloat16, float32 or float64; give tile ids without channel_axis");
+    refuse(
+        "scores must be float16, bfloat16, float32 or float64; cast a one-hot array to one of those, and "
+        "give tile ids without channel_axis");
   }
   const auto axis = static_cast<std::size_t>((channel_axis + axes) % axes);
   ScoreBatch scores{.type = *type, .channels = array.shape(axis), .channel_stride = byte_stride(array, axis)};
@@ -80,7 +82,7 @@ Piece array_piece(nb::handle object, std::optional<std::ptrdiff_t> channel_axis,
   if (channel_axis) return {Piece::View{array, scores_of(array, *channel_axis)}};
   if (score_type(array) || array.ndim() == 4) {
     refuse("levels are (N, H, W) or (H, W) integer ids, but these are " + describe_shape(array) +
-           (score_type(array) ? " floats" : "") + "; for scores, give channel_axis");
+           (score_type(array) ? " floats; cast ids to integers" : "") + "; for scores, give channel_axis");
   }
   TileBatch tiles = tiles_of(array, "levels");
   if (characters) tiles.alphabet = Alphabet::characters;

@@ -67,6 +67,9 @@ TEST(Csv, ABadLevelNamesItsPlaceAndSparesTheRest) {
                   HasSubstr("line 11, column 2: '0.5'"), HasSubstr("without row and column labels"), ".#",
                   "#."));
   EXPECT_THAT(read_as("a.csv", "0,1,2,3,4,5\n0,0,0,0,0,0"), ElementsAre(HasSubstr("numbers the columns")));
+  EXPECT_THAT(read_as("a.csv", "0,1,2,3,4,5\n0,0,0,0,0,5"), ElementsAre(HasSubstr("numbers the columns")));
+  EXPECT_THAT(read_as("a.csv", "nan,nan\n\nwall,wall\nwall,wall\n\n0,1"),
+              ElementsAre(HasSubstr("'nan'"), HasSubstr("'wall'"), ".#"));
   EXPECT_THAT(read_as("a.csv", repeated("0,", max_side + 1)), ElementsAre(HasSubstr("over 4,096 columns")));
   EXPECT_THAT(read_as("a.csv", repeated("0\n", max_side + 1)), ElementsAre(HasSubstr("over 4,096 rows")));
   expect_refused_as("a.csv", "only a title\n,,\n", "no levels");

@@ -135,6 +135,25 @@ TEST(Tiled, OnlyAnOpeningMakesFloorOfAWall) {
             "#.#a/..../....");
 }
 
+TEST(Tiled, NoObjectOpensAWallOrIsLost) {
+  const std::string key = "<object type='Key' x='15' y='15'/>";
+  const std::string wall = "<object type='Wall' x='10' width='10' height='30'/>";
+  EXPECT_THAT(with_objects(wall + key), AllOf(HasSubstr("x 1, y 1"), HasSubstr("would open a way")));
+  EXPECT_THAT(with_objects(wall + "<object type='Player' x='15' y='15'/>"), HasSubstr("would open a way"));
+  EXPECT_THAT(with_objects(key + key), HasSubstr("would be lost"));
+
+  const std::string enemy = "<object type='Enemy' x='15' y='15'/>";
+  const auto counting_enemies = [](const std::string& objects) {
+    return level_in(tmx(2, 2, layer("1,1,1,1") + "<objectgroup>" + objects + "</objectgroup>"),
+                    "[rules.one]\ntiles = 'Enemy'\ncount = 1");
+  };
+  EXPECT_EQ(counting_enemies(enemy), "../..");
+  for (const std::string& objects : {enemy + enemy, enemy + key, key + enemy, wall + enemy}) {
+    EXPECT_THAT(counting_enemies(objects), HasSubstr("would be lost")) << objects;
+  }
+  EXPECT_THAT(counting_enemies("<object type='Enemy' x='99' y='5'/>"), HasSubstr("outside the level"));
+}
+
 TEST(Tiled, IsometricObjectsAreInTheMapsOwnUnits) {
   const std::string start =
       "<map orientation='isometric' width='2' height='2' tilewidth='20' tileheight='10'>";
