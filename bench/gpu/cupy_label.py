@@ -1,4 +1,4 @@
-"""The baseline: CuPy's `label`, which only labels. For each FILE.npy, writes its levels a second to FILE.cupy."""
+"""The baseline: CuPy's `label`. For each FILE.npy, writes its levels a second to FILE.cupy."""
 
 import sys
 import time

@@ -3,7 +3,8 @@
 namespace softlock::detail::gpu {
 namespace {
 
-__global__ void __launch_bounds__(trial_block_threads) quick_trial_kernel(const __grid_constant__ Trial job) {
+// Shared memory allows ten warps at most, so registers are plentiful. Left to itself, ptxas would spill.
+__global__ void __maxnreg__(192) quick_trial_kernel(const __grid_constant__ Trial job) {
   try_levels<false>(job, shared_memory() + threadIdx.x * job.arena_bytes);
 }
 

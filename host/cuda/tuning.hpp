@@ -48,7 +48,7 @@ inline u32 first_arena_bytes(u32 area, u32 tile_codes, Rules rules) {
 }
 
 inline constexpr u32 second_arena_bytes = 3528;
-inline constexpr u32 third_arena_bytes = 32 * 1024 + 128;
+inline constexpr u32 third_arena_bytes = 64 * 1024 + 128;
 inline constexpr u32 last_arena_bytes = mebibyte + 128;
 
 /// For the arenas in global memory, or the workspaces that do not fit in shared memory.

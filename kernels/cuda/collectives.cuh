@@ -7,13 +7,6 @@
 
 #define SOFTLOCK_DEVICE __device__ __forceinline__
 
-// For a loop that seldom runs long: unrolling it would only fill the instruction cache.
-#ifdef __CUDA_ARCH__
-#define SOFTLOCK_ROLLED _Pragma("unroll 1")
-#else
-#define SOFTLOCK_ROLLED
-#endif
-
 namespace softlock::detail::gpu {
 
 inline constexpr u32 whole_warp = 0xFFFFFFFF;

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # What ./run deps gpu and ./run gpu do. docs/gpu.md describes them.
 set -euo pipefail
+shopt -s nullglob
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 offline=$PWD/build-offline
@@ -13,7 +14,7 @@ fail() { say "$@" && exit 1; }
 # fetch PACKAGE...: downloads the libraries among these Debian packages, with what they depend on directly.
 fetch() {
   command -v apt-get >/dev/null || fail "Fetching needs Debian or Ubuntu."
-  local libraries
+  local libraries package
   mapfile -t libraries < <(printf '%s\n' "$@" | grep -e '-dev$')
   rm -rf "$offline" && mkdir -p "$offline" && cd "$offline"
   apt-cache show "${libraries[0]}" &>/dev/null || fail "apt has no package lists. Run: sudo apt-get update"
@@ -21,6 +22,7 @@ fetch() {
     printf '%s\n' "${libraries[@]}"
     apt-cache depends --important "${libraries[@]}" | awk '$1 == "Depends:" && $2 ~ /^(lib|zlib)/ { print $2 }'
   } | grep -Ev '^lib(c6|c-|gcc|stdc)' | sort -u | xargs apt-get download -qq -o APT::Sandbox::User="$(id -un)"
+  for package in *%*; do mv "$package" "${package//%/_}"; done # Some ways of copying refuse that character.
   python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all: 'cmake==3.31.*' ||
     say "pip could not fetch CMake, so the GPU machine needs its own, 3.24 or newer."
   say "Fetched $(du -sh . | cut -f1) into build-offline/. Copy it to the GPU machine with the sources."
@@ -31,7 +33,7 @@ unpack() {
   local package wheel=("$offline"/cmake-*.whl)
   mkdir -p "$build/prefix"
   for package in "$offline"/*.deb; do dpkg-deb --extract "$package" "$build/prefix"; done
-  if [[ -f ${wheel[0]} ]]; then
+  if ((${#wheel[@]})); then
     python3 -m zipfile --extract "${wheel[0]}" "$build/prefix"
     chmod +x "$build"/prefix/cmake/data/bin/*
     PATH=$build/prefix/cmake/data/bin:$PATH

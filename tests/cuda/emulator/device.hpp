@@ -10,7 +10,6 @@
 #define __device__
 #define __forceinline__ inline
 #define __grid_constant__
-#define __launch_bounds__(...)
 #define __maxnreg__(...)
 
 struct dim3 {
