@@ -36,9 +36,9 @@ def command(*arguments: object) -> str:
 
 
 def cpu_nanoseconds(call: Callable[[], object]) -> float:
-    """The best of three, of which the first warms the caches."""
-    times = []
-    for _ in range(3):
+    """The best of at least three, and of a tenth of a second, so that the caches are warm."""
+    times: list[int] = []
+    while len(times) < 3 or sum(times) < 100_000_000:
         start = time.process_time_ns()
         call()
         times.append(time.process_time_ns() - start)
@@ -85,7 +85,8 @@ def measure(path: Path, repetitions: int) -> list[float]:
         raise SystemExit(f"{path}: ids and scores give different verdicts")
 
     ns = {name: total / len(levels) for name, total in best_times(calls, repetitions).items()}
-    native = json.loads(command("bench", path, "--threads", 1, "--format", "jsonl"))["ns_per_level"]
+    records = (command("bench", path, "--threads", 1, "--format", "jsonl") for _ in range(repetitions))
+    native = min(json.loads(record)["ns_per_level"] for record in records)
     row = [native, ns["uint8"], native / ns["uint8"]]
     for peer in ("SciPy", "cc3d"):
         row += [ns[peer], ns[peer] / ns["uint8"]]
