@@ -18,6 +18,11 @@ inline constexpr u8 goal = 16;
 inline constexpr u8 trap = 32;
 inline constexpr u8 bad_direction = 5;
 
+template <class Value>
+SOFTLOCK_INLINE u8 marked(u8 id, Value value, u8 layer) {
+  return static_cast<u8>(id | (value != 0 ? layer : 0));
+}
+
 /// Turns a collapsing trap into a one-way. A negative direction arrives here as a large one.
 template <class Unsigned>
 SOFTLOCK_INLINE u8 directed(u8 id, Unsigned direction) {

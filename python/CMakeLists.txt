@@ -6,25 +6,42 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS "")  # nanobind's own sources do not get this project's warnings.
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
-nanobind_add_module(softlock_python NB_SUPPRESS_WARNINGS NB_DOMAIN softlock NOMINSIZE ${sources})
-get_directory_property(warnings DIRECTORY ${PROJECT_SOURCE_DIR} COMPILE_OPTIONS)
-target_compile_options(softlock_python PRIVATE ${warnings})
-target_include_directories(softlock_python PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(softlock_python PRIVATE SOFTLOCK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(softlock_python PRIVATE softlock::io)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # Frameworks bring their own copies of the libraries that are linked in here.
-  target_link_options(softlock_python PRIVATE LINKER:--exclude-libs,ALL)
+# softlock_python_module(TARGET FOLDER SOURCE...) builds the extension in a folder, beside links to the Python files.
+function(softlock_python_module target package)
+  nanobind_add_module(${target} NB_SUPPRESS_WARNINGS NB_DOMAIN softlock NOMINSIZE ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE softlock_binding softlock::io)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Frameworks bring their own copies of the libraries that are linked in here.
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
+
+  set(source ${PROJECT_SOURCE_DIR}/python/softlock)
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${source} ${source}/*.py ${source}/*.pyi ${source}/py.typed)
+  foreach(module IN LISTS modules)
+    file(CREATE_LINK ${source}/${module} ${package}/${module} SYMBOLIC)
+  endforeach()
+endfunction()
+
+softlock_python_module(softlock_python ${CMAKE_CURRENT_BINARY_DIR}/softlock binding/cuda.cpp)
+if(SOFTLOCK_HAS_CUDA)
+  target_compile_definitions(softlock_python PRIVATE SOFTLOCK_HAS_CUDA)
+  target_link_libraries(softlock_python PRIVATE softlock::cuda)
 endif()
 
-set(package ${CMAKE_CURRENT_BINARY_DIR}/softlock)
-set_target_properties(softlock_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-file(MAKE_DIRECTORY ${package})
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/softlock softlock/*.py* softlock/py.typed)
-foreach(module IN LISTS modules)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/softlock/${module} ${package}/${module} SYMBOLIC)
-endforeach()
+# The rest of the binding, which the tests also link with the CUDA emulator.
+file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/cuda\\.cpp$")
+add_library(softlock_binding OBJECT ${sources})
+nanobind_set_visibility(softlock_binding)
+target_include_directories(softlock_binding PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(softlock_binding PRIVATE NB_DOMAIN=softlock SOFTLOCK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(softlock_binding PRIVATE nanobind-static softlock::io)
+
+get_directory_property(warnings DIRECTORY ${PROJECT_SOURCE_DIR} COMPILE_OPTIONS)
+set_property(TARGET softlock_python softlock_binding APPEND PROPERTY COMPILE_OPTIONS ${warnings})
 
 if(SKBUILD)
   install(TARGETS softlock_python LIBRARY DESTINATION softlock COMPONENT python)

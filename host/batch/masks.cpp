@@ -1,35 +1,19 @@
 #include "softlock/masks.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <utility>
 #include <vector>
 
-#include "kernels/mask_ids.hpp"
+#include "host/batch/mask_layers.hpp"
 #include "softlock/error.hpp"
 
 namespace softlock {
 namespace {
 
 namespace mask_id = detail::mask_id;
-
-struct Layer {
-  const char* name;
-  const TileBatch* tiles;  ///< Null if it was not given.
-  std::uint8_t bit;        ///< 0 for the directions, which must come after the traps.
-};
-
-std::array<Layer, 7> layers_of(const Masks& masks) {
-  const auto given = [](const std::optional<TileBatch>& layer) { return layer ? &*layer : nullptr; };
-  return {{{"base", &masks.base, mask_id::base},
-           {"trap", &masks.trap, mask_id::trap},
-           {"key", &masks.key, mask_id::key},
-           {"door", &masks.door, mask_id::door},
-           {"start", given(masks.start), mask_id::start},
-           {"goal", given(masks.goal), mask_id::goal},
-           {"direction", given(masks.direction), 0}}};
-}
+using detail::layers_of;
+using detail::MaskLayer;
 
 std::string describe(Shape shape) {
   return std::to_string(shape.count) + "x" + std::to_string(shape.height) + "x" + std::to_string(shape.width);
@@ -61,21 +45,20 @@ void merge(const TileBatch& layer, std::uint8_t* ids, Combine combine) {
 }
 
 template <class Value>
-void merge(const Layer& layer, std::uint8_t* ids) {
+void merge(const MaskLayer& layer, std::uint8_t* ids) {
   if (layer.bit == 0) {
     merge<Value>(*layer.tiles, ids,
                  [](std::uint8_t id, Value value) { return mask_id::directed(id, value); });
   } else {
-    merge<Value>(*layer.tiles, ids, [bit = layer.bit](std::uint8_t id, Value value) {
-      return static_cast<std::uint8_t>(id | (value != 0 ? bit : 0));
-    });
+    merge<Value>(*layer.tiles, ids,
+                 [bit = layer.bit](std::uint8_t id, Value value) { return mask_id::marked(id, value, bit); });
   }
 }
 
 }  // namespace
 
 Shape Masks::shape() const {
-  for (const Layer& layer : layers_of(*this)) {
+  for (const MaskLayer& layer : layers_of(*this)) {
     if (layer.tiles == nullptr || layer.tiles->shape == base.shape) continue;
     throw Error(ErrorCode::bad_batch, std::string("the layer '") + layer.name + "' is " +
                                           describe(layer.tiles->shape) + ", but 'base' is " +
@@ -120,7 +103,7 @@ TileBatch Masks::stack(std::span<std::uint8_t> ids) const {
                                           " tiles, but the layers are " + describe(common));
   }
   std::ranges::fill(ids, 0);
-  for (const Layer& layer : layers_of(*this)) {
+  for (const MaskLayer& layer : layers_of(*this)) {
     if (layer.tiles == nullptr) continue;
     switch (size_of(layer.tiles->type)) {
       case 1: merge<std::uint8_t>(layer, ids.data()); break;
@@ -143,7 +126,7 @@ std::string Masks::why_invalid(std::size_t level) const {
                             std::to_string(tile % base.shape.width);
   if (*found / mask_id::trap > mask_id::bad_direction) return place + ": a trap's direction is not 0 to 4";
   std::string names = *found >= mask_id::trap ? "trap" : "";
-  for (const Layer& layer : layers_of(*this)) {
+  for (const MaskLayer& layer : layers_of(*this)) {
     if ((*found % mask_id::trap & layer.bit) > mask_id::base)
       names.append(names.empty() ? "" : " and ").append(layer.name);
   }

@@ -1,5 +1,5 @@
 # The tests compile these same sources for the emulator, with or without nvcc.
-set(kernels copy.cu full_trial.cu quick_trial.cu select.cu survey.cu)
+set(kernels copy.cu full_trial.cu masks.cu quick_trial.cu select.cu survey.cu)
 set(sources axes.cpp backend.cpp conveyor.cpp engine.cpp host_judge.cpp runtime.cpp stage.cpp validator.cpp)
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

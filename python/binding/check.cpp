@@ -66,6 +66,8 @@ void bind_check(nb::module_& module) {
            })
       .def("rule_bits",
            [](const ValidatorPool& pool) { return rule_bits(pool.legend(), pool.options().rules); })
+      .def_prop_ro("has_house_rules",
+                   [](const ValidatorPool& pool) { return (pool.options().rules & rule::house) != 0; })
       .def_prop_ro("threads", [](const ValidatorPool& pool) { return pool.options().threads; })
       .def_prop_ro("backend", [](const ValidatorPool& pool) { return pool.options().backend; })
       .def("check", check);

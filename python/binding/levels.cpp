@@ -130,7 +130,6 @@ bool read_piece(const Piece::Candidate& text, const Legend& legend, const Visit&
   } catch (const Error& error) {
     cause = error.what();
   }
-  chunk.source.reset();
   return cause.empty() ? visit(chunk) : read_piece(Piece::Malformed{cause}, legend, visit);
 }
 

@@ -36,6 +36,7 @@ NB_MODULE(_core, module) {
   bind_levels(module);
   bind_check(module);
   bind_explain(module);
+  bind_cuda(module);
   bind_masks(module);
   bind_zones(module);
 }

@@ -62,6 +62,11 @@ class Unknown(Framework):
     def exportable(self, array: Array) -> Array:
         return array
 
+    def on_host(self, array: Array) -> Array:
+        if self.gpu is not None:
+            raise BatchError(f"this call cannot read a {type(array).__name__} on a GPU; copy it to the host")
+        return array
+
 
 class Torch(Framework):
     def __init__(self, tensor: Array) -> None:

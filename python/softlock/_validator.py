@@ -4,10 +4,12 @@ import numbers
 from collections.abc import Iterable
 from typing import Any
 
-from . import _core, _legend
-from ._errors import OptionError
+import numpy as np
+
+from . import _core, _gpu, _legend
+from ._errors import BatchError, OptionError
 from ._explanation import Explanation
-from ._frameworks import Array
+from ._frameworks import Array, framework_of
 from ._levels import Levels, as_array, pieces_of
 from ._metrics import Metrics
 from ._result import Result
@@ -43,7 +45,8 @@ class Validator:
             self._legend, _core.parse_rules("default" if self._asked is None else self._asked, self._legend)
         )
         self._bits = self._pool.rule_bits()
-        self._mask_pools: dict[tuple[bool, int], _core.Pool] = {}
+        self._gpus = _gpu.Gpus(self._pool)
+        self._mask_pools: dict[tuple[bool, int], _gpu.Gpus] = {}
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -61,14 +64,20 @@ class Validator:
     def backend(self) -> str:
         return self._pool.backend
 
-    def check(self, levels: Levels, *, channel_axis: int | None = None, metrics: bool = False) -> Result:
+    def check(
+        self, levels: Levels, *, channel_axis: int | None = None, metrics: bool = False, wait: bool = True
+    ) -> Result:
         """Gives each level a verdict. One level is a batch of one.
 
         Args:
             levels: (N, H, W) or (H, W) integer ids, nested lists, text, a path, or a list of those.
             channel_axis: Makes `levels` scores, such as (N, C, H, W) with 1. A tile is its best channel.
             metrics: Also fills in `Result.metrics`.
+            wait: With False, a CUDA array's work is only queued, and a very large level may be left deferred.
         """
+        place = None if type(levels) is np.ndarray else framework_of(levels)
+        if place and not metrics and not self._pool.has_house_rules and _gpu.can_judge(place):
+            return Result(self._gpus.check(levels, channel_axis, place, wait), self._bits, place)
         pieces, framework = pieces_of(levels, channel_axis, self._legend)
         if not metrics:
             return Result(self._pool.check(pieces), self._bits, framework)
@@ -114,9 +123,18 @@ class Validator:
         given = {"base": base, "trap": trap, "key": key, "door": door}
         given |= {name: layer for name, layer in optional.items() if layer is not None}
         layers = {name: as_array(layer, f"the layer '{name}'") for name, layer in given.items()}
-        masks = _core.Masks({name: framework.on_host(layer) for name, (layer, framework) in layers.items()})
-        pool = self._mask_pool(masks, bool(spent))
-        return Result(_core.check_masks(pool, masks), pool.rule_bits(), layers["base"][1])
+        place = layers["base"][1]
+        if any(framework.gpu != place.gpu for _, framework in layers.values()):
+            raise BatchError("the layers must all be on one device")
+        if on_gpu := _gpu.can_judge(place):
+            masks = _core.Masks(_gpu.export_layers(layers))
+        else:
+            masks = _core.Masks(
+                {name: framework.on_host(layer) for name, (layer, framework) in layers.items()}
+            )
+        gpus = self._mask_pool(masks, bool(spent))
+        verdicts = gpus.check_masks(masks, place) if on_gpu else _core.check_masks(gpus.pool, masks)
+        return Result(verdicts, gpus.pool.rule_bits(), place)
 
     def zones(self, levels: Levels, *, channel_axis: int | None = None) -> Zones:
         """Each level's label image and zone graph. It takes what `check` does."""
@@ -156,11 +174,11 @@ class Validator:
     def _new_pool(self, legend: _core.Legend, rules: int) -> _core.Pool:
         return _core.Pool(legend, rules, self._budget, self._threads, self._backend)
 
-    def _mask_pool(self, masks: _core.Masks, spent: bool) -> _core.Pool:
+    def _mask_pool(self, masks: _core.Masks, spent: bool) -> _gpu.Gpus:
         legend = _core.mask_legend(spent)
         rules = masks.rules(None if self._asked is None else _core.parse_rules(self._asked, legend))
         if (spent, rules) not in self._mask_pools:
-            self._mask_pools[spent, rules] = self._new_pool(legend, rules)
+            self._mask_pools[spent, rules] = _gpu.Gpus(self._new_pool(legend, rules))
         return self._mask_pools[spent, rules]
 
 

@@ -140,6 +140,20 @@ def test_a_missing_column_is_named(validator, levels):
         filter_dataset(ray.data.from_numpy(levels), validator, "tiles")
 
 
+def test_gpu_workers_use_the_cuda_back_end(cluster, validator, levels):
+    """The node claims a GPU whether or not the machine has one."""
+    node = cluster.add_node(**NODE, num_gpus=1)
+    try:
+        dataset = ray.data.from_numpy(levels)
+        if softlock.backends()["cuda"]:
+            assert filter_dataset(dataset, validator, num_gpus=1).summary == validator.check(levels).summary()
+        else:
+            with pytest.raises(Exception, match="back end 'cuda'"):
+                filter_dataset(dataset, validator, num_gpus=1)
+    finally:
+        cluster.remove_node(node)
+
+
 def test_a_node_is_lost_part_way(cluster, validator, candidates, tmp_path):
     (doomed,) = cluster.worker_nodes
     doomed_id = doomed.node_id
