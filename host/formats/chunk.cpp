@@ -23,7 +23,7 @@ void for_each_batch(const Chunk& chunk, std::span<Result> results, const char* n
 }
 
 std::string place_of(const Chunk& chunk, std::size_t index, std::size_t y, std::size_t x) {
-  const std::string in_array = "row " + std::to_string(y) + ", column " + std::to_string(x);
+  std::string in_array = "row " + std::to_string(y) + ", column " + std::to_string(x);
   switch (chunk.source ? chunk.source->format : FileFormat::npy) {
     case FileFormat::text:
     case FileFormat::csv:

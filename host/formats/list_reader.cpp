@@ -124,11 +124,12 @@ class ListReader final : public ScanningReader {
       const std::optional<char> mark = next_mark();
       if (!mark && inside_) refuse("it is truncated inside the list of levels");
       if (!mark) return false;
-      if (inside_ && !after_level && mark != ']') return true;
-      if (inside_ ? mark != ',' && mark != ']' : mark != '[')
-        refuse(inside_ ? "expected ',' or ']'" : "expected '['");
+      const char byte = *mark;
+      if (inside_ && !after_level && byte != ']') return true;
+      if (inside_ && byte != ',' && byte != ']') refuse("expected ',' or ']'");
+      if (!inside_ && byte != '[') refuse("expected '['");
       scanner_.skip(1);
-      inside_ = mark != ']';
+      inside_ = byte != ']';
       after_level = false;
     }
   }
