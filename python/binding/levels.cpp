@@ -195,7 +195,7 @@ std::string why_invalid(const Chunk& chunk, std::size_t level, const Legend& leg
 }
 
 void bind_levels(nb::module_& module) {
-  nb::class_<Piece>(module, "Piece");
+  static_cast<void>(nb::class_<Piece>(module, "Piece"));
   module.def("array_piece", array_piece, nb::arg("array"), nb::arg("channel_axis").none(),
              nb::arg("characters"));
   module.def("file_piece", [](const nb::bytes& path) { return Piece{Piece::File{to_string(path)}}; });
