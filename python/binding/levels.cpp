@@ -1,7 +1,9 @@
 #include "python/binding/levels.hpp"
 
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <algorithm>
 #include <array>
@@ -89,6 +91,16 @@ Piece array_piece(nb::handle object, std::optional<std::ptrdiff_t> channel_axis,
   return {Piece::View{array, tiles}};
 }
 
+using Cell = std::pair<std::int64_t, std::int64_t>;
+
+Piece file_piece(const nb::bytes& path, std::optional<Cell> start, const std::vector<Cell>& goals, bool join,
+                 const std::string& array) {
+  ReadOptions options{.join_worlds = join, .array = array};
+  if (start) options.start = {start->first, start->second};
+  for (const auto& [x, y] : goals) options.goals.push_back({x, y});
+  return {Piece::File{to_string(path), options}};
+}
+
 bool read_all(LevelReader& reader, const Visit& visit) {
   for (Chunk chunk; reader.read(chunk);) {
     if (!visit(chunk)) return false;
@@ -104,7 +116,7 @@ bool read_piece(const Piece::View& view, const Legend& /*legend*/, const Visit& 
 }
 
 bool read_piece(const Piece::File& file, const Legend& legend, const Visit& visit) {
-  return read_all(*open_levels(file.path, legend), visit);
+  return read_all(*open_levels(file.path, legend, file.options), visit);
 }
 
 bool read_piece(const Piece::Text& text, const Legend& legend, const Visit& visit) {
@@ -198,7 +210,8 @@ void bind_levels(nb::module_& module) {
   static_cast<void>(nb::class_<Piece>(module, "Piece"));
   module.def("array_piece", array_piece, nb::arg("array"), nb::arg("channel_axis").none(),
              nb::arg("characters"));
-  module.def("file_piece", [](const nb::bytes& path) { return Piece{Piece::File{to_string(path)}}; });
+  module.def("file_piece", file_piece, nb::arg("path"), nb::arg("start").none(), nb::arg("goals"),
+             nb::arg("join"), nb::arg("array"));
   module.def("text_piece", [](const nb::bytes& text) { return Piece{Piece::Text{to_string(text)}}; });
   module.def("candidate_piece",
              [](const nb::bytes& text) { return Piece{Piece::Candidate{to_string(text)}}; });

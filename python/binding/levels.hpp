@@ -30,6 +30,7 @@ struct Piece {
   };
   struct File {
     std::string path;
+    ReadOptions options;
   };
   struct Text {
     std::string bytes;

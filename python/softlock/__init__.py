@@ -10,6 +10,7 @@ from . import _core
 from ._core import backends, presets
 from ._errors import BackendError, BatchError, Error, FileError, LegendError, OptionError
 from ._explanation import Cause, DeadEnd, Explanation
+from ._levels import File
 from ._metrics import Metrics
 from ._result import Result, Summary
 from ._validator import Validator
@@ -24,6 +25,7 @@ __all__ = [
     "DeadEnd",
     "Error",
     "Explanation",
+    "File",
     "FileError",
     "Item",
     "LegendError",

@@ -4,6 +4,7 @@ import numbers
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,25 @@ Levels = Any
 _PLAIN = frozenset(map(np.dtype, "bBhHiIlLqQf"))
 _LINE_END = re.compile(rb"[\r\n]")
 _LIKE_A_PATH = re.compile(r"/|\.[a-z0-9]{2,5}$")
+
+
+@dataclass(frozen=True)
+class File:
+    """A path, with the command's options for reading it. Cells are (x, y), as the editor numbers them."""
+
+    path: str | os.PathLike[str]
+    _: KW_ONLY
+    start: tuple[int, int] | None = None
+    """Replaces each level's own starts."""
+    goals: Sequence[tuple[int, int]] = ()
+    """If there are any, they replace each level's own goals."""
+    join: bool = False
+    """Reads the levels of an LDtk world as one."""
+    array: str = ""
+    """The only array to read from an .npz."""
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
 
 
 class EachALevel(list[Any]):
@@ -75,7 +95,8 @@ def _array(array: Array, framework: Framework, channel_axis: int | None) -> _cor
 
 
 def _file(path: Any) -> _core.Piece:
-    return _core.file_piece(encode_path(path))
+    file = path if isinstance(path, File) else File(path)
+    return _core.file_piece(encode_path(file.path), file.start, file.goals, file.join, file.array)
 
 
 def _utf8(text: Any) -> bytes:

@@ -190,6 +190,21 @@ def test_files(validator, levels, expected, tmp_path):
     assert outcome(validator.check(str(first))) == outcome(validator.check(levels[:50]))
 
 
+def test_a_map_with_the_commands_options(tmp_path):
+    path = tmp_path / "a.map"
+    path.write_text("type octile\nheight 2\nwidth 4\nmap\n..@.\n..@.\n")
+    maps = [softlock.File(path, start=(0, 1), goals=[goal]) for goal in [(1, 0), (3, 0)]]
+    validator = softlock.Validator({".": "floor", "@": "wall", "S": "start", "G": "goal"})
+    assert validator.check(maps).broken["unwinnable"].tolist() == [False, True]
+    assert validator.check(maps[0]).passed.all()
+    assert validator.check(path).broken["start"].all()
+
+
+def test_one_array_of_an_archive(validator, tmp_path):
+    np.savez_compressed(tmp_path / "a.npz", bad=grid(BAD), good=grid(GOOD))
+    assert validator.check(softlock.File(tmp_path / "a.npz", array="good")).passed.tolist() == [True]
+
+
 def test_a_row_of_tiles_is_never_a_path(validator, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "SG.abc").write_text(BAD)
