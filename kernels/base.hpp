@@ -145,6 +145,13 @@ SOFTLOCK_INLINE void keep_loop() {
 #endif
 }
 
+/// Stops the compiler from merging the stores before it with those after.
+SOFTLOCK_INLINE void keep_memory() {
+#ifndef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
+#endif
+}
+
 SOFTLOCK_INLINE size_t ceil_div(size_t value, size_t unit) { return (value + unit - 1) / unit; }
 
 }  // namespace SOFTLOCK_ISA

@@ -68,10 +68,14 @@ class WordGraph {
     if (arena.ran_out()) return;
     rows_ = first + group_words;
     leaves_ = 0;
-    // Whole blocks take a few vector stores each, where an exact count would call memset.
+    // Whole blocks take a few vector stores each. An exact count would call memset, and GCC would clear more
+    // than a cache line at once with a slow string instruction.
     for (u64* block = first; block != first + words; block += 32) {
-      for (u32 i = 0; i < 32; ++i) block[i] = 0;
-      keep_loop();
+      SOFTLOCK_UNROLL
+      for (u32 line = 0; line < 32; line += 8) {
+        for (u32 i = 0; i < 8; ++i) block[line + i] = 0;
+        keep_memory();
+      }
     }
   }
 

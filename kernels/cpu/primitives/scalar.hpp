@@ -1,6 +1,8 @@
 // For any CPU: one 16-byte lane, in the compiler's own generic vectors.
 #pragma once
 
+#include <utility>
+
 #include "kernels/base.hpp"
 
 namespace softlock::detail {
@@ -27,12 +29,17 @@ SOFTLOCK_INLINE Bytes repeat_byte(u32 value) { return Bytes{} + static_cast<u8>(
 SOFTLOCK_INLINE void store_bytes(u8* to, Bytes bytes) { store_as(to, bytes); }
 
 SOFTLOCK_INLINE Bytes lookup(Bytes table, Bytes index) {
-  const Bytes nibbles = index & 15;
+  // From memory, each byte is one load. Left in registers, each would be extracted anew.
+  u8 entries[16];
+  u8 nibbles[16];
+  store_as(entries, table);
+  store_as<Bytes>(nibbles, index & 15);
+  asm("" : "+m"(entries), "+m"(nibbles));
   u64 halves[2] = {};
   SOFTLOCK_UNROLL
   for (u32 i = 0; i < 8; ++i) {
-    halves[0] |= u64{table[nibbles[i]]} << 8 * i;
-    halves[1] |= u64{table[nibbles[i + 8]]} << 8 * i;
+    halves[0] |= u64{entries[nibbles[i]]} << 8 * i;
+    halves[1] |= u64{entries[nibbles[i + 8]]} << 8 * i;
   }
   return bytes_of(halves[0], halves[1]) & reinterpret_cast<Bytes>(index < 128);
 }
@@ -61,15 +68,14 @@ SOFTLOCK_INLINE Bytes choose(Mask mask, Bytes yes, Bytes no) { return (yes & mas
 SOFTLOCK_INLINE Bytes nudge(Bytes values, Mask up, Mask down) { return values - up + down; }
 
 /// Takes `Size` bytes from `a` and from `b` in turn, beginning at byte `From`.
+template <u32 Size, u32 From, u32... I>
+SOFTLOCK_INLINE Bytes zip(Bytes a, Bytes b, std::integer_sequence<u32, I...> /*bytes*/) {
+  return __builtin_shufflevector(a, b, (I / Size % 2 * 16 + From + I / Size / 2 * Size + I % Size)...);
+}
+
 template <u32 Size, u32 From>
 SOFTLOCK_INLINE Bytes zip(Bytes a, Bytes b) {
-  Bytes zipped{};
-  for (u32 i = 0; i < 16; ++i) {
-    // Not one expression: with -fsanitize=undefined, GCC 12 miscompiles a subscript of a conditional.
-    const Bytes from = i / Size % 2 == 0 ? a : b;
-    zipped[i] = from[From + i / Size / 2 * Size + i % Size];
-  }
-  return zipped;
+  return zip<Size, From>(a, b, std::make_integer_sequence<u32, 16>{});
 }
 
 SOFTLOCK_INLINE Bytes zip_low_bytes(Bytes a, Bytes b) { return zip<1, 0>(a, b); }
