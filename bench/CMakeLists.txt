@@ -15,6 +15,7 @@ target_include_directories(softlock_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(softlock_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
 target_link_libraries(softlock_bench PRIVATE softlock::io benchmark::benchmark ${OpenCV_LIBS})
 
+add_subdirectory(sweep)
 if(SOFTLOCK_TESTS)  # It is judged by their reference.
   add_subdirectory(compare)
 endif()
