@@ -1,6 +1,8 @@
 // Blame for what is lost to steps that cannot be taken back.
 #include "host/explain/blame.hpp"
 
+#include <numeric>
+
 #include "host/explain/walker.hpp"
 #include "host/formats/strings.hpp"
 
@@ -141,36 +143,58 @@ bool Blame::bridge_needed_twice() {
   return true;
 }
 
+u32 Blame::keys_short(TileCode kind, u32 most) {
+  const auto enough = [&](u32 gifts) {
+    return Chart(level_, validator_, {.gift = kind, .gifts = gifts}).can_win() == true;
+  };
+  u32 too_few = 0;
+  u32 gifts = 1;
+  for (; !enough(gifts); gifts = std::min(2 * gifts, most)) {
+    if (gifts == most) return 0;
+    too_few = gifts;
+  }
+  while (gifts - too_few > 1) {
+    const u32 middle = std::midpoint(too_few, gifts);
+    (enough(middle) ? gifts : too_few) = middle;
+  }
+  return gifts;
+}
+
 bool Blame::small_keys_short() {
-  constexpr u32 most_counted = 8;
-  std::set<TileCode> kinds;
+  constexpr u64 most_counted = 1 << 16;
+  std::map<TileCode, u32> costs;
   for (u32 i = 0; i < board_.lock_count; ++i) {
-    if (board_.meanings[board_.locks[i]].spent) kinds.insert(board_.meanings[board_.locks[i]].key);
+    const FlatTile& lock = board_.meanings[board_.locks[i]];
+    if (lock.spent)
+      costs[lock.key] = std::min(cost_of(board_, board_.locks[i], chart_.locks()), most_counted);
   }
-  for (u32 gifts = 1; gifts <= most_counted; ++gifts) {
-    for (const TileCode kind : kinds) {
-      Chart chart(level_, validator_, {.gift = kind, .gifts = gifts});
-      const Journal journal(chart, Quest::win, chart.budget());
-      if (!journal.to_win) continue;
-      std::vector<u32> doors;
-      for (const Journal::Move& move : *journal.to_win) {
-        const u32 tile = chart.tile_of(move.to);
-        if (chart.locks().has(move.to) && level_.meaning(tile).spent && level_.meaning(tile).key == kind &&
-            std::ranges::count(doors, tile) == 0)
-          doors.push_back(tile);
-      }
-      const std::string count = gifts == 1 ? "one" : std::to_string(gifts);
-      say_.as("small-key-short") << "the player is " << count << " "
-                                 << io::in_quotes(say_.legend().tiles()[kind].kind)
-                                 << (gifts == 1 ? " key" : " keys") << " short: with " << count
-                                 << " more, a play would win";
-      if (!doors.empty())
-        say_ << ", opening the " << (doors.size() == 1 ? "lock " : "locks ") << AtEach{doors};
-      say_ << ".";
-      return true;
-    }
+  TileCode kind = 0;
+  u32 gifts = 0;
+  for (const auto& [key, cost] : costs) {
+    const u32 short_by = keys_short(key, cost);
+    if (short_by == 0 || (gifts != 0 && gifts <= short_by)) continue;
+    kind = key;
+    gifts = short_by;
   }
-  return false;
+  if (gifts == 0) return false;
+
+  Chart chart(level_, validator_, {.gift = kind, .gifts = gifts});
+  const Journal journal(chart, Quest::win, chart.budget());
+  std::vector<u32> doors;
+  for (const Journal::Move& move : journal.to_win.value()) {
+    const u32 tile = chart.tile_of(move.to);
+    if (chart.locks().has(move.to) && level_.meaning(tile).spent && level_.meaning(tile).key == kind &&
+        std::ranges::count(doors, tile) == 0)
+      doors.push_back(tile);
+  }
+  const std::string count = gifts == 1 ? "one" : io::with_commas(gifts);
+  say_.as("small-key-short") << "the player is " << count << " "
+                             << io::in_quotes(say_.legend().tiles()[kind].kind)
+                             << (gifts == 1 ? " key" : " keys") << " short: with " << count
+                             << " more, a play would win";
+  if (!doors.empty()) say_ << ", opening the " << (doors.size() == 1 ? "lock " : "locks ") << AtEach{doors};
+  say_ << ".";
+  return true;
 }
 
 }  // namespace softlock::detail

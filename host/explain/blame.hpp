@@ -50,6 +50,9 @@ class Blame {
   bool small_keys_short();
   void key_past_bridge(u32 lock, Nodes kept);
 
+  /// The fewest more keys of a spent kind with which a win is found, or 0 if `most` are too few.
+  u32 keys_short(TileCode kind, u32 most);
+
   /// The tile at which a shortest way over `ground`, from a tile to a key, leaves the nodes `upstream`.
   u32 drop_on_the_way(u32 tile, u32 key, const Nodes& ground, const Nodes& upstream);
 

@@ -47,6 +47,11 @@ std::optional<std::int64_t> whole_number(std::string_view text) {
   return static_cast<std::int64_t>(real);
 }
 
+CellParser::CellParser(const Legend& legend) : digits_are_ids_(!legend.spec().ids.empty()) {
+  for (char digit = '0'; digit <= '9'; ++digit)
+    digits_are_tiles_ |= legend.code(digit, Alphabet::characters) != unknown_tile;
+}
+
 void CellParser::begin() {
   grid_.clear();
   column_ = 0;
@@ -68,6 +73,7 @@ void CellParser::add_number(std::int64_t number) {
 
 void CellParser::add_character(char32_t character) {
   const bool is_digit = character >= '0' && character <= '9';
+  if (is_digit && digits_are_ids_ && !digits_are_tiles_) return add_number(character - '0');
   (is_digit ? has_digits_ : has_characters_) = true;
   add(is_digit ? digit_base + (character - '0') : character);
 }

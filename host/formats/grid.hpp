@@ -55,7 +55,7 @@ struct Grid {
 /// Builds a grid from cells that are numbers or characters. It throws a Fault for what is no grid of tiles.
 class CellParser {
  public:
-  explicit CellParser(const Legend& legend) : digits_are_ids_(!legend.spec().ids.empty()) {}
+  explicit CellParser(const Legend& legend);
 
   void begin();
   void add_number(std::int64_t number);
@@ -73,6 +73,7 @@ class CellParser {
   void add(std::int64_t value);
 
   bool digits_are_ids_;
+  bool digits_are_tiles_ = false;  ///< Whether the legend has a meaning for any as a character.
   Grid grid_;
   std::size_t column_ = 0;
   bool has_numbers_ = false;

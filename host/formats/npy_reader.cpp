@@ -24,6 +24,10 @@ Element element_of(const Input& input, std::string_view dtype) {
   if (code == "U1") return {TileType::uint32, Alphabet::characters, swapped};
   constexpr std::array<std::string_view, 8> integers = {"u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8"};
   const auto* found = std::ranges::find(integers, code);
+  if (code.starts_with('U') || code.starts_with('S')) {
+    input.refuse("it holds strings of dtype " + in_quotes(dtype) +
+                 ", but a tile is one character; save a character an element, as dtype 'U1'");
+  }
   if (found == integers.end()) {
     const std::string kind = code.starts_with('f')   ? "floating-point numbers"
                              : code.starts_with('O') ? "Python objects"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "host/formats/strings.hpp"
@@ -20,6 +21,17 @@ inline NamedTile class_selector(std::string_view text) {
   }
   named.name = text;
   return named;
+}
+
+/// Whether a house rule's name, which may have fields, takes in an entry of the legend.
+inline bool selects(std::string_view name, const NamedTile& entry) {
+  const NamedTile wanted = class_selector(name);
+  return entry.name == name ||
+         (entry.name == wanted.name && std::ranges::includes(entry.fields, wanted.fields));
+}
+
+inline bool selects(const HouseRule& rule, const NamedTile& entry) {
+  return std::ranges::any_of(rule.names, [&](const std::string& name) { return selects(name, entry); });
 }
 
 }  // namespace softlock::io

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/legend/selector.hpp"
+
 namespace softlock::maps {
 namespace {
 
@@ -58,7 +60,7 @@ Ink Roles::named(std::size_t index) const {
   Ink ink = entry.tile ? plain(named_id(index)) : Ink{.ignored = true};
   ink.opening = entry.opening;
   ink.counted = std::ranges::any_of(legend_.spec().house_rules,
-                                    [&](const HouseRule& rule) { return rule.names.contains(entry.name); });
+                                    [&](const HouseRule& rule) { return io::selects(rule, entry); });
   return ink;
 }
 

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "host/legend/selector.hpp"
+
 namespace softlock::detail {
 namespace {
 
@@ -25,7 +27,7 @@ struct Names {
   Names(const Legend& legend, Rules rules) {
     for_each_rule(rules, [&](u32 rule) {
       for (size_t i = 0; i < legend.spec().named.size(); ++i) {
-        if (rule_at(legend, rule).names.contains(legend.spec().named[i].name)) named[i] |= Rules{1} << rule;
+        if (io::selects(rule_at(legend, rule), legend.spec().named[i])) named[i] |= Rules{1} << rule;
       }
       for (const char32_t tile : rule_at(legend, rule).tiles) tiles[tile] |= Rules{1} << rule;
       for (const std::int64_t id : rule_at(legend, rule).ids) {

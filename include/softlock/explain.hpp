@@ -26,7 +26,8 @@ struct Caption {
   bool as_editor = false;  ///< Sentences say "x 5, y 3" rather than "row 3, column 5".
 
   static Caption of(const Chunk& chunk, std::size_t index, std::string title) {
-    return {std::move(title), chunk.origin(index), !chunk.labels.empty()};
+    const bool moving_ai = chunk.source && chunk.source->format == FileFormat::movingai;
+    return {std::move(title), chunk.origin(index), moving_ai || !chunk.labels.empty()};
   }
 };
 

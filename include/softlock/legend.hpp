@@ -75,8 +75,9 @@ struct HouseRule {
   std::string name{};
   std::set<char32_t> tiles{};  ///< The tiles that it is about, in text and in arrays.
   std::set<std::int64_t> ids{};
-  std::set<std::string>
-      names{};  ///< And in editors' maps: every entry of LegendSpec::named with such a name.
+  /// And in editors' maps: each entry of LegendSpec::named with the name and fields of one, as
+  /// "Item[type=Wood]".
+  std::set<std::string> names{};
   std::uint32_t least_count = 0;
   std::uint32_t most_count = UINT32_MAX;
   std::uint32_t least_spacing = 0;  ///< Rows plus columns between any two.

@@ -13,7 +13,7 @@ from ._frameworks import Array, framework_of
 from ._levels import Levels, as_array, pieces_of
 from ._metrics import Metrics
 from ._result import Result
-from ._zones import Zones
+from ._zones import Tile, Zones
 
 
 class Validator:
@@ -139,7 +139,8 @@ class Validator:
     def zones(self, levels: Levels, *, channel_axis: int | None = None) -> Zones:
         """Each level's label image and zone graph. It takes what `check` does."""
         pieces, framework = pieces_of(levels, channel_axis, self._legend)
-        return Zones(_core.zones(self._pool, pieces), self._legend, framework)
+        tiles = [Tile(*tile) for tile in self._legend.tiles()]
+        return Zones(_core.zones(self._pool, pieces), tiles, framework)
 
     def replace(self, **options: Any) -> "Validator":
         """A validator with the same legend, and these of `rules`, `budget`, `threads` and `backend`."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._errors import BatchError
@@ -54,13 +55,40 @@ class LevelZones:
     """Why the level is invalid, if it is. It then has no zones."""
 
 
-class Zones(Sequence[LevelZones]):
-    """The zones of each level of a batch."""
+class _Copy:
+    """What the library holds of a level's zones, in a form that pickles."""
 
-    def __init__(self, levels: list[_core.LevelZones], legend: _core.Legend, framework: Framework) -> None:
+    def __init__(self, level: "_core.LevelZones | _Copy") -> None:
+        self._count: int = level.count()
+        self._labels: NDArray[np.int32] = level.labels().copy()
+        self._graph: Any = level.graph()
+        self._why_invalid: str = level.why_invalid()
+
+    def count(self) -> int:
+        return self._count
+
+    def labels(self) -> NDArray[np.int32]:
+        return self._labels
+
+    def graph(self) -> Any:
+        return self._graph
+
+    def why_invalid(self) -> str:
+        return self._why_invalid
+
+
+class Zones(Sequence[LevelZones]):
+    """The zones of each level of a batch. Once pickled, it gives NumPy arrays."""
+
+    def __init__(
+        self, levels: Sequence[_core.LevelZones | _Copy], tiles: list[Tile], framework: Framework
+    ) -> None:
         self._levels = levels
-        self._tiles = [Tile(*tile) for tile in legend.tiles()]
+        self._tiles = tiles
         self._framework = framework
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Zones, ([_Copy(level) for level in self._levels], self._tiles, Framework())
 
     def __len__(self) -> int:
         return len(self._levels)

@@ -28,6 +28,11 @@ TEST_F(Maps, AMapWithNoStartGetsAdvice) {
   EXPECT_THAT(output_of("softlock check a.map --start 0,0 --goal 2,0"), Not(HasSubstr("--start X,Y")));
 }
 
+TEST_F(Maps, AMovingAiMapIsExplainedInXAndY) {
+  write("a.map", "type octile\nheight 1\nwidth 3\nmap\n.@.\n");
+  EXPECT_THAT(output_of("softlock explain a.map --start 0,0 --goal 2,0", 1), HasSubstr("goal at x 2, y 0"));
+}
+
 TEST_F(Maps, InitKeepsOddNamesAsText) {
   write("odd.tmx",
         "<map width='1' height='1' tilewidth='1' tileheight='1'><layer name='a&#10;[x]'><data "

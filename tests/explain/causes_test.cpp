@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "softlock/explain.hpp"
 #include "tests/explain/played.hpp"
 
@@ -48,6 +50,16 @@ TEST(Causes, EachKindNamesTheRightTiles) {
     ASSERT_NE(cause, why.causes.end());
     EXPECT_EQ(cause->kind, example.kind);
     EXPECT_EQ(cause->places, example.places);
+  }
+}
+
+TEST(Causes, AShortageIsCountedHoweverLarge) {
+  for (const int missing : {2, 7, 21}) {
+    std::string row = "Sk";
+    for (int door = 0; door <= missing; ++door) row += "K.";
+    const Grid level = from_rows({row + "G"});
+    EXPECT_THAT(explain(Validator(), batch_of(level)).causes.at(0).sentence,
+                testing::StartsWith("The player is " + std::to_string(missing) + " 'k' keys short"));
   }
 }
 

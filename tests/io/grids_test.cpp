@@ -64,6 +64,7 @@ TEST(Csv, ABadLevelNamesItsPlaceAndSparesTheRest) {
                   "line 7, column 2: the cell is empty", HasSubstr("line 9, column 1: 'wall' is neither"),
                   HasSubstr("line 11, column 2: '0.5'"), HasSubstr("without row and column labels"), ".#",
                   "#."));
+  EXPECT_THAT(read_as("a.csv", "2,0\nx,x"), ElementsAre(HasSubstr("line 2, column 1: the level mixes")));
   EXPECT_THAT(read_as("a.csv", "0,1,2,3,4,5\n0,0,0,0,0,0"), ElementsAre(HasSubstr("numbers the columns")));
   EXPECT_THAT(read_as("a.csv", "0,1,2,3,4,5\n0,0,0,0,0,5"), ElementsAre(HasSubstr("numbers the columns")));
   EXPECT_THAT(read_as("a.csv", "nan,nan\n\nwall,wall\nwall,wall\n\n0,1"),

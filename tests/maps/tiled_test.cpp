@@ -154,6 +154,31 @@ TEST(Tiled, NoObjectOpensAWallOrIsLost) {
   EXPECT_THAT(counting_enemies("<object type='Enemy' x='99' y='5'/>"), HasSubstr("outside the level"));
 }
 
+TEST(Tiled, AHouseRuleCountsAClassByItsFields) {
+  const auto item = [](int x, const std::string& type) {
+    return "<object type='Item' y='5' x='" + std::to_string(x) +
+           "'><properties><property name='type' value='" + type + "'/></properties></object>";
+  };
+  const std::string map = tmx(3, 1,
+                              layer("1,1,1") + "<objectgroup>" + item(5, "Wood") + item(15, "Gold") +
+                                  item(25, "Wood") + "</objectgroup>");
+  const auto legend_for = [](const std::string& tiles) {
+    return map_legend(
+        "'Item[type=Wood]' = 'floor'\n'Item[type=Gold]' = 'floor'\n[rules.two]\ncount = 2\ntiles = '" +
+        tiles + "'");
+  };
+  const auto has_two = [&](const std::string& tiles) {
+    Validator validator(legend_for(tiles), {.rules = rule::house});
+    Chunk chunk;
+    parse_levels(map, validator.legend())->read(chunk);
+    return validator.check(chunk.level(0)).at(0).passed();
+  };
+  EXPECT_TRUE(has_two("Item[type=Wood]"));
+  EXPECT_FALSE(has_two("Item[type=Gold]"));
+  EXPECT_FALSE(has_two("Item"));
+  EXPECT_THROW(legend_for("Item[type=Iron]"), Error);
+}
+
 TEST(Tiled, IsometricObjectsAreInTheMapsOwnUnits) {
   const std::string start =
       "<map orientation='isometric' width='2' height='2' tilewidth='20' tileheight='10'>";

@@ -173,6 +173,13 @@ def test_zones_are_scipys_labels(validator, levels):
     np.testing.assert_array_equal(zones.counts, counts)
 
 
+def test_zones_pickle(validator, levels):
+    zones = validator.zones(levels[:3])
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(zones))))
+    np.testing.assert_array_equal(copy.labels, zones.labels)
+    assert [(z.nodes, z.links, z.items) for z in copy] == [(z.nodes, z.links, z.items) for z in zones]
+
+
 def test_zones_go_on_past_an_invalid_level(validator):
     zones = validator.zones(f"S?\n\n{GOOD}")
     assert zones.counts.tolist() == [0, 2]
