@@ -32,6 +32,7 @@ struct Sites {
   u32 mark_count;
   u32 gate_count;
   u32 zone_count;
+  u32 area;       ///< The level's, in tiles.
   bool touching;  ///< False only if no gate has a gate beside it.
 };
 

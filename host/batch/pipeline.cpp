@@ -9,7 +9,7 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 namespace {
 
-constexpr u32 group_positions = 4096;
+constexpr u32 group_positions = 8192;
 constexpr u32 most_group_levels = 64;
 constexpr size_t least_judge_bytes = size_t{1} << 20;
 

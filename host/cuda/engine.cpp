@@ -116,7 +116,8 @@ class Engine::Pass {
 
  private:
   [[nodiscard]] Records records(bool careless) const {
-    return {plan_.findings, careless ? plan_.careless_graphs : plan_.graphs, plan_.pool, d_verdicts_};
+    return {plan_.findings, careless ? plan_.careless_graphs : plan_.graphs, plan_.pool, d_verdicts_,
+            plan_.usual.area};
   }
 
   Queue new_queue() {

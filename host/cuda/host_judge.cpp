@@ -34,7 +34,7 @@ void HostJudge::judge(const Engine& engine, Shape shape, std::span<Verdict> verd
     for (const bool careless : {false, true}) {
       const Records records = {findings_.data<Finding>(),
                                (careless ? careless_graphs_ : graphs_).data<GraphRecord>(), pool_.data(),
-                               verdicts.data()};
+                               verdicts.data(), static_cast<u32>(shape.area())};
       for (auto level = static_cast<u32>(first); level < first + count; ++level) {
         while (
             !records.judge<true>(level, careless, legend, options.budget, {arena.data(), arena.size() * 8}))

@@ -28,6 +28,7 @@ struct Records {
   GraphRecord* graphs;
   u8* pool;
   Verdict* verdicts;
+  u32 area;  ///< Of each level.
 
   /// A verdict stays deferred for as long as any rule is pending.
   SOFTLOCK_INLINE void note(u32 level, const Finding& finding) const {
@@ -55,6 +56,7 @@ struct Records {
     sites.mark_count = graph.mark_count;
     sites.gate_count = graph.gate_count;
     sites.zone_count = graph.zone_count;
+    sites.area = area;
     sites.touching = graph.touching;
     const bool done = careless ? judge_careless<AnySize>(sites, legend, budget, arena, finding)
                                : judge_zones<AnySize>(sites, legend, budget, arena, finding);

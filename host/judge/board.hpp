@@ -25,6 +25,7 @@ struct Board {
   Bridge<Node>* bridges;  ///< By node. Only those of collapsing tiles mean anything.
   u16* locks;             ///< The codes of the level's doors and locked goals, each once.
   u32 lock_count;
+  u32 area;
   u32 start;      ///< The node of a start or of its zone, if there is one.
   bool directed;  ///< Whether any step cannot be taken back.
 
@@ -51,6 +52,7 @@ struct Board {
     const Sites<Place> sites = listed;
     meanings = legend.tiles;
     terms = legend.terms;
+    area = sites.area;
     const u32 first_lock = legend.first_door;
     const u32 codes = legend.tile_count;
     bridges = arena.take<Bridge<Node>>(node_count);

@@ -23,6 +23,7 @@ class Frontier {
   /// Whether storage ran out, which voids the search.
   [[nodiscard]] SOFTLOCK_INLINE bool full() const { return full_; }
   [[nodiscard]] SOFTLOCK_INLINE bool empty() const { return top_ == 0; }
+  [[nodiscard]] SOFTLOCK_INLINE u64 size() const { return top_; }
   [[nodiscard]] SOFTLOCK_INLINE u32 count() const { return count_; }
 
   /// Adds a move from the latest state. The stack is a ring: once it has room for a whole budget of moves,
@@ -34,21 +35,35 @@ class Frontier {
 
   SOFTLOCK_INLINE Move pop() { return moves_[--top_ & (room_ - 1)]; }
 
-  SOFTLOCK_INLINE void recall(u32 state, Set& used) const { ledger_.recall(state, used); }
+  /// Brings to the top a move that keeps to `way`, if there is one from the `first` on.
+  SOFTLOCK_INLINE bool prefer(u64 first, const Set& way) {
+    Move& top = moves_[(top_ - 1) & (room_ - 1)];
+    for (u64 depth = 1; depth <= lesser<u64>(top_ - first, budget_); ++depth) {
+      Move& place = moves_[(top_ - depth) & (room_ - 1)];
+      const Move move = place;
+      if (!way.has(move.to) || (move.bridge != 0 && !way.has(move.bridge))) continue;
+      place = top;
+      top = move;
+      return true;
+    }
+    return false;
+  }
+
+  /// Turns the set of the state `from` into that of `to`.
+  SOFTLOCK_INLINE void shift(u32 from, u32 to, Set& used) const { ledger_.shift(from, to, used); }
 
   /// Whether the next state will be compared with earlier ones. Most searches end before that could pay.
   [[nodiscard]] SOFTLOCK_INLINE bool comparing() const { return count_ >= unchecked_states; }
 
   /// Makes the player at `node`, with `used`, the latest state. Returns false if it has been seen before.
   /// `inherited` is the parent state's set.
-  SOFTLOCK_INLINE bool enter(const Graph& graph, u32 node, const Set& used, u32 parent,
-                             const Set& inherited) {
+  SOFTLOCK_INLINE bool enter(u32 node, const Set& used, u32 parent, const Set& inherited) {
     if (count_ == 0) open();
     if (count_ == room_ || !ledger_.record(count_, parent, inherited, used)) {
       full_ = true;
       return false;
     }
-    if (comparing() && !insert(graph, node, used)) return false;
+    if (comparing() && !insert(node, used, parent, inherited)) return false;
     ++count_;
     return true;
   }
@@ -69,15 +84,15 @@ class Frontier {
     ledger_.reserve(arena_, room_);
   }
 
-  SOFTLOCK_HD bool insert(const Graph& graph, u32 node, const Set& used) {
+  SOFTLOCK_HD bool insert(u32 node, const Set& used, u32 parent, const Set& inherited) {
     if (count_ * 2 > mask_) grow();
     const auto hash = static_cast<u32>(scramble(used.hash() ^ scramble(node)));
     u32 slot = hash & mask_;
     for (; slots_[slot] != 0; slot = (slot + 1) & mask_) {
       const u32 state = slots_[slot];
       if (hashes_[state] != hash || nodes_[state] != node) continue;
-      Set seen = graph.none();
-      recall(state, seen);
+      Set seen = inherited;
+      shift(parent, state, seen);
       if (!((seen - used) | (used - seen))) return false;
     }
     slots_[slot] = count_;

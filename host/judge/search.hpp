@@ -6,6 +6,7 @@
 // end is therefore just a win and such a position, both reachable: nothing has to be propagated back.
 #pragma once
 
+#include "host/judge/downstream.hpp"
 #include "host/judge/frontier.hpp"
 #include "host/judge/pruning.hpp"
 
@@ -52,6 +53,7 @@ class Search {
         floor_(graph_.every() - board.doors() - board.goals() - board.collapsing()),
         sought_(board.goals() | (quest == Quest::coverage ? board.keys() | board.doors() : graph_.none())),
         entered_(graph_.none()),
+        barred_(graph_.none()),
         budget_(budget),
         quest_(quest),
         won_(quest == Quest::careless),
@@ -72,8 +74,12 @@ class Search {
     typename Frontier<Graph>::Move move = {0, 0, static_cast<Node>(start)};
     Set inherited = graph_.none();
     Set used = given;
+    [[maybe_unused]] Set way = graph_.none();
+    u64 effort = 0;
     for (u32 expanded = 1;; ++expanded) {
-      if (expanded > eager_states && !(at_best(move.to, used) & sought_)) {
+      const u64 before = graph_.effort();
+      const u64 others = frontier_.size();
+      if (expanded > eager_states && seems_lost(move.to, used)) {
         stuck_ = true;
       } else {
         expand(move.to, used, move.state, inherited);
@@ -83,13 +89,21 @@ class Search {
       if (frontier_.empty() || (won_ && (stuck_ || quest_ == Quest::win))) {
         return {won_, stuck_, frontier_.empty(), false};
       }
-      if (expanded == lesser(eager_states, budget_) && !won_ && !(at_best(start, given) & sought_)) {
-        return {false, true, true, false};
+      if constexpr (Graph::large) {
+        if (expanded > unsteered_states && !won_ && frontier_.size() > others + 1)
+          steer(move.to, used, others, way);
       }
-      if (expanded == budget_) return {won_, stuck_, false, false};
+      effort += others == 0 ? 0 : graph_.effort() - before;
+      const bool spent = expanded == budget_ || effort > budget_ * links_per_state();
+      if (expanded == eager_states || (spent && expanded < eager_states)) {
+        if constexpr (Graph::large) bar_downstream_locks();
+        if (!won_ && !(at_best(start, given) & sought_)) return {false, true, true, false};
+      }
+      if (spent) return {won_, stuck_, false, false};
+      if (expanded == 1) inherited = used;
+      const u32 last_parent = move.state;
       move = frontier_.pop();
-      inherited = graph_.none();
-      frontier_.recall(move.state, inherited);
+      frontier_.shift(last_parent, move.state, inherited);
       used = inherited | ((board_.only(move.bridge) | board_.only(move.to)) &
                           (graph_.every() - (floor_ - board_.keys())));
     }
@@ -104,7 +118,7 @@ class Search {
     Flood<Graph> flood(graph_, board_.only(node));
     for (;;) {
       const Access<Graph> access = access_with(board_, used);
-      const Set unlocked = access.open | access.payable;
+      const Set unlocked = (access.open | access.payable) - barred_;
       if (board_.goals().has(node)) return flood.rim;
       flood.grow(graph_, ground | (unlocked - board_.goals()));
       if (!(flood.inside & access.wanted)) return flood.inside | (flood.rim & unlocked);
@@ -113,8 +127,45 @@ class Search {
   }
 
  private:
-  /// After this many states, each is first checked against at_best(). That would slow a short search down.
+  /// After this many, states are first checked against at_best(). That would slow a short search down.
   static constexpr u32 eager_states = 48;
+  static constexpr u32 unsteered_states = 8;
+
+  /// So that the budget bounds the time too, following this many links counts as a state. That is left out
+  /// while the player has had no other move.
+  [[nodiscard]] SOFTLOCK_INLINE u64 links_per_state() const { return greater(board_.area, 64U * 64) / 24; }
+
+  /// Whether nothing sought is left within reach. The longer that has not been so, the more seldom it looks.
+  SOFTLOCK_INLINE bool seems_lost(u32 node, const Set& used) {
+    if (unlooked_ != 0) {
+      --unlooked_;
+      return false;
+    }
+    const bool lost = !(at_best(node, used) & sought_);
+    unlooked_ = lost ? 0 : hopeful_;
+    hopeful_ = lost ? 0 : hopeful_ + 1;
+    return lost;
+  }
+
+  /// A key behind one collapsing tile would otherwise be fetched by every way there is, always in vain.
+  SOFTLOCK_OUTLINE void bar_downstream_locks() {
+    constexpr u32 most_tested = 16;
+    const Set shut = (board_.doors() | board_.goals()) - board_.tiles(code::goal) - entered_;
+    if (won_ || shut.count() > most_tested) return;
+    shut.for_each([&](u32 lock) {
+      if (Downstream<Graph>(board_).broken(graph_.every() - board_.only(lock))) barred_.add(lock);
+    });
+  }
+
+  /// Of the latest state's moves, makes one that heads for a goal, or else for a key, the next to be tried.
+  SOFTLOCK_OUTLINE void steer(u32 node, const Set& used, u64 first_move, Set& way) {
+    way -= used;
+    if (frontier_.prefer(first_move, way)) return;
+    const Access<Graph> access = access_with(board_, used);
+    const Set ground = enterable(access, used);
+    way = graph_.way(node, ground & sought_, access.wanted, ground - board_.goals());
+    frontier_.prefer(first_move, way);
+  }
 
   SOFTLOCK_INLINE void enter(const Set& nodes) {
     entered_ |= nodes;
@@ -130,7 +181,7 @@ class Search {
     Access<Graph> access = access_with(board_, used);
     if ((board_.goals() | board_.collapsing()).has(node)) {
       if (board_.goals().has(node)) return enter(board_.only(node));
-      if (frontier_.enter(graph_, node, used, parent, inherited)) leave_bridge(node, enterable(access, used));
+      if (frontier_.enter(node, used, parent, inherited)) leave_bridge(node, enterable(access, used));
       return;
     }
 
@@ -167,8 +218,7 @@ class Search {
     const Set bridges = (range.rim & board_.collapsing()) - used;
     if (choices || bridges) {
       if (bridges || frontier_.comparing()) find_home(home, range.inside);
-      if (!frontier_.enter(graph_, frontier_.comparing() ? home.inside.first() : node, used, parent,
-                           inherited)) {
+      if (!frontier_.enter(frontier_.comparing() ? home.inside.first() : node, used, parent, inherited)) {
         return;
       }
       if (frontier_.count() > Graph::unpruned_states) {
@@ -267,7 +317,10 @@ class Search {
   Set floor_;  ///< The nodes that are never shut.
   Set sought_;
   Set entered_;
+  Set barred_;  ///< Locks that are known never to open.
   u32 budget_;
+  u32 hopeful_ = 0;   ///< How many looks in a row have found the play not lost.
+  u32 unlooked_ = 0;  ///< How many states are to pass before the next.
   Quest quest_;
   bool won_;
   bool stuck_;

@@ -6,7 +6,7 @@
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
-/// Keeps only the words in which a state differs from its parent, so a deep search of a huge level stays
+/// Keeps only the bits in which a state differs from its parent, so a deep search of a huge level stays
 /// small.
 class WideLedger {
   struct Entry {
@@ -34,17 +34,20 @@ class WideLedger {
     for (u32 word = 0; word < used.size(); ++word) {
       if (used.word(word) == inherited.word(word)) continue;
       if (end == room_) return false;
-      changes_[end++] = {used.word(word), word};
+      changes_[end++] = {used.word(word) ^ inherited.word(word), word};
     }
     entries_[state] = {parent, end};
     return true;
   }
 
-  SOFTLOCK_HD void recall(u32 state, WideSet& used) const {
-    for (;; state = entries_[state].parent) {
+  /// Climbs from both states to where their lines meet.
+  SOFTLOCK_HD void shift(u32 from, u32 to, WideSet& used) const {
+    while (from != to) {
+      const u32 state = greater(from, to);
       for (u32 i = begin(state); i < entries_[state].end; ++i)
-        used.word(changes_[i].word) |= changes_[i].bits;
-      if (state == 0) return;
+        used.word(changes_[i].word) ^= changes_[i].bits;
+      from = lesser(from, to);
+      to = entries_[state].parent;
     }
   }
 
@@ -65,6 +68,7 @@ class WideGraph {
   using Node = u32;
   using Ledger = WideLedger;
   static constexpr u32 unpruned_states = 0;
+  static constexpr bool large = true;
 
   SOFTLOCK_HD void reset(Arena& arena, u32 nodes, size_t links, u32 groups) {
     nodes_ = nodes;
@@ -132,16 +136,54 @@ class WideGraph {
   template <bool Backward>
   SOFTLOCK_HD void spread(Set& rim, Set& inside, const Set& within) const {
     constexpr u32 way = Backward ? 1 : 0;
+    u32* const todo = todo_;
+    u64* const touched = &rim.word(0);
+    const Set allowed = within - inside;
     u32 count = 0;
-    ((rim & within) - inside).for_each([&](u32 node) { todo_[count++] = node; });
+    u32 links = 0;
+    (rim & allowed).for_each([&](u32 node) { todo[count++] = node; });
     for (u32 done = 0; done < count; ++done) {
-      for_each_next(todo_[done], way, [&](u32 node) {
-        todo_[count] = node;
-        count += (within.word(node / 64) & ~rim.word(node / 64)) >> node % 64 & 1;
-        rim.add(node);
+      for_each_next(todo[done], way, [&](u32 node) {
+        const u64 before = touched[node / 64];
+        const u64 fresh = allowed.word(node / 64) & ~before;
+        touched[node / 64] = before | bit(node % 64);
+        todo[count] = node;
+        count += fresh >> node % 64 & 1;
+        ++links;
       });
     }
     inside |= rim & within;
+    effort_ += links + 8 * pool_.words();
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE u64 effort() const { return nodes_ > 64 ? effort_ : 0; }
+
+  /// The nodes after `from` on a shortest way over `ground` to one of `targets` or, if there is none, to one
+  /// of `fallbacks`.
+  [[nodiscard]] SOFTLOCK_INLINE Set way(u32 from, const Set& targets, const Set& fallbacks,
+                                        const Set& ground) const {
+    u32* const came_from = ranks_;
+    const bool has_targets = static_cast<bool>(targets);
+    Set unseen = ground | targets;
+    unseen.remove(from);
+    u32 count = 1;
+    u32 end = from;
+    todo_[0] = from;
+    for (u32 done = 0; done < count; ++done) {
+      const u32 node = todo_[done];
+      const bool arrived = done != 0 && targets.has(node);
+      if (arrived || (end == from && fallbacks.has(node))) end = node;
+      if (arrived || (end != from && !has_targets)) break;
+      for_each_next(node, 0, [&](u32 next) {
+        ++effort_;
+        if (!unseen.has(next)) return;
+        unseen.remove(next);
+        came_from[todo_[count++] = next] = node;
+      });
+    }
+    Set found = none();
+    for (; end != from; end = came_from[end]) found.add(end);
+    return found;
   }
 
   /// Exactly the dominators: a breadth-first tree is flattened until each node hangs from a common ancestor
@@ -209,12 +251,13 @@ class WideGraph {
   }
 
   mutable SetPool pool_;
+  mutable u64 effort_ = 0;
   u64* groups_ = nullptr;
   u32* heads_ = nullptr;  // Two lists a node: forward, backward.
   Edge* edges_ = nullptr;
   Edge* end_ = nullptr;
   u32* todo_ = nullptr;
-  u32* ranks_ = nullptr;  // Scratch for narrows().
+  u32* ranks_ = nullptr;  // Scratch for way() and narrows().
   u32 nodes_ = 0;
 };
 

@@ -44,8 +44,8 @@ class WordLedger {
     return true;
   }
 
-  /// Adds a state's nodes to `used`.
-  SOFTLOCK_INLINE void recall(u32 state, WordSet& used) const { used |= sets_[state]; }
+  /// Turns the set of the state `from` into that of `to`.
+  SOFTLOCK_INLINE void shift(u32 /*from*/, u32 to, WordSet& used) const { used = sets_[to]; }
 
  private:
   WordSet* sets_ = nullptr;
@@ -59,6 +59,8 @@ class WordGraph {
   using Ledger = WordLedger;
   static constexpr u32 max_nodes = 64;
   static constexpr u32 unpruned_states = 24;  ///< Pruning would slow a shorter search down.
+
+  static constexpr bool large = false;  ///< Whether a search gains by planning, for which it needs way().
 
   /// Makes a graph with no links, and `groups` empty sets. Check the arena before going on.
   SOFTLOCK_INLINE void reset(Arena& arena, u32 nodes, size_t /*links*/, u32 groups) {
@@ -138,6 +140,9 @@ class WordGraph {
     rim.bits = touched;
     inside.bits |= touched & within.bits;
   }
+
+  /// How many links spread() has followed so far, if that could matter beside the number of states.
+  [[nodiscard]] SOFTLOCK_INLINE static u64 effort() { return 0; }
 
   /// At least the nodes that lie on every path between `root` and one of `targets`. In a graph this small,
   /// trying each costs less than finding them.

@@ -35,8 +35,13 @@ class SiteList {
   }
 
   [[nodiscard]] Sites<int> sites() const {
-    return {marks_.data(), gates_.data(), static_cast<u32>(marks_.size()), static_cast<u32>(gates_.size()),
-            zone_count_,   true};
+    return {marks_.data(),
+            gates_.data(),
+            static_cast<u32>(marks_.size()),
+            static_cast<u32>(gates_.size()),
+            zone_count_,
+            static_cast<u32>(labels.size()),
+            true};
   }
 
   std::vector<u32> mark_tiles;

@@ -63,31 +63,52 @@ SOFTLOCK_INLINE u32 padded_height(Canvas canvas) { return (canvas.height + 7) / 
 SOFTLOCK_INLINE u32 first_label(Canvas canvas, u32 panel) { return 512 + panel * padded_height(canvas) * 32; }
 SOFTLOCK_INLINE u32 label_count(Canvas canvas) { return first_label(canvas, canvas.panels()); }
 
-/// Moves rows from a stream to the canvas a `Piece` at a time. `read(tile, y, x)` gives the piece `y` rows
-/// under `tile`, whose column is `x`. Rows go eight at a time; what that writes past a panel's end is written
-/// again for the next panel.
-template <class Piece, class Read>
-SOFTLOCK_INLINE void lay_out_pieces(Canvas canvas, u8* board, Read read) {
+/// Moves rows that are whole `Piece`s from a stream to the canvas. Rows go eight at a time; what that writes
+/// past a panel's end is written again for the next panel.
+template <class Piece>
+SOFTLOCK_INLINE void lay_out_pieces(Canvas canvas, const u8* stream, u8* board, size_t row_bytes) {
   constexpr u32 per_word = 8 / sizeof(Piece);
-  const size_t width = canvas.width;
   size_t slot = 0;
   for (size_t level = 0; level < canvas.levels; ++level) {
-    for (size_t x = 0; x < width; x += 8 * sizeof(Piece), ++slot) {
+    for (size_t x = 0; x < row_bytes; x += sizeof(Piece), ++slot) {
       u8* to = board + slot / per_word * canvas.height * 8 + slot % per_word * sizeof(Piece);
-      size_t tile = level * canvas.area() + x;
-      for (const u8* end = to + size_t{canvas.height} * 8; to < end; to += 64, tile += 8 * width) {
+      const u8* from = stream + level * canvas.height * row_bytes + x;
+      for (const u8* end = to + size_t{canvas.height} * 8; to < end; to += 64, from += 8 * row_bytes) {
         SOFTLOCK_UNROLL
-        for (size_t y = 0; y < 8; ++y) store_as<Piece>(to + y * 8, read(tile, y, x)), keep_loop();
+        for (size_t y = 0; y < 8; ++y)
+          store_as(to + y * 8, load_as<Piece>(from + y * row_bytes)), keep_loop();
       }
     }
   }
+  if (const size_t filled = slot % per_word * sizeof(Piece); filled != 0) {
+    u64* const panel = reinterpret_cast<u64*>(board) + slot / per_word * canvas.height;
+    for (u32 y = 0; y < canvas.height; ++y) panel[y] &= low_bits(8 * filled);
+  }
 }
 
-template <class Piece>
-SOFTLOCK_INLINE void lay_out_whole_pieces(Canvas canvas, const u8* stream, u8* board, size_t row_bytes) {
-  lay_out_pieces<Piece>(canvas, board, [=](size_t tile, size_t y, size_t) {
-    return load_as<Piece>(stream + tile / 8 + y * row_bytes);
-  });
+/// Moves rows of any width, up to three strips at a time: as many as a word read at any bit is sure to hold.
+SOFTLOCK_INLINE void lay_out_bits(Canvas canvas, const u8* stream, u64* board) {
+  const size_t width = canvas.width;
+  u32 shift = 0;
+  for (size_t level = 0; level < canvas.levels; ++level) {
+    for (size_t x = 0; x < width;) {
+      const u32 columns = lesser<size_t>(lesser(3 * strip_width, 64 - shift), width - x);
+      const u64 mask = low_bits(columns);
+      const auto move = [&](auto put) __attribute__((always_inline)) {
+        size_t at = level * canvas.area() + x;
+        for (u64 *word = board, *end = board + canvas.height; word != end; ++word, at += width)
+          put(*word, load_as<u64>(stream + at / 8) >> at % 8 & mask), keep_loop();
+      };
+      if (shift == 0) {
+        move([](u64& word, u64 bits) { word = bits; });
+      } else {
+        move([=](u64& word, u64 bits) { word |= bits << shift; });
+      }
+      x += columns;
+      shift = (shift + ceil_div(columns, strip_width) * strip_width) % 64;
+      board += shift == 0 ? canvas.height : 0;
+    }
+  }
 }
 
 /// How many words must follow a layer, for lay_out() to read past its end.
@@ -100,21 +121,15 @@ inline const u64* lay_out(Canvas canvas, const u64* layer, Buffer& buffer) {
   u8* to = reinterpret_cast<u8*>(board);
   const size_t width = canvas.width;
   if (width == 16) {
-    lay_out_whole_pieces<u16>(canvas, from, to, 2);
+    lay_out_pieces<u16>(canvas, from, to, 2);
   } else if (width % 64 == 0) {
-    lay_out_whole_pieces<u64>(canvas, from, to, width / 8);
+    lay_out_pieces<u64>(canvas, from, to, width / 8);
   } else if (width % 32 == 0) {
-    lay_out_whole_pieces<u32>(canvas, from, to, width / 8);
+    lay_out_pieces<u32>(canvas, from, to, width / 8);
+  } else if (width % 16 == 0) {
+    lay_out_pieces<u16>(canvas, from, to, width / 8);
   } else {
-    lay_out_pieces<u16>(canvas, to, [=](size_t tile, size_t y, size_t x) {
-      const size_t at = tile + y * width;
-      return static_cast<u16>(load_as<u32>(from + at / 8) >> at % 8 &
-                              low_bits(lesser<size_t>(strip_width, width - x)));
-    });
-  }
-  if (const u32 strips = canvas.levels * canvas.strips % 4; strips != 0) {
-    for (u32 word = canvas.words() - canvas.height; word < canvas.words(); ++word)
-      board[word] &= low_bits(strips * strip_width);
+    lay_out_bits(canvas, from, board);
   }
   return board;
 }

@@ -40,15 +40,21 @@ class Extractor {
     const Forest<Label> forest = labelling.forest();
     // Each spot gets its root, and each root its first spot: the one that is written last.
     u32* const mentions = mentions_;
-    const auto resolve = [&](size_t spot) __attribute__((always_inline)) {
-      mentions[spots[spot] = forest.root(spots[spot])] = static_cast<u32>(spot);
+    const auto note = [&](size_t spot, u32 root) __attribute__((always_inline)) {
+      mentions[spots[spot] = root] = static_cast<u32>(spot);
     };
     for (const Ref* gate = gates_end; gate != gate_refs_;) {
+      // In many virtual machines a load waits until every store before it knows its address, so loads go
+      // first.
       const size_t own = (--gate)->spot;
+      u32 roots[4];
       SOFTLOCK_UNROLL
-      for (size_t side = 0; side < 4; ++side) resolve(own + (4 - side) * block);
+      for (size_t side = 0; side < 4; ++side) roots[side] = forest.root(spots[own + (4 - side) * block]);
+      SOFTLOCK_UNROLL
+      for (size_t side = 0; side < 4; ++side) note(own + (4 - side) * block, roots[side]);
     }
-    for (const Ref* mark = mark_refs_ + last.marks_end; mark != mark_refs_;) resolve((--mark)->spot);
+    for (const Ref* mark = mark_refs_ + last.marks_end; mark != mark_refs_; --mark)
+      note(mark[-1].spot, forest.root(spots[mark[-1].spot]));
     mentions[wall_label] = 0;
     mentions[gate_label] = 1;
     spots[0] = 0;
@@ -89,7 +95,7 @@ class Extractor {
       touching |= gates[i].side[0] | gates[i].side[3];
     }
     if (touching < 0) join_gates(gate_refs, gate_count);
-    return {marks, gates, mark_count, gate_count, next_zone - 1, touching < 0};
+    return {marks, gates, mark_count, gate_count, next_zone - 1, canvas_.area(), touching < 0};
   }
 
  private:

@@ -85,12 +85,30 @@ class Stager {
 
   /// Copies the low bytes of some values, and returns the union of all their bits.
   template <class Value>
-  SOFTLOCK_INLINE static Value copy_low_bytes(const u8* from, Offset step, size_t length, u8* __restrict to) {
+  SOFTLOCK_INLINE static Value copy_low_bytes(const u8* from, Offset step, size_t length, u8* __restrict to,
+                                              size_t spacing = 1) {
     Value seen = 0;
     for (size_t i = 0; i < length; ++i) {
       const auto value = load_as<Value>(from + static_cast<Offset>(i) * step);
-      to[i] = static_cast<u8>(value);
+      to[i * spacing] = static_cast<u8>(value);
       seen |= value;
+    }
+    return seen;
+  }
+
+  /// As copy_low_bytes(), for a batch in which a tile's nearest neighbour is that of the next level, as in
+  /// Fortran's order. Each cache line is then read once a group rather than once a level.
+  template <class Value>
+  Value copy_across_levels(const TileBatch& tiles, u8* to) const {
+    const Strides strides = tiles.strides;
+    const u8* const start = static_cast<const u8*>(tiles.data) + static_cast<Offset>(first_) * strides.level;
+    Value seen = 0;
+    for (size_t y = 0; y < source_.shape.height; ++y) {
+      for (size_t x = 0; x < source_.shape.width; ++x, ++to) {
+        const u8* from =
+            start + static_cast<Offset>(y) * strides.row + static_cast<Offset>(x) * strides.column;
+        seen |= copy_low_bytes<Value>(from, strides.level, count_, to, area_);
+      }
     }
     return seen;
   }
@@ -103,7 +121,7 @@ class Stager {
     const u8* bytes = nullptr;
     u8* staged = nullptr;
     Value seen = 0;
-    for_each_stretch(tiles.data, tiles.strides, [&](const u8* from, size_t length, size_t at) {
+    const auto copy = [&](const u8* from, size_t length, size_t at) {
       if (sizeof(Value) == 1 && step == 1 && length == count_ * area_) {
         bytes = from;
         return;
@@ -112,7 +130,13 @@ class Stager {
       seen |= step == sizeof(Value) && length >= narrow_tiles
                   ? static_cast<Value>(narrow_ids<std::make_unsigned_t<Value>>(from, length, staged + at))
                   : copy_low_bytes<Value>(from, step, length, staged + at);
-    });
+    };
+    if (count_ >= 4 && tiles.strides.level == sizeof(Value) && step > tiles.strides.level) {
+      bytes = staged = output();
+      seen = copy_across_levels<Value>(tiles, staged);
+    } else {
+      for_each_stretch(tiles.data, tiles.strides, copy);
+    }
     if (sizeof(Value) == 1 || static_cast<u64>(seen) < 256) return {bytes, meaning};
 
     for_each_stretch(tiles.data, tiles.strides, [&](const u8* from, size_t length, size_t at) {
