@@ -60,8 +60,11 @@ class Search {
         stuck_(quest == Quest::coverage),
         log_(log) {}
 
-  /// Narrows what coverage looks for.
-  SOFTLOCK_INLINE void seek(const Set& nodes) { sought_ = nodes; }
+  /// Narrows what coverage looks for to nodes that at_best() allows. It then enters all of those that it can.
+  SOFTLOCK_INLINE void seek(const Set& nodes) {
+    sought_ = nodes;
+    touring_ = true;
+  }
 
   SOFTLOCK_INLINE Outcome run() { return run(board_.start, graph_.none()); }
 
@@ -96,7 +99,10 @@ class Search {
       effort += others == 0 ? 0 : graph_.effort() - before;
       const bool spent = expanded == budget_ || effort > budget_ * links_per_state();
       if (expanded == eager_states || (spent && expanded < eager_states)) {
-        if constexpr (Graph::large) bar_downstream_locks();
+        if constexpr (Graph::large) {
+          bar_downstream_locks();
+          if (barred_ && quest_ == Quest::coverage && !touring_) return {false, true, true, false};
+        }
         if (!won_ && !(at_best(start, given) & sought_)) return {false, true, true, false};
       }
       if (spent) return {won_, stuck_, false, false};
@@ -324,6 +330,7 @@ class Search {
   Quest quest_;
   bool won_;
   bool stuck_;
+  bool touring_ = false;
   Log log_;
 };
 

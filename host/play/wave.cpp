@@ -19,7 +19,8 @@ u64 nonzero_bytes(u64 bytes) {
 Wave::Wave(const Level& level)
     : level_(level),
       stride_(static_cast<u32>(ceil_div(level.width, 8)) + 1),
-      blocks_((ceil_div(level.height, 8) + 2) * stride_) {
+      blocks_((ceil_div(level.height, 8) + 2) * stride_),
+      active_(blocks_.size() + 1) {
   for (u32 row = 0; row < level.height; ++row) {
     for (u32 column = 0; column < level.width; column += 8) {
       const u32 tile = row * level.width + column;
@@ -59,27 +60,27 @@ void Wave::begin(std::span<const u32> seeds) {
   }
 }
 
-bool Wave::advance(bool backward) {
+template <bool Backward>
+std::span<const u32> Wave::advance() {
   // To go back along a step is to leave as it enters, and to enter as it leaves.
   const auto leaving = [&](const Block& block, u32 way) {
-    return backward ? block.enter[way ^ 2] : block.leave[way];
+    return Backward ? block.enter[way ^ 2] : block.leave[way];
   };
   const auto entering = [&](const Block& block, u32 way) {
-    return backward ? block.leave[way ^ 2] : block.enter[way];
+    return Backward ? block.leave[way ^ 2] : block.enter[way];
   };
+  u32* active = active_.data();
   const auto add = [&](u32 index, u64 tiles) {
     Block& block = blocks_[index];
     tiles &= ~block.seen;
-    if (tiles == 0) return;
-    if (block.seen == 0) touched_.push_back(index);
-    if (block.next == 0) active_.push_back(index);
+    *active = index;
+    active += static_cast<size_t>(tiles != 0) & static_cast<size_t>(block.next == 0);
     block.seen |= tiles;
     block.next |= tiles;
   };
   const auto cross = [&](u32 index, u32 way, u64 tiles) {
-    if (tiles != 0) add(index, tiles & entering(blocks_[index], way));
+    add(index, tiles & entering(blocks_[index], way));
   };
-  active_.clear();
   for (const auto [tiles, index] : std::span(trail_).subspan(layers_.back())) {
     const Block& block = blocks_[index];
     const u64 north = tiles & leaving(block, 0);
@@ -94,8 +95,11 @@ bool Wave::advance(bool backward) {
     cross(index - 1, 3, (west & west_column) << 7);
   }
   layers_.push_back(trail_.size());
-  return !active_.empty();
+  return {active_.data(), active};
 }
+
+template std::span<const u32> Wave::advance<false>();
+template std::span<const u32> Wave::advance<true>();
 
 std::vector<u32> Wave::way_to(u32 tile) const {
   std::vector<u32> way(layers_.size() - 1);

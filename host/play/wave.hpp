@@ -31,10 +31,13 @@ class Wave {
   template <bool Backward = false, class Arrive>
   u32 spread(std::span<const u32> seeds, Arrive arrive) {
     begin(seeds);
-    for (u32 steps = 1; advance(Backward); ++steps) {
+    for (u32 steps = 1;; ++steps) {
+      const std::span<const u32> active = advance<Backward>();
+      if (active.empty()) return no_tile;
       u32 last = no_tile;
-      for (const u32 index : active_) {
+      for (const u32 index : active) {
         Block& block = blocks_[index];
+        if (block.seen == block.next) touched_.push_back(index);
         u64 front = std::exchange(block.next, 0);
         for (u64 rest = front & block.features; rest != 0 && last == no_tile; rest &= rest - 1) {
           const u64 one = rest & (0 - rest);
@@ -48,7 +51,6 @@ class Wave {
       }
       if (last != no_tile) return last;
     }
-    return no_tile;
   }
 
   template <class Arrive>
@@ -100,17 +102,18 @@ class Wave {
 
   void begin(std::span<const u32> seeds);
 
-  /// Moves the front one step, into Block::next of the active blocks. Returns false if there are none.
-  bool advance(bool backward);
+  /// Moves the front one step, into Block::next of the blocks that it returns.
+  template <bool Backward>
+  std::span<const u32> advance();
 
   const Level& level_;
   u32 stride_;  ///< Blocks of wall surround the level, so that no step needs a bounds check.
   u32 walkable_ = 0;
   std::vector<Block> blocks_;
+  std::vector<u32> active_;
   std::vector<u32> features_;
   std::vector<Front> trail_;    ///< Every front so far.
   std::vector<size_t> layers_;  ///< Where each step's fronts begin in the trail.
-  std::vector<u32> active_;
   std::vector<u32> touched_;
 };
 

@@ -110,6 +110,35 @@ TEST(Scale, ThreeHundredCollapsingTiles) {
   expect_broken(level, rule::all, rule::downstream | lost);
 }
 
+/// A level of collapsing tiles, with a start and a goal that needs the key in opposite corners.
+Grid thin_ice() {
+  Grid level = filled({64, 64}, '~');
+  level.at(0, 0) = 'S';
+  level.at(63, 63) = 'H';
+  return level;
+}
+
+TEST(Scale, AWayIsFoundOverThousandsOfCollapsingTiles) {
+  Grid level = thin_ice();
+  level.at(5, 60) = 'a';
+  expect_broken(level, rule::all, rule::dead_end);
+}
+
+TEST(Scale, AKeyBehindOneOfThousandsOfCollapsingTilesIsNotFetchedByEveryWay) {
+  Grid level = thin_ice();
+  level.at(0, 63) = 'a';
+  level.at(0, 62) = '#';
+  expect_broken(level, rule::all, rule::downstream | lost);
+}
+
+TEST(Scale, AChainOfForcedMovesCostsAStateEach) {
+  Grid level = filled({1, 4095}, 'K');
+  for (int column = 1; column < level.width; column += 2) level.values[column] = 'k';
+  level.values.front() = 'S';
+  level.values.back() = 'G';
+  expect_broken(level, rule::defaults, 0);
+}
+
 TEST(Scale, CountsPastSixteenBits) {
   LegendSpec legend = usual_legend();
   legend.tiles['W'] = Tile::locked_goal({{{"gem", 257 * 256 - 2}}});
