@@ -137,8 +137,8 @@ class Search {
   static constexpr u32 eager_states = 48;
   static constexpr u32 unsteered_states = 8;
 
-  /// So that the budget bounds the time too, following this many links counts as a state. That is left out
-  /// while the player has had no other move.
+  /// So that the budget bounds the time too, following this many links counts as a state. A state that leaves
+  /// no other move waiting is spared that, so a long corridor is always seen to its end.
   [[nodiscard]] SOFTLOCK_INLINE u64 links_per_state() const { return greater(board_.area, 64U * 64) / 24; }
 
   /// Whether nothing sought is left within reach. The longer that has not been so, the more seldom it looks.
