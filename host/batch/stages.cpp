@@ -10,17 +10,16 @@ namespace {
 
 using detail::u32;
 
-/// The codes of one level, which must all be known.
-std::vector<TileCode> known_codes(Validator& validator, const Batch& batch, std::size_t level) {
-  const Shape shape = shape_of(batch);
-  std::vector<TileCode> codes(shape.area());
-  validator.decode(detail::one_level(batch, level), codes);
-  const auto unknown = static_cast<std::size_t>(std::ranges::find(codes, unknown_tile) - codes.begin());
-  if (unknown == codes.size()) return codes;
-  throw Error(ErrorCode::bad_batch, "level " + std::to_string(level) +
+/// One level, whose tiles must all be known.
+detail::Level known_level(Validator& validator, const Batch& batch, std::size_t index) {
+  detail::Level level = detail::Level::read(validator, detail::one_level(batch, index));
+  const auto unknown =
+      static_cast<std::size_t>(std::ranges::find(level.codes, unknown_tile) - level.codes.begin());
+  if (unknown == level.area()) return level;
+  throw Error(ErrorCode::bad_batch, "level " + std::to_string(index) +
                                         " has a tile that the legend does not know, at row " +
-                                        std::to_string(unknown / shape.width) + ", column " +
-                                        std::to_string(unknown % shape.width));
+                                        std::to_string(unknown / level.width) + ", column " +
+                                        std::to_string(unknown % level.width));
 }
 
 /// A level's gates, as the kernels list them, and their tiles. `places` begins as the zone labels.
@@ -28,19 +27,13 @@ struct GateList {
   std::vector<detail::Gate<int>> gates;
   std::vector<u32> tiles;
 
-  GateList(const std::vector<TileCode>& codes, std::vector<int> places, u32 width) {
-    for (u32 tile = 0; tile < codes.size(); ++tile) {
-      if (places[tile] != 0 || codes[tile] == detail::code::wall) continue;
+  GateList(const detail::Level& level, std::vector<int> places) {
+    for (u32 tile = 0; tile < level.area(); ++tile) {
+      if (places[tile] != 0 || level.codes[tile] == detail::code::wall) continue;
       places[tile] = ~static_cast<int>(tiles.size());
       tiles.push_back(tile);
     }
-    for (const u32 tile : tiles) {
-      gates.push_back(
-          {{tile >= width ? places[tile - width] : 0, (tile + 1) % width != 0 ? places[tile + 1] : 0,
-            tile + width < places.size() ? places[tile + width] : 0,
-            tile % width != 0 ? places[tile - 1] : 0},
-           codes[tile]});
-    }
+    for (const u32 tile : tiles) gates.push_back(level.gate(tile, [&](u32 next) { return places[next]; }));
   }
 };
 
@@ -67,7 +60,7 @@ Layers Validator::pack(const Batch& batch) {
   const LayerBatch layout = packed.view();
   packed.words.resize(packed.shape.count * layout.words_per_level());
   for (std::size_t level = 0; level < packed.shape.count; ++level) {
-    const std::vector<TileCode> codes = known_codes(*this, batch, level);
+    const std::vector<TileCode> codes = known_level(*this, batch, level).codes;
     std::uint64_t* base = packed.words.data() + level * layout.words_per_level();
     for (u32 tile = 0; tile < codes.size(); ++tile) {
       if (codes[tile] == detail::code::wall) continue;
@@ -80,7 +73,7 @@ Layers Validator::pack(const Batch& batch) {
 
 ZoneLabels Validator::label(const Batch& batch, std::size_t level) {
   state_->inspect(batch);
-  ZoneLabels zones{0, std::vector<u32>(known_codes(*this, batch, level).size())};
+  ZoneLabels zones{0, std::vector<u32>(known_level(*this, batch, level).area())};
   state_->run(state_->pipeline->label, slice(batch, level, 1), zones.labels.size(), std::span(zones.labels));
   std::vector<u32> numbers(std::ranges::max(zones.labels) + 1);
   for (u32& label : zones.labels) {
@@ -92,8 +85,9 @@ ZoneLabels Validator::label(const Batch& batch, std::size_t level) {
 
 ZoneGraph Validator::graph(const Batch& batch, std::size_t level) {
   const ZoneLabels zones = label(batch, level);
-  const std::vector<TileCode> codes = known_codes(*this, batch, level);
-  const auto width = static_cast<u32>(shape_of(batch).width);
+  const detail::Level known = known_level(*this, batch, level);
+  const std::vector<TileCode>& codes = known.codes;
+  const u32 width = known.width;
   ZoneGraph graph;
   for (u32 tile = 0; tile < codes.size(); ++tile) {
     const u32 zone = zones.labels[tile];
@@ -102,7 +96,7 @@ ZoneGraph Validator::graph(const Batch& batch, std::size_t level) {
       graph.items.push_back({codes[tile], tile / width, tile % width, zone - 1});
   }
 
-  const GateList list(codes, {zones.labels.begin(), zones.labels.end()}, width);
+  const GateList list(known, {zones.labels.begin(), zones.labels.end()});
   const auto count = static_cast<u32>(list.gates.size());
   std::vector<u32> leader(count);
   for (u32 i = 0; i < count; ++i) {

@@ -22,15 +22,11 @@ u32 Blame::first_bar(const Nodes& targets, const Nodes& ground, const Nodes& shu
 }
 
 Nodes Blame::lacking(u32 lock, const Nodes& held, const Nodes& pool) const {
-  const auto enough = [&](const LockTerm& term, const Nodes& keys) {
-    const Nodes kind = board_.tiles(term.key);
-    return (kind & keys).count() >= (term.count == all_keys ? kind.count() : term.count);
-  };
   const LockTerm* wanting = nullptr;
   bool possible = true;
   for (const LockTerm& term : terms_of(level_.legend, code_of(lock))) {
-    possible = possible && enough(term, pool);
-    if (wanting == nullptr && !enough(term, held)) wanting = &term;
+    possible = possible && has_enough(board_, term, pool);
+    if (wanting == nullptr && !has_enough(board_, term, held)) wanting = &term;
     if (!term.last) continue;
     if (possible && wanting != nullptr) return (board_.tiles(wanting->key) & pool) - held;
     wanting = nullptr;
@@ -46,7 +42,7 @@ void Blame::barred(const Nodes& sought, const Nodes& best) {
   const Nodes routed = touched(chart_.every() - board_.goals());
   std::vector<Link> chain;
   while (targets & routed) {
-    const u32 lock = first_bar(targets & routed, chart_.every(), chart_.locks() - best);
+    const u32 lock = first_bar(targets & routed, chart_.every(), board_.locked() - best);
     if (!chain.empty())
       chain.back().key = (targets & chart_.ahead(board_.only(lock), chart_.every() - board_.goals())).first();
     const auto earlier = std::ranges::find(chain, lock, &Link::lock);
@@ -130,8 +126,9 @@ void Blame::unreachable() {
   const Nodes sought = board_.keys() | board_.doors() | board_.goals();
   const Nodes best = chart_.at_best(board_.start, chart_.none());
   const bool plainly = static_cast<bool>(sought - best);
-  const Nodes missed =
-      sought - (plainly ? best : chart_.tour(board_.start, chart_.none(), sought, until_found).possibly);
+  Nodes missed = sought - best;
+  if (!plainly) missed = sought - chart_.tour(board_.start, chart_.none(), sought, chart_.budget()).possibly;
+  if (!missed) missed.add(downstream_lock());  // That settled the rule, without a whole tour.
   const u32 node = missed.first();
   say_ << "no play enters " << the(node);
   if (const size_t others = missed.count() - 1; others != 0) {

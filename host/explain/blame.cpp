@@ -16,16 +16,19 @@ u32 Blame::drop_on_the_way(u32 tile, u32 key, const Nodes& ground, const Nodes& 
   return *std::ranges::find_if(way, [&](u32 next) { return !upstream.has(chart_.node_of(next)); });
 }
 
-void Blame::downstream() {
+u32 Blame::downstream_lock() const {
   const Downstream<WideGraph> test(board_);
   std::vector<u32> locks;
-  chart_.locks().for_each([&](u32 node) { locks.push_back(node); });
-  const u32 lock = *std::partition_point(locks.begin(), locks.end() - 1, [&](u32 last) {
+  board_.locked().for_each([&](u32 node) { locks.push_back(node); });
+  return *std::partition_point(locks.begin(), locks.end() - 1, [&](u32 last) {
     Nodes untested = chart_.none();
     for (auto later = locks.rbegin(); *later != last; ++later) untested.add(*later);
     return !test.broken(untested);
   });
+}
 
+void Blame::downstream() {
+  const u32 lock = downstream_lock();
   const Nodes upstream = chart_.behind(board_.only(lock), chart_.every());
   const Nodes kept = board_.keys() - (chart_.ahead(board_.only(lock), chart_.every()) - upstream);
   if (meets(board_, code_of(lock), kept)) return key_past_bridge(lock, kept);
@@ -69,7 +72,7 @@ bool Blame::key_past_drop(const Nodes& best) {
     return chart_.behind(board_.only(lock), ground | board_.only(lock));
   };
   Nodes starved = chart_.none();
-  (chart_.locks() & best).for_each([&](u32 lock) {
+  (board_.locked() & best).for_each([&](u32 lock) {
     if (!meets(board_, code_of(lock), upstream_of(lock))) starved.add(lock);
   });
   const Nodes goals = best & board_.goals();
@@ -143,9 +146,11 @@ bool Blame::bridge_needed_twice() {
   return true;
 }
 
-u32 Blame::keys_short(TileCode kind, u32 most) {
+u32 Blame::keys_short(TileCode kind, u32 most, bool& exact) {
   const auto enough = [&](u32 gifts) {
-    return Chart(level_, validator_, {.gift = kind, .gifts = gifts}).can_win() == true;
+    const std::optional<bool> can_win = Chart(level_, validator_, {.gift = kind, .gifts = gifts}).can_win();
+    exact = exact && can_win.has_value();
+    return can_win == true;
   };
   u32 too_few = 0;
   u32 gifts = 1;
@@ -166,12 +171,13 @@ bool Blame::small_keys_short() {
   for (u32 i = 0; i < board_.lock_count; ++i) {
     const FlatTile& lock = board_.meanings[board_.locks[i]];
     if (lock.spent)
-      costs[lock.key] = std::min(cost_of(board_, board_.locks[i], chart_.locks()), most_counted);
+      costs[lock.key] = std::min(cost_of(board_, board_.locks[i], board_.locked()), most_counted);
   }
+  bool exact = true;
   TileCode kind = 0;
   u32 gifts = 0;
   for (const auto& [key, cost] : costs) {
-    const u32 short_by = keys_short(key, cost);
+    const u32 short_by = keys_short(key, cost, exact);
     if (short_by == 0 || (gifts != 0 && gifts <= short_by)) continue;
     kind = key;
     gifts = short_by;
@@ -183,12 +189,12 @@ bool Blame::small_keys_short() {
   std::vector<u32> doors;
   for (const Journal::Move& move : journal.to_win.value()) {
     const u32 tile = chart.tile_of(move.to);
-    if (chart.locks().has(move.to) && level_.meaning(tile).spent && level_.meaning(tile).key == kind &&
-        std::ranges::count(doors, tile) == 0)
+    if (chart.board().locked().has(move.to) && level_.meaning(tile).spent &&
+        level_.meaning(tile).key == kind && std::ranges::count(doors, tile) == 0)
       doors.push_back(tile);
   }
   const std::string count = gifts == 1 ? "one" : io::with_commas(gifts);
-  say_.as("small-key-short") << "the player is " << count << " "
+  say_.as("small-key-short") << "the player is " << (exact || gifts == 1 ? "" : "at most ") << count << " "
                              << io::in_quotes(say_.legend().tiles()[kind].kind)
                              << (gifts == 1 ? " key" : " keys") << " short: with " << count
                              << " more, a play would win";

@@ -50,8 +50,12 @@ class Blame {
   bool small_keys_short();
   void key_past_bridge(u32 lock, Nodes kept);
 
-  /// The fewest more keys of a spent kind with which a win is found, or 0 if `most` are too few.
-  u32 keys_short(TileCode kind, u32 most);
+  /// The fewest more keys of a spent kind with which a win is found, or 0 if `most` are too few. Clears
+  /// `exact` if a search outruns the budget.
+  u32 keys_short(TileCode kind, u32 most, bool& exact);
+
+  /// The first lock that breaks `downstream`, which some lock must.
+  [[nodiscard]] u32 downstream_lock() const;
 
   /// The tile at which a shortest way over `ground`, from a tile to a key, leaves the nodes `upstream`.
   u32 drop_on_the_way(u32 tile, u32 key, const Nodes& ground, const Nodes& upstream);

@@ -1,7 +1,7 @@
 target_sources(softlock_io PRIVATE
   chunk.cpp csv_reader.cpp descriptor.cpp detect.cpp grid.cpp input.cpp list_reader.cpp movingai_reader.cpp
   npy_header.cpp npy_reader.cpp npz_reader.cpp npz_writer.cpp open.cpp output.cpp pipeline.cpp placements.cpp
-  strings.cpp text_reader.cpp writers.cpp)
+  scanner.cpp strings.cpp text_reader.cpp writers.cpp)
 softlock_use_headers(softlock_io utf8cpp)
 softlock_use_headers(softlock_io nlohmann_json)
 softlock_use_library(softlock_io minizip minizip/unzip.h)

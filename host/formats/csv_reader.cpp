@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "host/formats/grid.hpp"
 #include "host/formats/readers.hpp"
+#include "host/formats/scanner.hpp"
 
 namespace softlock::io {
 namespace {

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "host/formats/format_names.hpp"
-#include "host/formats/grid.hpp"
 #include "host/formats/json_errors.hpp"
 #include "host/formats/readers.hpp"
+#include "host/formats/scanner.hpp"
 
 namespace softlock::io {
 namespace {

@@ -1,5 +1,5 @@
-#include "host/formats/grid.hpp"
 #include "host/formats/readers.hpp"
+#include "host/formats/scanner.hpp"
 
 namespace softlock::io {
 namespace {

@@ -38,6 +38,8 @@ struct Board {
   [[nodiscard]] SOFTLOCK_INLINE Set collapsing() const { return with_role(Role::collapsing); }
   [[nodiscard]] SOFTLOCK_INLINE Set starts() const { return with_role(Role::start); }
 
+  [[nodiscard]] SOFTLOCK_INLINE Set locked() const { return doors() | (goals() - tiles(code::goal)); }
+
   [[nodiscard]] SOFTLOCK_INLINE Set only(u32 node) const {
     Set set = graph.none();
     set.add(node);

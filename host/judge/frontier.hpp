@@ -18,7 +18,8 @@ class Frontier {
     Node to;
   };
 
-  SOFTLOCK_INLINE Frontier(Arena arena, u32 budget) : arena_(arena), budget_(budget) {}
+  /// It keeps at least the latest `depth` moves, and as many states.
+  SOFTLOCK_INLINE Frontier(Arena arena, u32 depth) : arena_(arena), depth_(depth) {}
 
   /// Whether storage ran out, which voids the search.
   [[nodiscard]] SOFTLOCK_INLINE bool full() const { return full_; }
@@ -26,11 +27,10 @@ class Frontier {
   [[nodiscard]] SOFTLOCK_INLINE u64 size() const { return top_; }
   [[nodiscard]] SOFTLOCK_INLINE u32 count() const { return count_; }
 
-  /// Adds a move from the latest state. The stack is a ring: once it has room for a whole budget of moves,
-  /// the ones that get overwritten lie too deep ever to be tried.
+  /// Adds a move from the latest state. The stack is a ring, in which moves past its depth are overwritten.
   SOFTLOCK_INLINE void push(u32 bridge, u32 to) {
     moves_[top_++ & (room_ - 1)] = {count_ - 1, static_cast<Node>(bridge), static_cast<Node>(to)};
-    if (top_ > room_ && room_ < budget_) full_ = true;
+    if (top_ > room_ && room_ < depth_) full_ = true;
   }
 
   SOFTLOCK_INLINE Move pop() { return moves_[--top_ & (room_ - 1)]; }
@@ -38,8 +38,8 @@ class Frontier {
   /// Brings to the top a move that keeps to `way`, if there is one from the `first` on.
   SOFTLOCK_INLINE bool prefer(u64 first, const Set& way) {
     Move& top = moves_[(top_ - 1) & (room_ - 1)];
-    for (u64 depth = 1; depth <= lesser<u64>(top_ - first, budget_); ++depth) {
-      Move& place = moves_[(top_ - depth) & (room_ - 1)];
+    for (u64 at = top_; at != first;) {
+      Move& place = moves_[--at & (room_ - 1)];
       const Move move = place;
       if (!way.has(move.to) || (move.bridge != 0 && !way.has(move.bridge))) continue;
       place = top;
@@ -71,10 +71,10 @@ class Frontier {
  private:
   static constexpr u32 unchecked_states = 4;
 
-  /// Takes as much of the arena as the budget could use. A level with no choices never gets here.
+  /// Takes as much of the arena as its depth could use. A level with no choices never gets here.
   SOFTLOCK_INLINE void open() {
     constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state;
-    const u64 fits = lesser<u64>(arena_.left() / (bytes + 1), lesser<u64>(u64{budget_} * 2 + 16, bit(30)));
+    const u64 fits = lesser<u64>(arena_.left() / (bytes + 1), lesser<u64>(u64{depth_} * 2 + 16, bit(30)));
     room_ = fits < 16 ? 0 : 1U << highest_bit(fits);
     const size_t eights = room_ / 8;  // Spelt out, so that no piece needs rounding up.
     moves_ = arena_.template take<Move>(eights * 8);
@@ -118,7 +118,7 @@ class Frontier {
   u32* hashes_ = nullptr;
   u32* slots_ = nullptr;  // A hash table of states; 0 is a free slot.
   u64 top_ = 0;
-  u32 budget_;
+  u32 depth_;
   u32 room_ = 0;
   u32 count_ = 0;
   u32 mask_ = 0;

@@ -7,15 +7,21 @@ namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
 template <class Graph>
+SOFTLOCK_INLINE bool has_enough(const Board<Graph>& board, const LockTerm& term,
+                                const typename Graph::Set& held) {
+  const auto keys = board.tiles(term.key);
+  return (keys & held).count() >= (term.count == all_keys ? keys.count() : term.count);
+}
+
+template <class Graph>
 SOFTLOCK_INLINE bool meets_terms(const Board<Graph>& board, const FlatTile& tile,
                                  const typename Graph::Set& held, typename Graph::Set& lacking) {
   bool any = false;
   bool all = true;
   for (u32 i = tile.first_term; i != tile.end_term; ++i) {
     const LockTerm& term = board.terms[i];
-    const auto keys = board.tiles(term.key);
-    const bool enough = (keys & held).count() >= (term.count == all_keys ? keys.count() : term.count);
-    lacking.add_if(!enough, keys);
+    const bool enough = has_enough(board, term, held);
+    lacking.add_if(!enough, board.tiles(term.key));
     all &= enough;
     any |= all & term.last;
     all |= term.last;

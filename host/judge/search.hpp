@@ -49,7 +49,7 @@ class Search {
   SOFTLOCK_INLINE Search(const Board<Graph>& board, Quest quest, u32 budget, const Arena& arena, Log log = {})
       : board_(board),
         graph_(board.graph),
-        frontier_(arena, budget),
+        frontier_(arena, greater(budget, most_moves_a_node * graph_.large_size())),
         floor_(graph_.every() - board.doors() - board.goals() - board.collapsing()),
         sought_(board.goals() | (quest == Quest::coverage ? board.keys() | board.doors() : graph_.none())),
         entered_(graph_.none()),
@@ -77,10 +77,11 @@ class Search {
     typename Frontier<Graph>::Move move = {0, 0, static_cast<Node>(start)};
     Set inherited = graph_.none();
     Set used = given;
-    [[maybe_unused]] Set way = graph_.none();
+    Set way = graph_.none();
     u64 effort = 0;
     for (u32 expanded = 1;; ++expanded) {
-      const u64 before = graph_.effort();
+      const u64 effort_before = graph_.effort();
+      const u32 entered_before = large() ? entered_.count() : 0;
       const u64 others = frontier_.size();
       if (expanded > eager_states && seems_lost(move.to, used)) {
         stuck_ = true;
@@ -92,18 +93,16 @@ class Search {
       if (frontier_.empty() || (won_ && (stuck_ || quest_ == Quest::win))) {
         return {won_, stuck_, frontier_.empty(), false};
       }
-      if constexpr (Graph::large) {
+      if (large()) {
         if (expanded > unsteered_states && !won_ && frontier_.size() > others + 1)
           steer(move.to, used, others, way);
+        effort += (graph_.effort() - effort_before) / (entered_.count() == entered_before ? 1 : 16);
       }
-      effort += others == 0 ? 0 : graph_.effort() - before;
       const bool spent = expanded == budget_ || effort > budget_ * links_per_state();
-      if (expanded == eager_states || (spent && expanded < eager_states)) {
-        if constexpr (Graph::large) {
-          bar_downstream_locks();
-          if (barred_ && quest_ == Quest::coverage && !touring_) return {false, true, true, false};
-        }
-        if (!won_ && !(at_best(start, given) & sought_)) return {false, true, true, false};
+      if ((expanded == eager_states || (spent && expanded < eager_states)) && !won_) {
+        if (large()) bar_downstream_locks();
+        const bool never_covered = barred_ && quest_ == Quest::coverage && !touring_;
+        if (never_covered || !(at_best(start, given) & sought_)) return {false, true, true, false};
       }
       if (spent) return {won_, stuck_, false, false};
       if (expanded == 1) inherited = used;
@@ -135,10 +134,16 @@ class Search {
  private:
   /// After this many, states are first checked against at_best(). That would slow a short search down.
   static constexpr u32 eager_states = 48;
-  static constexpr u32 unsteered_states = 8;
+  static constexpr u32 unsteered_states = 8;  ///< Likewise for steering, on a large graph.
+  static constexpr u32 unpruned_states = 24;  ///< Likewise for pruning, on a small one.
 
-  /// So that the budget bounds the time too, following this many links counts as a state. A state that leaves
-  /// no other move waiting is spared that, so a long corridor is always seen to its end.
+  /// The frontier must hold the moves that the budget could try, and all those of one state for steer().
+  static constexpr u32 most_moves_a_node = 8;
+
+  [[nodiscard]] SOFTLOCK_INLINE bool large() const { return graph_.large_size() != 0; }
+
+  /// So that the budget bounds the time too, it allows this many links for each state. A state that reaches
+  /// new ground is charged far less, since there are few such, and a long row of doors takes one for each.
   [[nodiscard]] SOFTLOCK_INLINE u64 links_per_state() const { return greater(board_.area, 64U * 64) / 24; }
 
   /// Whether nothing sought is left within reach. The longer that has not been so, the more seldom it looks.
@@ -154,23 +159,29 @@ class Search {
   }
 
   /// A key behind one collapsing tile would otherwise be fetched by every way there is, always in vain.
-  SOFTLOCK_OUTLINE void bar_downstream_locks() {
+  SOFTLOCK_PART void bar_downstream_locks() {
     constexpr u32 most_tested = 16;
-    const Set shut = (board_.doors() | board_.goals()) - board_.tiles(code::goal) - entered_;
-    if (won_ || shut.count() > most_tested) return;
+    const Set shut = board_.locked() - entered_;
+    if (shut.count() > most_tested) return;
     shut.for_each([&](u32 lock) {
       if (Downstream<Graph>(board_).broken(graph_.every() - board_.only(lock))) barred_.add(lock);
     });
   }
 
-  /// Of the latest state's moves, makes one that heads for a goal, or else for a key, the next to be tried.
-  SOFTLOCK_OUTLINE void steer(u32 node, const Set& used, u64 first_move, Set& way) {
-    way -= used;
-    if (frontier_.prefer(first_move, way)) return;
-    const Access<Graph> access = access_with(board_, used);
-    const Set ground = enterable(access, used);
-    way = graph_.way(node, ground & sought_, access.wanted, ground - board_.goals());
-    frontier_.prefer(first_move, way);
+  /// Of the latest state's moves, makes one that heads for a goal, or else for a key, the next to be tried. A
+  /// way that uses up no key is best, as there may not be keys for all the doors on another.
+  SOFTLOCK_PART void steer(u32 node, const Set& used, u64 first_move, Set& way) {
+    if constexpr (Graph::any_size) {
+      way -= used;
+      if (frontier_.prefer(first_move, way)) return;
+      const Access<Graph> access = access_with(board_, used);
+      const Set ground = enterable(access, used);
+      way = graph_.none();
+      if (access.payable)
+        way = graph_.way(node, ground & sought_, way, ground - board_.goals() - access.payable);
+      if (!way) way = graph_.way(node, ground & sought_, access.wanted, ground - board_.goals());
+      frontier_.prefer(first_move, way);
+    }
   }
 
   SOFTLOCK_INLINE void enter(const Set& nodes) {
@@ -227,7 +238,7 @@ class Search {
       if (!frontier_.enter(frontier_.comparing() ? home.inside.first() : node, used, parent, inherited)) {
         return;
       }
-      if (frontier_.count() > Graph::unpruned_states) {
+      if (large() || frontier_.count() > unpruned_states) {
         if (won_ && !stuck_ && cannot_lose(board_, node, used, at_best(node, used), floor_)) return;
         if (choices & access.payable) {
           find_home(home, range.inside);

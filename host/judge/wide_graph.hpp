@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/judge/wide_set.hpp"
+#include "host/judge/word_graph.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -67,8 +68,9 @@ class WideGraph {
   using Passed = const WideSet&;
   using Node = u32;
   using Ledger = WideLedger;
-  static constexpr u32 unpruned_states = 0;
-  static constexpr bool large = true;
+  static constexpr bool any_size = true;
+
+  [[nodiscard]] SOFTLOCK_INLINE u32 large_size() const { return nodes_ > WordGraph::max_nodes ? nodes_ : 0; }
 
   SOFTLOCK_HD void reset(Arena& arena, u32 nodes, size_t links, u32 groups) {
     nodes_ = nodes;
@@ -156,7 +158,7 @@ class WideGraph {
     effort_ += links + 8 * pool_.words();
   }
 
-  [[nodiscard]] SOFTLOCK_INLINE u64 effort() const { return nodes_ > 64 ? effort_ : 0; }
+  [[nodiscard]] SOFTLOCK_INLINE u64 effort() const { return large_size() != 0 ? effort_ : 0; }
 
   /// The nodes after `from` on a shortest way over `ground` to one of `targets` or, if there is none, to one
   /// of `fallbacks`.

@@ -58,9 +58,11 @@ class WordGraph {
   using Node = u8;
   using Ledger = WordLedger;
   static constexpr u32 max_nodes = 64;
-  static constexpr u32 unpruned_states = 24;  ///< Pruning would slow a shorter search down.
+  static constexpr bool any_size = false;  ///< Only such a graph needs way().
 
-  static constexpr bool large = false;  ///< Whether a search gains by planning, for which it needs way().
+  /// The number of nodes, if that is over max_nodes, and otherwise 0. A search treats the two cases
+  /// differently, but is the same on either kind of graph.
+  [[nodiscard]] SOFTLOCK_INLINE static u32 large_size() { return 0; }
 
   /// Makes a graph with no links, and `groups` empty sets. Check the arena before going on.
   SOFTLOCK_INLINE void reset(Arena& arena, u32 nodes, size_t /*links*/, u32 groups) {
@@ -141,7 +143,7 @@ class WordGraph {
     inside.bits |= touched & within.bits;
   }
 
-  /// How many links spread() has followed so far, if that could matter beside the number of states.
+  /// The work done so far on a large graph, in links followed.
   [[nodiscard]] SOFTLOCK_INLINE static u64 effort() { return 0; }
 
   /// At least the nodes that lie on every path between `root` and one of `targets`. In a graph this small,

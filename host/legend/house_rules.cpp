@@ -54,7 +54,7 @@ void check_rule(const LegendSpec& spec, const HouseRule& rule) {
   if (rule.least_count > rule.most_count) refuse(rule, "has a least count above its greatest");
   for (const char32_t tile : rule.tiles) check_tile(spec, rule, spec.tiles, tile, describe_tile(tile));
   for (const std::string& name : rule.names) {
-    const auto is_it = [&](const NamedTile& named) { return io::selects(name, named) && named.tile; };
+    const auto is_it = [&](const NamedTile& named) { return selects(name, named) && named.tile; };
     if (std::ranges::any_of(spec.named, is_it)) continue;
     refuse(rule,
            "names '" + name + "', which is neither one character nor a class, layer or tileset with a role");

@@ -92,7 +92,7 @@ class LegendParser {
       }
     } else if (key == "classes" || key == "entities") {
       for (const auto& [name, role] : table_of(key, node))
-        define_named(name, role, io::class_selector(name.str()));
+        define_named(name, role, detail::class_selector(name.str()));
     } else if (key == "layers" || key == "tilesets") {
       for (const auto& [name, roles] : table_of(key, node)) {
         read_numbered(name, roles, key == "layers" ? Scope::layer : Scope::tileset);

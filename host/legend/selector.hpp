@@ -3,20 +3,19 @@
 #include <algorithm>
 #include <string_view>
 
-#include "host/formats/strings.hpp"
 #include "softlock/legend.hpp"
 
-namespace softlock::io {
+namespace softlock::detail {
 
 /// Reads "Door", "Door[lockedWith=KeyA]" or "[solid=true]". Brackets with no `=` are a part of the name.
 inline NamedTile class_selector(std::string_view text) {
   NamedTile named;
   while (text.ends_with(']') && text.rfind('[') != std::string_view::npos) {
     const std::size_t open = text.rfind('[');
-    std::string_view condition = text.substr(open + 1, text.size() - open - 2);
-    if (condition.find('=') == std::string_view::npos) break;
-    const std::string_view field = take_until(condition, '=');
-    named.fields.emplace(field, condition);
+    const std::string_view condition = text.substr(open + 1, text.size() - open - 2);
+    const std::size_t equals = condition.find('=');
+    if (equals == std::string_view::npos) break;
+    named.fields.emplace(condition.substr(0, equals), condition.substr(equals + 1));
     text = text.substr(0, open);
   }
   named.name = text;
@@ -34,4 +33,4 @@ inline bool selects(const HouseRule& rule, const NamedTile& entry) {
   return std::ranges::any_of(rule.names, [&](const std::string& name) { return selects(name, entry); });
 }
 
-}  // namespace softlock::io
+}  // namespace softlock::detail

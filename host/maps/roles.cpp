@@ -60,7 +60,7 @@ Ink Roles::named(std::size_t index) const {
   Ink ink = entry.tile ? plain(named_id(index)) : Ink{.ignored = true};
   ink.opening = entry.opening;
   ink.counted = std::ranges::any_of(legend_.spec().house_rules,
-                                    [&](const HouseRule& rule) { return io::selects(rule, entry); });
+                                    [&](const HouseRule& rule) { return detail::selects(rule, entry); });
   return ink;
 }
 

@@ -27,7 +27,7 @@ struct Names {
   Names(const Legend& legend, Rules rules) {
     for_each_rule(rules, [&](u32 rule) {
       for (size_t i = 0; i < legend.spec().named.size(); ++i) {
-        if (io::selects(rule_at(legend, rule), legend.spec().named[i])) named[i] |= Rules{1} << rule;
+        if (selects(rule_at(legend, rule), legend.spec().named[i])) named[i] |= Rules{1} << rule;
       }
       for (const char32_t tile : rule_at(legend, rule).tiles) tiles[tile] |= Rules{1} << rule;
       for (const std::int64_t id : rule_at(legend, rule).ids) {
@@ -76,15 +76,7 @@ void drop_entered(std::vector<u32>& tiles, const Level& level, const Wave& wave)
   std::vector<u32> todo;
   std::ranges::copy_if(wave.features(), std::back_inserter(todo),
                        [&](u32 tile) { return level.role(tile) == Role::goal && wave.entered(tile); });
-  while (!todo.empty()) {
-    const u32 tile = todo.back();
-    todo.pop_back();
-    for (u32 side = 0; side < 4; ++side) {
-      const u32 next = level.neighbour(tile, side);
-      if (next != no_tile && level.codes[next] == level.codes[tile] && goals.insert(next).second)
-        todo.push_back(next);
-    }
-  }
+  level.spread_over_like(std::move(todo), [&](u32 tile) { return goals.insert(tile).second; });
   std::erase_if(tiles, [&](u32 tile) { return wave.entered(tile) || goals.contains(tile); });
 }
 

@@ -12,7 +12,8 @@ Survey::Survey(Validator& validator, Level level)
 bool Survey::entered_is_decided() {
   if (has_locks_ && !tour_) {
     chart_.emplace(level_, validator_, ChartStyle{.split_goals = true});
-    tour_.emplace(chart_->tour(chart_->board().start, chart_->none(), chart_->locks(), chart_->budget()));
+    tour_.emplace(
+        chart_->tour(chart_->board().start, chart_->none(), chart_->board().locked(), chart_->budget()));
   }
   return !tour_ || tour_->decided;
 }

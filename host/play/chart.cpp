@@ -24,13 +24,10 @@ class SiteList {
     if (style.gifts != 0)
       marks_.insert(marks_.end(), style.gifts, {zone_at(level.start().value()), style.gift});
     for (const u32 tile : gate_tiles) {
-      Gate<int>& gate = gates_.emplace_back(Gate<int>{{}, level.codes[tile]});
-      for (u32 side = 0; side < 4; ++side) {
-        const u32 next = level.neighbour(tile, side);
-        if (next == no_tile || level.codes[next] == code::wall) continue;
-        if (style.split_goals && level.role(tile) == Role::goal && level.role(next) == Role::goal) continue;
-        gate.side[side] = labels[next] != 0 ? zone_at(next) : ~static_cast<int>(index_in(gate_tiles, next));
-      }
+      gates_.push_back(level.gate(tile, [&](u32 next) {
+        if (style.split_goals && level.role(tile) == Role::goal && level.role(next) == Role::goal) return 0;
+        return labels[next] != 0 ? zone_at(next) : ~static_cast<int>(index_in(gate_tiles, next));
+      }));
     }
   }
 

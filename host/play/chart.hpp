@@ -10,8 +10,7 @@ namespace softlock::detail {
 
 using Nodes = WideSet;
 
-/// The budget for repeating a search that the verdict shows to end. A chart's graph is of the wide kind,
-/// whose search prunes sooner than a small one's, and so need not take exactly as many states.
+/// The budget for repeating a search that the verdict shows to end. It takes the same course.
 inline constexpr u32 until_found = ~u32{0};
 
 /// How a chart departs from the board on which the default rules are judged.
@@ -42,7 +41,6 @@ class Chart {
   [[nodiscard]] u32 budget() const { return budget_; }
   [[nodiscard]] Nodes none() const { return board_.graph.none(); }
   [[nodiscard]] Nodes every() const { return board_.graph.every(); }
-  [[nodiscard]] Nodes locks() const { return board_.doors() | (board_.goals() - board_.tiles(code::goal)); }
 
   /// 0 for a wall, and for a tile that no play depends on.
   [[nodiscard]] u32 node_of(u32 tile) const { return nodes_[tile]; }

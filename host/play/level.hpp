@@ -70,6 +70,30 @@ struct Level {
     }
   }
 
+  /// A tile as the kernels list a gate. `place_of(tile)` is asked about its neighbours but walls, in order.
+  template <class PlaceOf>
+  [[nodiscard]] Gate<int> gate(u32 tile, PlaceOf place_of) const {
+    Gate<int> gate = {{}, codes[tile]};
+    for (u32 side = 0; side < 4; ++side) {
+      const u32 next = neighbour(tile, side);
+      if (next != no_tile && codes[next] != code::wall) gate.side[side] = place_of(next);
+    }
+    return gate;
+  }
+
+  /// Spreads from some tiles over the like tiles that adjoin them. `visit(tile)` says whether one is new.
+  template <class Visit>
+  void spread_over_like(std::vector<u32> todo, Visit visit) const {
+    while (!todo.empty()) {
+      const u32 tile = todo.back();
+      todo.pop_back();
+      for (u32 side = 0; side < 4; ++side) {
+        const u32 next = neighbour(tile, side);
+        if (next != no_tile && codes[next] == codes[tile] && visit(next)) todo.push_back(next);
+      }
+    }
+  }
+
   [[nodiscard]] std::vector<u32> find(Role wanted) const {
     std::vector<u32> found;
     for (u32 tile = 0; tile < area(); ++tile) {

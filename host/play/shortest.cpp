@@ -110,16 +110,9 @@ class ShortestWin {
   void join_door(u32 first) {
     const u32 origin = tile_of(first);
     if (stops_[first].flag != first || !level_.is_locked(origin) || !level_.meaning(origin).spent) return;
-    for (std::vector<u32> todo = {origin}; !todo.empty();) {
-      const u32 tile = todo.back();
-      todo.pop_back();
-      for (u32 side = 0; side < 4; ++side) {
-        const u32 next = level_.neighbour(tile, side);
-        if (next == no_tile || level_.codes[next] != level_.codes[origin]) continue;
-        if (std::exchange(stops_[stop_at_[index_in(features_, next)]].flag, first) != first)
-          todo.push_back(next);
-      }
-    }
+    level_.spread_over_like({origin}, [&](u32 tile) {
+      return std::exchange(stops_[stop_at_[index_in(features_, tile)]].flag, first) != first;
+    });
   }
 
   [[nodiscard]] u32 stop_on(u32 tile) const {

@@ -59,6 +59,25 @@ TEST_P(Budget, ThreadsSplitsAndOrderChangeNothing) {
 
 INSTANTIATE_TEST_SUITE_P(Of, Budget, testing::Values(1, 10, 100), testing::PrintToStringParamName());
 
+TEST(Budgets, ALargerOneDecidesAllThatASmallerDoes) {
+  Random random = test_random();
+  const Legend legend(usual_legend());
+  Grids levels(trials(30), filled({14, 14}, '.'));
+  for (Grid& level : levels) {
+    for (std::int64_t& value : level.values) value = random.pick(std::string_view("......##~~~~~K")) & 0x7F;
+    for (const char tile : std::string_view("aAkHS")) level.values[random.below(level.area())] = tile & 0x7F;
+  }
+  std::vector<Verdict> before = verdicts_of(legend, levels, {rule::all, 1});
+  for (const std::uint32_t budget : {5, 12, 25, 47, 49, 100, 1000}) {
+    const std::vector<Verdict> verdicts = verdicts_of(legend, levels, {rule::all, budget});
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      EXPECT_EQ(verdicts[i].undecided & ~before[i].undecided, 0U) << budget << '\n' << to_text(levels[i]);
+      EXPECT_EQ(verdicts[i].broken & ~before[i].undecided, before[i].broken) << to_text(levels[i]);
+    }
+    before = verdicts;
+  }
+}
+
 TEST(RuleSets, EachGivesItsPartOfTheWholeVerdict) {
   Random random = test_random();
   const Legend legend(usual_legend());

@@ -131,12 +131,17 @@ TEST(Scale, AKeyBehindOneOfThousandsOfCollapsingTilesIsNotFetchedByEveryWay) {
   expect_broken(level, rule::all, rule::downstream | lost);
 }
 
-TEST(Scale, AChainOfForcedMovesCostsAStateEach) {
+TEST(Scale, TwoThousandDoorsInARowFitTheBudget) {
   Grid level = filled({1, 4095}, 'K');
   for (int column = 1; column < level.width; column += 2) level.values[column] = 'k';
   level.values.front() = 'S';
   level.values.back() = 'G';
   expect_broken(level, rule::defaults, 0);
+  std::ranges::copy(std::string_view(".~S"), level.values.begin());  // Now each state has a choice.
+  level.width = 2001;
+  level.values.resize(level.width);
+  level.values.back() = 'G';
+  expect_broken(level, rule::defaults, rule::dead_end);
 }
 
 TEST(Scale, CountsPastSixteenBits) {

@@ -63,6 +63,30 @@ TEST(Causes, AShortageIsCountedHoweverLarge) {
   }
 }
 
+TEST(Causes, ARuleThatWasSettledEarlyIsExplainedWithoutTryingEveryPlay) {
+  const Grid level =
+      from_rows({"S~.~.~.~.~.~.k.G##", "~#~#~#~#~#~#~#####", ".~.~.~.~.~.~.#####", "~#~#~#~#~#~#~#####",
+                 ".~.~.~.~.~.~.~d###", "~#~#~#~#~#~#~#####", ".~.~.~.~.~.~.#####", "~#~#~#~#~#~#~#####",
+                 ".~.~.~.~.~.~.D####", "~#~#~#~#~#~#~#####", ".~.~.~.~.~.~.#####", "~#~#~#~#~#~#~#####",
+                 ".~.~.~.~.~.~..K.Kb"});
+  const Explanation why = explain(Validator(), batch_of(level));
+  ASSERT_EQ(why.verdict.broken, rule::downstream | rule::dead_end | rule::unreachable);
+  EXPECT_EQ(why.causes.back().places.at(0), (Place{8, 13}));
+}
+
+TEST(Causes, AWitnessRetracesTheSearchOfASmallGraph) {
+  const Grid level = from_rows({"####################...................................K.KG",
+                                "####################~#~#~#~#~#~#~#~#~#~#~#~#~#~#~#~#~#~####",
+                                "####################...................................####",
+                                "####################~######################################",
+                                "Sk~.~.~.~.~.~.~.~.~..######################################",
+                                "####################~######################################",
+                                "####################.~.~.~.~.G#############################"});
+  const Explanation why = explain(Validator(), batch_of(level));
+  EXPECT_NE(why.verdict.broken & rule::dead_end, 0U);
+  EXPECT_TRUE(why.dead_end.has_value());
+}
+
 TEST(Causes, PositionsAreTheEditors) {
   const Grid level = from_rows({"S.A.aG"});
   const Explanation why = explain(Validator(), batch_of(level), 0, {"cellar", {.x = -16, .y = 32}});
