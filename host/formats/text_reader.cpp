@@ -40,7 +40,9 @@ class TextReader final : public LevelReader {
         tab_is_tile_(is_listed('\t')),
         semicolon_is_tile_(is_listed(';')) {
     if (legend.spec().tiles.empty()) {
-      input_.refuse("it is text, but the legend has only [ids], for arrays and maps; text needs [tiles]");
+      input_.refuse(
+          "it is text, but the legend has only [ids], for arrays and maps; text needs [tiles], and a grid of "
+          "numbers a name that ends in .csv");
     }
   }
 
@@ -134,10 +136,13 @@ class TextReader final : public LevelReader {
            (byte == '\r' || (byte == ' ' && !space_is_tile_) || (byte == '\t' && !tab_is_tile_));
   }
 
+  [[nodiscard]] bool is_all_tiles(std::string_view line) const {
+    return is_utf8(line) &&
+           std::ranges::all_of(code_points(line), [&](char32_t character) { return is_listed(character); });
+  }
+
   [[nodiscard]] bool is_title(std::string_view line) const {
-    if (line.front() != ';') return false;
-    return !semicolon_is_tile_ || !is_utf8(line) ||
-           !std::ranges::all_of(code_points(line), [&](char32_t character) { return is_listed(character); });
+    return line.front() == ';' && !(semicolon_is_tile_ && is_all_tiles(line));
   }
 
   /// Adds the next level to the chunk, or returns false if there is none.
@@ -204,6 +209,9 @@ class TextReader final : public LevelReader {
       const auto size = static_cast<std::size_t>(utf8::unchecked::distance(row.begin(), row.end()));
       if (size > max_side) return add_malformed(y, "the row has " + counted(size, "tile") + too_many());
       if (y == 0) width = size;
+      if (size != width && y == 1 && !is_all_tiles(text_of(rows_[0])) && is_all_tiles(row)) {
+        return add_malformed(0, excerpt(text_of(rows_[0])) + " is no row of tiles; a title begins with ';'");
+      }
       if (size != width) {
         return add_malformed(y, "ragged row: it has " + counted(size, "tile") +
                                     ", but the level's first row has " + with_commas(width));

@@ -1,5 +1,6 @@
 #include "host/maps/flatten.hpp"
 
+#include <cmath>
 #include <numeric>
 #include <unordered_map>
 
@@ -36,7 +37,7 @@ class Flattener {
     measure();
     charge_for_objects();
     mark_areas();
-    for (const Layer* layer : tile_layers_) paint_tiles(*layer);
+    for (TileLayer& tiles : tile_layers_) paint_tiles(tiles);
     for (const Placed& placed : objects_) paint_object(placed);
     finish();
     check_niches();
@@ -50,16 +51,28 @@ class Flattener {
     Ink ink;
   };
 
-  /// The grid is as fine as the finest layer.
+  struct TileLayer {
+    const Layer* layer;
+    bool zero_is_a_tile;
+    std::unordered_map<std::uint32_t, Ink> inks{};  ///< By value, as they are met.
+  };
+
+  /// The grid is as fine as the finest layer that has anything in it.
   void choose_layers() {
-    Position cell;
     for (const Layer& layer : scene_.layers) {
-      if (!layer.cell || roles_.ignores(layer)) continue;
-      tile_layers_.push_back(&layer);
-      cell = {std::gcd(cell.x, layer.cell->x), std::gcd(cell.y, layer.cell->y)};
+      if (layer.cell && !roles_.ignores(layer)) tile_layers_.push_back({&layer, roles_.names_zero(layer)});
     }
     if (tile_layers_.empty())
       throw Fault("it has no IntGrid or tile layer that the legend uses, so there is no grid to check");
+    const auto is_blank = [](const TileLayer& tiles) {
+      return !tiles.zero_is_a_tile && std::ranges::all_of(tiles.layer->patches, [](const Patch& patch) {
+        return std::ranges::count(patch.values, 0U) == std::ssize(patch.values);
+      });
+    };
+    if (!std::ranges::all_of(tile_layers_, is_blank)) std::erase_if(tile_layers_, is_blank);
+    Position cell;
+    for (const TileLayer& tiles : tile_layers_)
+      cell = {std::gcd(cell.x, tiles.layer->cell->x), std::gcd(cell.y, tiles.layer->cell->y)};
     cell_ = {static_cast<double>(cell.x), static_cast<double>(cell.y)};
   }
 
@@ -98,17 +111,39 @@ class Flattener {
     });
   }
 
+  [[nodiscard]] Position shift_of(Point offset) const {
+    return {cell_from(offset.x / cell_.x), cell_from(offset.y / cell_.y)};
+  }
+
+  /// A level goes along with an offset that all its tiles have.
   [[nodiscard]] Bounds bounds_of(const Area& area) const {
-    const Position corner{cell_from(area.corner.x / cell_.x), cell_from(area.corner.y / cell_.y)};
+    const Position shift = shift_of(tile_layers_.front().layer->offset);
+    const auto agrees = [&](const TileLayer& tiles) { return shift_of(tiles.layer->offset) == shift; };
+    const Position corner =
+        scene_.areas.size() == 1 && std::ranges::all_of(tile_layers_, agrees) ? shift : shift_of(area.corner);
     constexpr double up = 0.5;  // A part of a cell at the right or the bottom counts.
     return {corner.x, corner.y, corner.x + cell_from(area.size.x / cell_.x + up),
             corner.y + cell_from(area.size.y / cell_.y + up)};
   }
 
-  /// Calls `visit(block, value)` for each tile, with the cells of the grid that it takes.
+  const Ink& ink_of(TileLayer& tiles, std::uint32_t value, Position cell) {
+    const auto [entry, fresh] = tiles.inks.try_emplace(value);
+    if (!fresh) return entry->second;
+    if (++kinds_of_tile_ > most_kinds_of_tile)
+      throw Fault("its layers have over " + io::with_commas(most_kinds_of_tile) +
+                  " different tiles, which is the limit");
+    const Thing thing = tiles.layer->thing_of(value & ~flip::all);
+    work_.spend(thing.bytes() / 8);
+    return entry->second = ink_at(cell, thing, *tiles.layer,
+                                  value & (flip::horizontal | flip::vertical | flip::diagonal), 0);
+  }
+
+  /// Calls `visit(block, value, ink)` for each tile that is not ignored, with the cells of the grid that it
+  /// takes.
   template <class Visit>
-  void for_each_tile(const Layer& layer, Visit visit) const {
-    const Position shift{cell_from(layer.offset.x / cell_.x), cell_from(layer.offset.y / cell_.y)};
+  void for_each_tile(TileLayer& tiles, Visit visit) {
+    const Layer& layer = *tiles.layer;
+    const Position shift = shift_of(layer.offset);
     const Position scale{layer.cell->x / static_cast<std::int64_t>(cell_.x),
                          layer.cell->y / static_cast<std::int64_t>(cell_.y)};
     if (std::max(scale.x, scale.y) > static_cast<std::int64_t>(max_side))
@@ -118,21 +153,22 @@ class Flattener {
       for (std::int64_t y = patch.corner.y; value != patch.values.data() + patch.values.size(); ++y) {
         for (std::int64_t x = patch.corner.x; x < patch.corner.x + static_cast<std::int64_t>(patch.width);
              ++x, ++value) {
-          if ((*value & ~flip::all) == 0) continue;
+          if ((*value & ~flip::all) == 0 && !tiles.zero_is_a_tile) continue;
           const Position corner{shift.x + x * scale.x, shift.y + y * scale.y};
-          visit(Bounds{corner.x, corner.y, corner.x + scale.x, corner.y + scale.y}, *value);
+          const Ink& ink = ink_of(tiles, *value, corner);
+          if (!ink.ignored)
+            visit(Bounds{corner.x, corner.y, corner.x + scale.x, corner.y + scale.y}, *value, ink);
         }
       }
     }
   }
 
-  /// The grid holds the levels' areas and any tiles that an offset moves out of them. On an infinite map, it
-  /// holds the objects too.
+  /// The grid holds the levels' areas or, on an infinite map, its tiles and objects.
   void measure() {
     for (const Area& area : scene_.areas) bounds_.include(bounds_of(area));
-    for (const Layer* layer : tile_layers_) {
-      const bool coarse = static_cast<double>(layer->cell->x) != cell_.x;
-      if (!coarse) for_each_tile(*layer, [&](const Bounds& block, std::uint32_t) { bounds_.include(block); });
+    for (TileLayer& tiles : tile_layers_) {
+      if (!scene_.areas.empty()) break;
+      for_each_tile(tiles, [&](const Bounds& block, std::uint32_t, const Ink&) { bounds_.include(block); });
     }
     for (const Placed& placed : objects_) {
       if (!scene_.areas.empty() || (is_marker(placed.ink) && !placed.ink.counted)) continue;
@@ -183,8 +219,11 @@ class Flattener {
     for (const Area& area : scene_.areas) {
       for_each_cell(bounds_of(area), [&](Position cell) {
         if (std::exchange(grid_.values[index_of(cell)], unpainted) != outside) {
+          const bool aligned =
+              std::fmod(area.corner.x, cell_.x) == 0 && std::fmod(area.corner.y, cell_.y) == 0;
           throw Fault(io::describe(cell) + ": level " + io::excerpt(area.name) +
-                      " overlaps another, so they cannot be joined");
+                      (aligned ? " overlaps another" : " lies off the grid and shares a cell with another") +
+                      ", so they cannot be joined");
         }
       });
     }
@@ -206,26 +245,25 @@ class Flattener {
     painted_ = true;
   }
 
-  void paint_tiles(const Layer& layer) {
-    std::unordered_map<std::uint32_t, Ink> inks;
-    for_each_tile(layer, [&](const Bounds& block, std::uint32_t value) {
-      const auto [entry, fresh] = inks.try_emplace(value);
-      Ink& ink = entry->second;
-      if (fresh) {
-        if (inks.size() > most_kinds_of_tile)
-          throw Fault("a layer has over " + io::with_commas(most_kinds_of_tile) +
-                      " different tiles, which is the limit");
-        const Thing thing = layer.thing_of(value & ~flip::all);
-        work_.spend(thing.bytes() / 8);
-        ink = ink_at({block.left, block.top}, thing, layer,
-                     value & (flip::horizontal | flip::vertical | flip::diagonal), 0);
-      }
-      if (ink.ignored) return;
-      for_each_cell(
-          is_single(ink.role) ? Bounds{block.left, block.top, block.left + 1, block.top + 1} : block,
-          [&](Position cell) {
-            paint(cell, ink, [&] { return describe(layer.thing_of(value & ~flip::all), layer); });
-          });
+  void paint_tiles(TileLayer& tiles) {
+    for_each_tile(tiles, [&](const Bounds& block, std::uint32_t value, const Ink& ink) {
+      const auto describe_tile = [&] {
+        return describe(tiles.layer->thing_of(value & ~flip::all), *tiles.layer);
+      };
+      const auto refuse = [&](const char* cause) {
+        throw Fault(io::describe(Position{block.left, block.top}) + ": " + describe_tile() + cause);
+      };
+      if (ink.role == Role::collapsing && block.area() > 1)
+        refuse(" collapses as one, but covers several cells of a finer layer; ignore that layer");
+      bool inside = false;
+      for_each_cell(block, [&](Position cell) {
+        if (grid_.values[index_of(cell)] == outside || (inside && is_single(ink.role))) return;
+        inside = true;
+        paint(cell, ink, describe_tile);
+      });
+      if (!inside && ink.role != Role::wall)
+        refuse(
+            " is outside the level; if the layer's offset is only for show, remove it or ignore the layer");
     });
   }
 
@@ -246,6 +284,9 @@ class Flattener {
       if (is_marker(ink) && !ink.counted && (other != unique_.end() || codes_[at] != ink.code)) return;
       if (other != unique_.end()) refuse(describe(other->second->object->thing, *other->second->layer));
       if (is_marker(ink) && codes_[at] != ink.code && codes_[at] != unknown_tile)
+        refuse(roles_.name_of(codes_[at]));
+      if (ink.role == Role::wall && grid_.values[at] != unpainted &&
+          codes_[at] > static_cast<TileCode>(Role::floor))
         refuse(roles_.name_of(codes_[at]));
       if (is_single(ink.role) && codes_[at] == static_cast<TileCode>(Role::wall))
         niches_.emplace_back(cell, &placed);
@@ -292,13 +333,14 @@ class Flattener {
   const Roles& roles_;
   Allowance& work_;
   io::Grid& grid_;
-  std::vector<const Layer*> tile_layers_;
+  std::vector<TileLayer> tile_layers_;
   std::vector<Placed> objects_;
   std::unordered_map<std::size_t, const Placed*> unique_;  ///< By cell: the objects whose number matters.
   std::vector<std::pair<Position, const Placed*>> niches_;
   Point cell_;
   Bounds bounds_;
   std::vector<TileCode> codes_;  ///< Of the grid's values.
+  std::size_t kinds_of_tile_ = 0;
   bool painted_ = false;
 };
 

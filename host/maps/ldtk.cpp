@@ -44,6 +44,8 @@ class LdtkReader {
     list_levels(root, join_worlds);
     for (const Node* world : root.items("worlds")) list_levels(*world, join_worlds);
     if (parts_.empty()) throw Fault("the LDtk project has no levels");
+    if (join_worlds && parts_.size() > 1 && std::ranges::none_of(parts_, &Part::joined))
+      throw Fault("its levels cannot be joined: only the layouts Free and GridVania give them places");
   }
 
   [[nodiscard]] std::vector<std::string> titles() const {

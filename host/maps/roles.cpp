@@ -81,6 +81,11 @@ bool Roles::ignores(const Layer& layer) const {
   return layer.only_if_named;
 }
 
+bool Roles::names_zero(const Layer& layer) const {
+  // On a layer of art, 0 is the tileset's first tile.
+  return !layer.only_if_named && find(Scope::layer, layer.names.front(), 0).has_value();
+}
+
 std::optional<Ink> Roles::by_layer(const Thing& thing, const Layer& layer) const {
   for (const std::string& name : layer.names) {
     if (const auto ink = find(Scope::layer, name, thing.id)) return ink;

@@ -30,6 +30,9 @@ class Roles {
 
   [[nodiscard]] bool ignores(const Layer& layer) const;
 
+  /// Whether [layers] gives a role to the cells that are empty on this one.
+  [[nodiscard]] bool names_zero(const Layer& layer) const;
+
   /// Throws a Fault if the legend gives the thing no role, or two.
   [[nodiscard]] Ink ink_of(const Thing& thing, const Layer& layer) const;
 

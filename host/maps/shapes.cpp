@@ -37,7 +37,7 @@ std::int64_t cell_from(double place) {
 }
 
 Footprint::Footprint(const Shape& shape, Point offset, Point cell)
-    : points_(shape.points), is_line_(shape.kind == Shape::Kind::polyline) {
+    : points_(shape.points), kind_(shape.kind) {
   const double angle = std::fmod(shape.degrees, 360) * std::numbers::pi / 180;
   const double cosine = std::cos(angle);
   const double sine = std::sin(angle);
@@ -55,7 +55,7 @@ Footprint::Footprint(const Shape& shape, Point offset, Point cell)
     const Point nudge{std::abs(shape.size.x) < least.x ? 4 * hair * cell.x : 0,
                       std::abs(shape.size.y) < least.y ? 4 * hair * cell.y : 0};
     for (Point& point : points_) point = point + nudge;
-  } else if (is_line_) {
+  } else if (kind_ == Shape::Kind::polyline) {
     middle = points_.front();
   } else {
     middle = {};
@@ -71,35 +71,44 @@ Footprint::Footprint(const Shape& shape, Point offset, Point cell)
 Bounds Footprint::bounds() const {
   const auto [left, right] = std::ranges::minmax(points_, {}, &Point::x);
   const auto [top, bottom] = std::ranges::minmax(points_, {}, &Point::y);
-  Bounds bounds{home_.x, home_.y, home_.x + 1, home_.y + 1};
-  if (is_line_) {
-    bounds.include({cell_at(left).x, cell_at(top).y, cell_at(right).x + 1, cell_at(bottom).y + 1});
-  } else {
-    bounds.include({cell_from(left.x), cell_from(top.y), cell_from(right.x), cell_from(bottom.y)});
-  }
-  return bounds;
+  const bool is_line = kind_ == Shape::Kind::polyline;
+  const Position first = is_line ? cell_at({left.x, top.y}) : Position{cell_from(left.x), cell_from(top.y)};
+  const Position last =
+      is_line ? cell_at({right.x, bottom.y}) : Position{cell_from(right.x) - 1, cell_from(bottom.y) - 1};
+  return {std::min(first.x, home_.x), std::min(first.y, home_.y), std::max(last.x, home_.x) + 1,
+          std::max(last.y, home_.y) + 1};
 }
 
-bool Footprint::fill(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const {
+bool Footprint::fill(bool by_columns, const Bounds& clip, Allowance& work,
+                     const std::function<void(Position)>& visit) const {
+  const auto turned = [&](auto pair) { return by_columns ? decltype(pair){pair.y, pair.x} : pair; };
   const Bounds all = bounds();
+  const Position first = turned(Position{std::max(all.left, clip.left), std::max(all.top, clip.top)});
+  const Position last = turned(Position{std::min(all.right, clip.right), std::min(all.bottom, clip.bottom)});
   bool any = false;
-  std::vector<std::int64_t> crossings;
-  for (std::int64_t y = std::max(all.top, clip.top); y < std::min(all.bottom, clip.bottom); ++y) {
+  std::vector<double> crossings;
+  for (std::int64_t y = first.y; y < last.y; ++y) {
     work.spend(4 * points_.size());
     crossings.clear();
     const double middle = static_cast<double>(y) + 0.5 + hair;
-    Point a = points_.back();
-    for (const Point b : points_) {
+    Point a = turned(points_.back());
+    for (const Point point : points_) {
+      const Point b = turned(point);
       if ((a.y <= middle) != (b.y <= middle))
-        crossings.push_back(cell_from(a.x + (middle - a.y) / (b.y - a.y) * (b.x - a.x)));
+        crossings.push_back(a.x + (middle - a.y) / (b.y - a.y) * (b.x - a.x));
       a = b;
     }
     std::ranges::sort(crossings);
     for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
-      any = any || crossings[i] < crossings[i + 1];
-      const std::int64_t left = std::clamp(crossings[i], clip.left, clip.right);
-      const std::int64_t right = std::clamp(crossings[i + 1], clip.left, clip.right);
-      for (std::int64_t x = left; x < right; ++x) visit({x, y});
+      const std::int64_t left = cell_from(crossings[i]);
+      const std::int64_t right = cell_from(crossings[i + 1]);
+      any = any || left < right || kind_ == Shape::Kind::polygon;
+      if (left == right && kind_ == Shape::Kind::polygon) {
+        const Position cell = turned(cell_at({(crossings[i] + crossings[i + 1]) / 2, middle}));
+        if (clip.contains(cell)) visit(cell);
+      }
+      for (std::int64_t x = std::max(left, first.x); !by_columns && x < std::min(right, last.x); ++x)
+        visit({x, y});
     }
   }
   return any;
@@ -123,8 +132,10 @@ void Footprint::trace(const Bounds& clip, Allowance& work, const std::function<v
 
 void Footprint::for_each_cell(const Bounds& clip, Allowance& work,
                               const std::function<void(Position)>& visit) const {
-  if (is_line_) return trace(clip, work, visit);
-  if (!fill(clip, work, visit) && clip.contains(home_)) visit(home_);
+  if (kind_ == Shape::Kind::polyline) return trace(clip, work, visit);
+  bool any = fill(false, clip, work, visit);
+  if (kind_ == Shape::Kind::polygon) any = fill(true, clip, work, visit) || any;
+  if (!any && clip.contains(home_)) visit(home_);
 }
 
 }  // namespace softlock::maps

@@ -53,16 +53,18 @@ class Footprint {
   [[nodiscard]] Bounds bounds() const;
 
   /// Visits its cells within `clip`, maybe twice: those whose middles it covers, or that its line passes
-  /// through. A box is at least one cell each way, and a polygon that covers no middle takes its home. The
-  /// caller charges for the cells.
+  /// through. A box is at least one cell each way. A polygon also takes a cell wherever it lies between two
+  /// middles, and its home if it would have no other. The caller charges for the cells.
   void for_each_cell(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
 
  private:
-  bool fill(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
+  /// Scans the lines through the middles of rows or of columns. Returns whether it found a cell.
+  bool fill(bool by_columns, const Bounds& clip, Allowance& work,
+            const std::function<void(Position)>& visit) const;
   void trace(const Bounds& clip, Allowance& work, const std::function<void(Position)>& visit) const;
 
   std::vector<Point> points_;  ///< In cells.
-  bool is_line_;
+  Shape::Kind kind_;
   Position home_;
 };
 

@@ -3,22 +3,33 @@
 namespace softlock::maps {
 namespace {
 
-/// The members of a class are called "outer.inner".
+void add_properties(const Node& properties, const std::string& prefix, Fields& fields, Allowance& memory);
+
+/// A property, or an item of a list. The members of a class are called "outer.inner".
+void add_property(const Node& property, bool plain, const std::string& name, Fields& fields,
+                  Allowance& memory) {
+  const Node& value = plain || !property["value"] ? property : property["value"];
+  memory.spend(name.size());
+  if (property["properties"]) {
+    add_properties(property["properties"], name + ".", fields, memory);
+  } else if (value.kind == Node::Kind::list || (!plain && property["type"].text == "list")) {
+    for (const Node* item : value.children()) {
+      if (item->kind == Node::Kind::object) add_property(*item, false, name, fields, memory);
+    }
+  } else if (value.kind == Node::Kind::object && (plain || &value != &property)) {
+    add_properties(value, name + ".", fields, memory);
+  } else {
+    fields.emplace(name, value.text);
+  }
+}
+
 void add_properties(const Node& properties, const std::string& prefix, Fields& fields, Allowance& memory) {
   for (const Node* property : properties.children()) {
     // JSON before Tiled 1.2, and the members of a class in JSON, are plain objects.
     const bool plain =
         properties.kind == Node::Kind::object && (property->name != "property" || !(*property)["name"]);
-    const std::string name = prefix + (plain ? property->name : (*property)["name"].text);
-    const Node& value = plain || !(*property)["value"] ? *property : (*property)["value"];
-    memory.spend(name.size());
-    if ((*property)["properties"]) {
-      add_properties((*property)["properties"], name + ".", fields, memory);
-    } else if (value.kind == Node::Kind::object && (plain || &value != property)) {
-      add_properties(value, name + ".", fields, memory);
-    } else {
-      fields.emplace(name, value.text);
-    }
+    add_property(*property, plain, prefix + (plain ? property->name : (*property)["name"].text), fields,
+                 memory);
   }
 }
 

@@ -30,7 +30,8 @@ void parse_xml(std::string& text, Document& document) {
     nodes += text[at] == '<' ? 2 : text[at] == '=' && text[at + 1] != '=' ? 1 : 0;
   }
   if (nodes > max_nodes)
-    throw Fault("it has over " + io::with_commas(max_nodes) + " elements and values, which is the limit");
+    throw Fault("it has over " + io::with_commas(max_nodes) +
+                " values and tags, a tag counting as two, which is the limit; save its layers as CSV");
 
   pugi::xml_document xml;
   const pugi::xml_parse_result result = xml.load_buffer(text.data(), text.size());

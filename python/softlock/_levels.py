@@ -18,8 +18,9 @@ Levels = Any
 """An array, nested lists, text, a path, or a list of those."""
 
 _PLAIN = frozenset(map(np.dtype, "bBhHiIlLqQf"))
+_NO_GRID = f"it is no grid with 1 to {_core.max_side} tiles a side"
 _LINE_END = re.compile(rb"[\r\n]")
-_LIKE_A_PATH = re.compile(r"/|\.[a-z0-9]{2,5}$")
+_LIKE_A_PATH = re.compile(r"/|\.[a-z0-9]{2,5}$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def pieces_of(
         raise BatchError(f"levels are an array, lists, text or a path, not {type(levels).__name__}")
     items = list(levels)
     if channel_axis is not None and items:
-        return [_array(_rectangular(items, "the scores"), NUMPY, channel_axis)], NUMPY
+        return _scores(items, channel_axis)
     return _each(items, legend) if isinstance(levels, EachALevel) else _list(items, legend)
 
 
@@ -107,6 +108,10 @@ def _has_lines(text: object) -> bool:
     return isinstance(text, str | bytes) and _LINE_END.search(_utf8(text)) is not None
 
 
+def _is_name(text: object) -> bool:
+    return isinstance(text, str | os.PathLike) and not _has_lines(text)
+
+
 def _is_path(text: object, legend: _core.Legend) -> bool:
     if not isinstance(text, str):
         return isinstance(text, os.PathLike)
@@ -131,8 +136,18 @@ def _is_row(item: object) -> bool:
     return all(len(tile) == 1 if isinstance(tile, str | bytes) else np.isscalar(tile) for tile in item[:1])
 
 
+def _scores(items: list[Any], channel_axis: int) -> tuple[list[_core.Piece], Framework]:
+    """The list is axis 0. Levels that are arrays are read where they lie, and may differ in size."""
+    if channel_axis == 0 or any(getattr(item, "ndim", None) != 3 for item in items):
+        return [_array(_rectangular(items, "the scores"), NUMPY, channel_axis)], NUMPY
+    levels = [as_array(item, "the scores") for item in items]
+    axis = channel_axis - 1 if channel_axis > 0 else channel_axis
+    return [_array(array, framework, axis) for array, framework in levels], levels[0][1]
+
+
 def _list(items: list[Any], legend: _core.Legend) -> tuple[list[_core.Piece], Framework]:
-    if all(_is_path(item, legend) for item in items):
+    paths = [item for item in items if _is_path(item, legend)]
+    if len(paths) == len(items) or (any(map(os.path.isfile, paths)) and all(map(_is_name, items))):
         return [_file(item) for item in items], NUMPY
     if isinstance(items[0], numbers.Number):
         raise BatchError("a level is a list of rows, not of tiles")
@@ -150,9 +165,15 @@ def _each(items: list[Any], legend: _core.Legend) -> tuple[list[_core.Piece], Fr
             pieces.append(_rows(item))
         elif item is None:
             pieces.append(_core.malformed_piece("it is None"))
+        elif getattr(item, "ndim", None) == 2 and not _fits(item):
+            pieces.append(_core.malformed_piece(_NO_GRID))
         else:
             pieces += pieces_of(item, None, legend)[0]
     return pieces, (framework_of(items[0]) if items else None) or NUMPY
+
+
+def _fits(grid: Array) -> bool:
+    return bool(1 <= min(grid.shape) <= max(grid.shape) <= _core.max_side)
 
 
 def _rows(rows: Sequence[Any]) -> _core.Piece:
@@ -165,8 +186,8 @@ def _rows(rows: Sequence[Any]) -> _core.Piece:
         return _core.malformed_piece("its rows differ in length")
     if grid.ndim > 2 or (grid.ndim == 2 and grid.size and isinstance(rows[0][0], float | np.floating)):
         raise BatchError("a level is a list of rows of integer ids; for scores, give channel_axis")
-    if grid.ndim != 2 or not 1 <= min(grid.shape) <= max(grid.shape) <= _core.max_side:
-        return _core.malformed_piece(f"it is no grid with 1 to {_core.max_side} tiles a side")
+    if grid.ndim != 2 or not _fits(grid):
+        return _core.malformed_piece(_NO_GRID)
     if grid.dtype.kind in "biu" or _is_characters(grid):
         return _array(grid, NUMPY, None)
     return _core.malformed_piece("its tiles are not all 64-bit integers or all single characters")

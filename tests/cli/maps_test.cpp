@@ -30,7 +30,7 @@ TEST_F(Maps, AMapWithNoStartGetsAdvice) {
 
 TEST_F(Maps, AMovingAiMapIsExplainedInXAndY) {
   write("a.map", "type octile\nheight 1\nwidth 3\nmap\n.@.\n");
-  EXPECT_THAT(output_of("softlock explain a.map --start 0,0 --goal 2,0", 1), HasSubstr("goal at x 2, y 0"));
+  EXPECT_THAT(output_of("softlock explain a.map --start 0,0 --goal 2,0"), HasSubstr("goal at x 2, y 0"));
 }
 
 TEST_F(Maps, InitKeepsOddNamesAsText) {

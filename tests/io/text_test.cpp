@@ -67,6 +67,11 @@ TEST(Text, ABadLevelIsNamedAndTheRestAreRead) {
                           "line 7: the row is not valid UTF-8; save the file as UTF-8", "SG"));
 }
 
+TEST(Text, ATitleWithoutItsMarkIsNamed) {
+  EXPECT_THAT(levels_in("Level one\n#SG#\n"),
+              ElementsAre("line 1: 'Level one' is no row of tiles; a title begins with ';'"));
+}
+
 TEST(Text, ARaggedLevelIsInvalidEvenIfEveryTileHasARole) {
   const Legend legend = parse_legend("other = 'floor'\n[tiles]\nS = 'start'\nG = 'goal'");
   Chunk chunk;

@@ -55,6 +55,17 @@ TEST(Ldtk, TheFirstLayerIsOnTopAndTheFinestGridIsUsed) {
   EXPECT_THAT(levels_in(bytes, map_legend("[layers]\nFine = 'ignore'")), ElementsAre("#."));
 }
 
+TEST(Ldtk, AFinerLayerDoesNotSplitACollapsingTile) {
+  const auto under = [](const std::string& fine) {
+    const std::string layers =
+        int_grid(4, 2, fine + ",0,0,0,0,0,0,0", 5, "Fine") + "," + int_grid(2, 1, "3,8");
+    return levels_in(project(level("A", 20, 10, layers)), map_legend("[layers]\nWalls.8 = 'collapsing'"))
+        .at(0);
+  };
+  EXPECT_EQ(under("0"), "S~");
+  EXPECT_THAT(under("1"), HasSubstr("collapses as one"));
+}
+
 TEST(Ldtk, TileLayersAreArtUnlessNamed) {
   const std::string tiles =
       R"({"__type": "Tiles", "__identifier": "Art", "__cWid": 2, "__cHei": 1, "__gridSize": 10, "gridTiles": [{"px": [10, 0], "t": 0, "f": 1}]})";
@@ -77,6 +88,9 @@ TEST(Ldtk, JoinsAWorldWhenAsked) {
   EXPECT_THAT(joined(bytes), ElementsAre("##G/S..", "."));
   EXPECT_EQ(origin_of(bytes, {.join_worlds = true}), (Position{-2, 0}));
   EXPECT_THAT(joined(project(east + "," + east)), ElementsAre(HasSubstr("'East' overlaps another")));
+  std::string linear = bytes;
+  linear.replace(linear.find("Free"), 4, "LinearHorizontal");
+  expect_error(ErrorCode::bad_file, "cannot be joined", [&] { joined(linear); });
 }
 
 TEST(Ldtk, NamesTheLevelsOfEveryWorld) {

@@ -89,6 +89,37 @@ TEST(Tiled, TheTopmostTileCounts) {
             "..#");
 }
 
+TEST(Tiled, NeitherAnOffsetNorAnIgnoredTileOpensAWayRound) {
+  EXPECT_THAT(level_in(tmx(3, 1, layer("3,2,4") + layer("1,1,1", "offsety='-9'"))),
+              HasSubstr("outside the level"));
+  EXPECT_EQ(level_in(tmx(3, 1, layer("3,1,4") + layer("2,2,2", "offsety='-9'"))), "S.G");
+  EXPECT_EQ(level_in(tmx(3, 1, layer("3,2,4", "offsetx='10' offsety='10'"))), "S#G");
+  EXPECT_EQ(level_in(tmx(1, 1, layer("<chunk width='3' height='2'>3,2,4,0,7,0</chunk>"), "infinite='1'")),
+            "S#G");
+}
+
+TEST(Tiled, ALayerCanGiveItsEmptyCellsARole) {
+  EXPECT_EQ(level_in(tmx(3, 1, layer("3,0,4")), "[layers]\nGround.0 = 'wall'"), "S#G");
+}
+
+TEST(Tiled, AThinPolygonStillBarsTheWay) {
+  EXPECT_EQ(with_objects("<object type='Wall' x='20'><polygon points='0,0 4,0 4,30 0,30'/></object>"),
+            "..#./..#./..#.");
+  EXPECT_EQ(with_objects(
+                "<object type='Wall'><polygon points='0,0 40,0 40,30 38,30 38,2 2,2 2,30 0,30'/></object>"),
+            "####/#..#/#..#");
+}
+
+TEST(Tiled, AListPropertyMatchesByAnyItem) {
+  EXPECT_EQ(with_objects("<object type='Door'><properties><property name='lock' type='list'><item value='b'/>"
+                         "<item type='list'><item value='a'/></item></property></properties></object>"),
+            "A.../..../....");
+  EXPECT_EQ(level_in(R"({"width": 1, "height": 1, "tilewidth": 8, "tileheight": 8, "layers": [
+    {"type": "tilelayer", "data": [1]}, {"type": "objectgroup", "objects": [{"type": "Door", "properties": [
+      {"name": "lock", "type": "list", "value": [{"type": "string", "value": "a"}]}]}]}]})"),
+            "A");
+}
+
 TEST(Tiled, InfiniteMapsKeepTheEditorsPositions) {
   const auto map = [](const std::string& last) {
     return tmx(
@@ -141,6 +172,8 @@ TEST(Tiled, NoObjectOpensAWallOrIsLost) {
   EXPECT_THAT(with_objects(wall + key), AllOf(HasSubstr("x 1, y 1"), HasSubstr("would open a way")));
   EXPECT_THAT(with_objects(wall + "<object type='Player' x='15' y='15'/>"), HasSubstr("would open a way"));
   EXPECT_THAT(with_objects(key + key), HasSubstr("would be lost"));
+  EXPECT_THAT(level_in(tmx(2, 1, layer("1,3") + "<objectgroup>" + wall + "</objectgroup>")),
+              HasSubstr("lies on a start"));
 
   const std::string enemy = "<object type='Enemy' x='15' y='15'/>";
   const auto counting_enemies = [](const std::string& objects) {

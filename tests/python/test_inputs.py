@@ -171,6 +171,8 @@ def test_characters_are_not_taken_for_ids():
         ([[83, 2**70]], "64-bit"),
         ([[83, None]], "64-bit"),
         ([[46] * 4097], "4096"),
+        (np.zeros((0, 3), int), "4096"),
+        (np.zeros((1, 4097), int), "4096"),
     ],
 )
 def test_a_bad_candidate_in_a_list_is_one_verdict(validator, bad, words):
@@ -209,6 +211,21 @@ def test_a_row_of_tiles_is_never_a_path(validator, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "SG.abc").write_text(BAD)
     assert not validator.check("SG.abc").broken["unwinnable"].any()
+
+
+def test_a_missing_file_is_not_taken_for_a_row(validator, tmp_path):
+    (tmp_path / "a.txt").write_text(GOOD)
+    for paths in ([str(tmp_path / "a.txt"), "missing"], "missing.TMX"):
+        with pytest.raises(softlock.FileError, match="missing"):
+            validator.check(paths)
+
+
+def test_a_list_of_score_tensors_of_any_sizes():
+    torch = pytest.importorskip("torch")
+    ids = [torch.tensor(level) for level in ([[2, 3, 4]], [[2, 4, 0, 3]])]
+    scores = [torch.eye(8, dtype=torch.bfloat16, requires_grad=True)[level].permute(2, 0, 1) for level in ids]
+    passed = softlock.Validator("pcgrl-zelda").check(scores, channel_axis=1).passed
+    assert torch.equal(passed, torch.tensor([True, False]))
 
 
 def test_a_bad_file_is_named(validator, levels, tmp_path):
