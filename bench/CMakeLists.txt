@@ -9,13 +9,19 @@ if(NOT OpenCV_FOUND)
   set(OpenCV_LIBS ${OpenCV_IMGPROC} ${OpenCV_CORE})
 endif()
 
-add_executable(softlock_bench main.cpp opencv_labeller.cpp table.cpp timings.cpp workload.cpp)
-set_target_properties(softlock_bench PROPERTIES OUTPUT_NAME softlock-bench)
-target_include_directories(softlock_bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(softlock_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
-target_link_libraries(softlock_bench PRIVATE softlock::io benchmark::benchmark ${OpenCV_LIBS})
+add_library(softlock_timing STATIC timings.cpp workload.cpp)
+target_include_directories(softlock_timing PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(softlock_timing PUBLIC softlock::io benchmark::benchmark)
 
-add_subdirectory(sweep)
+add_executable(softlock_bench main.cpp opencv_labeller.cpp table.cpp)
+set_target_properties(softlock_bench PROPERTIES OUTPUT_NAME softlock-bench)
+target_include_directories(softlock_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
+target_link_libraries(softlock_bench PRIVATE softlock_timing ${OpenCV_LIBS})
+
+add_executable(softlock_sweep sweep.cpp)
+set_target_properties(softlock_sweep PROPERTIES OUTPUT_NAME softlock-sweep)
+target_link_libraries(softlock_sweep PRIVATE softlock_timing)
+
 if(SOFTLOCK_TESTS)  # It is judged by their reference.
   add_subdirectory(compare)
 endif()

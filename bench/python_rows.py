@@ -1,72 +1,39 @@
 """Times the Python package beside C++, SciPy, cc3d and a plain read: the benchmark's Python rows."""
 
 import argparse
-import json
 import statistics
-import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import cc3d
+import inputs
 import numpy as np
-from numpy.typing import NDArray
+from measure import best_nanoseconds, in_memory, print_heading, print_row
 from scipy import ndimage
 
 import softlock
 
 TILES = 1 << 22
 ZONE_TILES = list(b".Sabcdefk")
-PLAIN_ROLES = ["wall", "floor", "start", "goal"]
-PLAIN_ROLES += ["one-way-north", "one-way-east", "one-way-south", "one-way-west", "collapsing"]
-ROLES: dict[str, object] = dict(zip("#.SG^>v<~", PLAIN_ROLES, strict=True))
-for kind in "abcdefk":
-    ROLES |= {kind: {"key": kind}, kind.upper(): {"door": {kind: 1}}}
 
 HEADINGS = ["C++ ns", "uint8 ns", "x C++", "SciPy ns", "x SciPy", "cc3d ns", "x cc3d"]
 HEADINGS += ["int64 ns", "x read", "float32 ns", "x read"]
 
 
-def command(*arguments: object) -> str:
-    return subprocess.run(
-        ["softlock", *map(str, arguments)], stdout=subprocess.PIPE, check=True
-    ).stdout.decode()
-
-
-def cpu_nanoseconds(call: Callable[[], object]) -> float:
-    """The best of at least three, and of a tenth of a second, so that the caches are warm."""
-    times: list[int] = []
-    while len(times) < 3 or sum(times) < 100_000_000:
-        start = time.process_time_ns()
-        call()
-        times.append(time.process_time_ns() - start)
-    return min(times)
-
-
 def best_times(calls: dict[str, Callable[[], object]], repetitions: int) -> dict[str, float]:
     """The calls take turns, so that a busy spell on the machine falls on all of them."""
-    rounds = [{name: cpu_nanoseconds(call) for name, call in calls.items()} for _ in range(repetitions)]
+    rounds = [{name: best_nanoseconds(call) for name, call in calls.items()} for _ in range(repetitions)]
     return {name: min(times[name] for times in rounds) for name in calls}
 
 
-def as_scores(levels: NDArray[np.uint8]) -> tuple[softlock.Validator, NDArray[np.float32]]:
-    """Noisy (N, C, H, W) scores with a channel for each tile that occurs, and a validator for them."""
-    used = np.flatnonzero(np.bincount(levels.ravel()))
-    scores = np.random.default_rng(0).random((len(levels), len(used), *levels.shape[1:]), np.float32)
-    for channel, tile in enumerate(used):
-        scores[:, channel] += 2 * (levels == tile) - np.float32(0.5)
-    tiles = sorted(ROLES, key=lambda tile: (ord(tile) not in used, tile))
-    legend = {"ids": {channel: ROLES[tile] for channel, tile in enumerate(tiles)}, "spent": ["k"]}
-    return softlock.Validator(legend, threads=1), scores
-
-
-def measure(path: Path, repetitions: int) -> list[float]:
+def time_batch(path: Path, legend: Path, repetitions: int) -> list[float]:
     levels = np.load(path)
     ids = levels.astype(np.int64)
     validator = softlock.Validator(threads=1)
-    for_scores, scores = as_scores(levels)
+    scores = inputs.as_scores(inputs.as_ids(levels, legend))
+    for_scores = softlock.Validator(legend, threads=1)
     # The labellers get a ready mask of the whole batch as one image, with a row of wall between levels.
     mask = np.pad(np.isin(levels, ZONE_TILES), [(0, 0), (0, 1), (0, 0)]).reshape(-1, levels.shape[2])
     labels = np.empty(mask.shape, np.int32)
@@ -85,8 +52,7 @@ def measure(path: Path, repetitions: int) -> list[float]:
         raise SystemExit(f"{path}: ids and scores give different verdicts")
 
     ns = {name: total / len(levels) for name, total in best_times(calls, repetitions).items()}
-    records = (command("bench", path, "--threads", 1, "--format", "jsonl") for _ in range(repetitions))
-    native = min(json.loads(record)["ns_per_level"] for record in records)
+    native = min(in_memory(path, "--threads", 1)["ns_per_level"] for _ in range(repetitions))
     row = [native, ns["uint8"], native / ns["uint8"]]
     for peer in ("SciPy", "cc3d"):
         row += [ns[peer], ns[peer] / ns["uint8"]]
@@ -95,25 +61,18 @@ def measure(path: Path, repetitions: int) -> list[float]:
     return row
 
 
-def print_row(name: str, cells: list[str]) -> None:
-    name = "".join(letter if letter.isalnum() or letter in " -." else "?" for letter in name)
-    padded = (cell.rjust(max(len(heading), 7)) for cell, heading in zip(cells, HEADINGS, strict=True))
-    print(f"| {name:16} | {' | '.join(padded)} |", flush=True)
-
-
-def print_batches(paths: list[Path], repetitions: int) -> None:
-    print("\nFrom Python: the default rules in nanoseconds a level on one thread, and speed as a multiple.\n")
-    print_row("batch", HEADINGS)
-    print_row("-" * 16, ["-" * (max(len(heading), 7) - 1) + ":" for heading in HEADINGS])
+def print_batches(paths: list[Path], legend: Path, repetitions: int) -> None:
+    title = "From Python: the default rules in nanoseconds a level on one thread, and speed as a multiple."
+    print_heading(title, "batch", *HEADINGS)
     ratios = [heading.startswith("x") for heading in HEADINGS]
     rows = []
     for path in paths:
-        rows.append(measure(path, repetitions))
+        rows.append(time_batch(path, legend, repetitions))
         cells = zip(rows[-1], ratios, strict=True)
-        print_row(path.stem, [f"{value:.2f}x" if ratio else f"{value:.0f}" for value, ratio in cells])
+        print_row(path.stem, *(f"{value:.2f}x" if ratio else value for value, ratio in cells))
     for name, merge in (("geometric mean", statistics.geometric_mean), ("worst", min)):
         columns = zip(zip(*rows, strict=True), ratios, strict=True)
-        print_row(name, [f"{merge(column):.2f}x" if ratio else "" for column, ratio in columns])
+        print_row(name, *(f"{merge(column):.2f}x" if ratio else "" for column, ratio in columns))
 
 
 def print_single_calls(path: Path, repetitions: int) -> None:
@@ -129,11 +88,7 @@ def print_single_calls(path: Path, repetitions: int) -> None:
 
 
 def generate(folder: Path, family: str, side: int) -> Path:
-    path = folder / f"{family}-{side}.npy"
-    command(
-        "generate", family, "--size", f"{side}x{side}", "--count", TILES // side**2, "--seed", 1, "-o", path
-    )
-    return path
+    return inputs.generate(folder / f"{family}-{side}.npy", family, (side, side), TILES // side**2)
 
 
 def batches(given: list[Path], folder: Path) -> Iterator[Path]:
@@ -154,7 +109,8 @@ def main() -> None:
         print(f"\nThe Python rows are left out, since they do not take {others[0]}.")
         return
     with tempfile.TemporaryDirectory() as folder:
-        print_batches(list(batches(arguments.paths, Path(folder))), arguments.benchmark_repetitions)
+        paths = list(batches(arguments.paths, Path(folder)))
+        print_batches(paths, Path(folder) / "legend.toml", arguments.benchmark_repetitions)
         print_single_calls(generate(Path(folder), "dungeon", 16), 3 * arguments.benchmark_repetitions)
 
 

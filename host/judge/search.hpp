@@ -96,7 +96,7 @@ class Search {
       if (large()) {
         if (expanded > unsteered_states && !won_ && frontier_.size() > others + 1)
           steer(move.to, used, others, way);
-        effort += (graph_.effort() - effort_before) / (entered_.count() == entered_before ? 1 : 16);
+        effort += (graph_.effort() - effort_before) / (entered_.count() == entered_before ? 1 : 32);
       }
       const bool spent = expanded == budget_ || effort > budget_ * links_per_state();
       if ((expanded == eager_states || (spent && expanded < eager_states)) && !won_) {
@@ -144,7 +144,7 @@ class Search {
 
   /// So that the budget bounds the time too, it allows this many links for each state. A state that reaches
   /// new ground is charged far less, since there are few such, and a long row of doors takes one for each.
-  [[nodiscard]] SOFTLOCK_INLINE u64 links_per_state() const { return greater(board_.area, 64U * 64) / 24; }
+  [[nodiscard]] SOFTLOCK_INLINE u64 links_per_state() const { return greater(board_.area, 64U * 64) / 32; }
 
   /// Whether nothing sought is left within reach. The longer that has not been so, the more seldom it looks.
   SOFTLOCK_INLINE bool seems_lost(u32 node, const Set& used) {

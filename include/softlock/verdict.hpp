@@ -32,7 +32,7 @@ inline constexpr std::array<std::string_view, 8> rule_names = {
 
 inline constexpr std::size_t max_house_rules = 32 - rule_names.size();
 
-/// How many states one search may expand before it gives up.
+/// How many states one search may expand before it gives up. On a very crowded level, one counts as several.
 inline constexpr std::uint32_t default_budget = 20'000;
 
 enum class Status : std::uint32_t {

@@ -1,4 +1,4 @@
-"""The sweep's levels, in every form that softlock takes."""
+"""The benchmarks' levels, in every form that softlock takes."""
 
 import json
 from collections.abc import Callable
@@ -36,20 +36,26 @@ def crowded(crowd: str, side: int, count: int) -> Levels:
     return levels.reshape(count, side, side)
 
 
+def one_key_short(levels: Levels) -> Levels:
+    """Moves each goal behind two doors, with a small key for one. Only trying every play shows that."""
+    levels = np.where(np.isin(levels, list(b"SGkK")), np.uint8(ord(".")), levels)
+    levels[:, :2, :8] = [list(b"GK.K.kS."), list(b"####....")]
+    return levels
+
+
 def as_ids(levels: Levels, legend: Path, more: str = "") -> Levels:
-    """Numbers the tiles that occur from 1, as editors do, and writes a legend for that. 0 is unused."""
+    """Numbers the tiles that occur from 0, and writes a legend for that."""
     used, ids = np.unique(levels, return_inverse=True)
-    kinds = {chr(tile).lower() for tile in used} & set("abcdefk")
-    tiles = ["#", *map(chr, used), *sorted(kinds - set(map(chr, used)))]
+    tiles = sorted(ROLES, key=lambda tile: (ord(tile) not in used, tile))
     lines = [f"{i} = {ROLES[tile]}" for i, tile in enumerate(tiles)]
-    legend.write_text("\n".join([f"spent = {sorted(kinds & {'k'})}", "[ids]", *lines, more]))
-    return (ids + 1).astype(np.uint8).reshape(levels.shape)
+    legend.write_text("\n".join(['spent = ["k"]', "[ids]", *lines, more]))
+    return ids.astype(np.uint8).reshape(levels.shape)
 
 
-def as_scores(ids: Levels, channels: int) -> NDArray[np.float32]:
+def as_scores(ids: Levels) -> NDArray[np.float32]:
     """Noisy (N, C, H, W) scores whose best channels are the ids."""
-    scores = np.random.default_rng(0).random((len(ids), channels, *ids.shape[1:]), np.float32)
-    for channel in range(channels):
+    scores = np.random.default_rng(0).random((len(ids), ids.max() + 1, *ids.shape[1:]), np.float32)
+    for channel in range(scores.shape[1]):
         scores[:, channel] += 2 * (ids == channel) - np.float32(0.5)
     return scores
 

@@ -36,8 +36,7 @@ double time_checking(Validator& validator, const Batch& batch) {
 }
 
 /// The levels hold each channel's scores in turn, as integers with the bits of floats.
-double time_scores(Validator& validator, const TileBatch& bits) {
-  const std::size_t channels = validator.legend().spec().ids.size();
+double time_scores(Validator& validator, const TileBatch& bits, std::size_t channels) {
   const ScoreType type = bits.type == TileType::uint16   ? ScoreType::float16
                          : bits.type == TileType::uint32 ? ScoreType::float32
                                                          : ScoreType::float64;
@@ -45,11 +44,12 @@ double time_scores(Validator& validator, const TileBatch& bits) {
   return time_checking(validator, ScoreBatch::of(bits.data, type, shape, channels));
 }
 
-double time_feature(std::string_view feature, Validator& validator, const std::string& path) {
+double time_feature(std::string_view feature, Validator& validator, const std::string& path,
+                    std::size_t channels) {
   if (feature == "read") return time_reading(validator, path);
   const Workload workload = read_workloads(path, validator.legend()).front();
   const Batch& batch = workload.batch;
-  if (feature == "scores") return time_scores(validator, std::get<TileBatch>(batch));
+  if (feature == "scores") return time_scores(validator, std::get<TileBatch>(batch), channels);
   if (feature == "packed") return time_checking(validator, validator.pack(batch).view());
   if (feature != "explain" && feature != "zones") throw std::runtime_error("there is no such feature");
   const std::size_t levels = shape_of(batch).count;
@@ -69,10 +69,11 @@ double time_feature(std::string_view feature, Validator& validator, const std::s
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  if (argc != 4)
-    throw std::runtime_error("usage: softlock-sweep read|scores|packed|explain|zones FILE LEGEND");
+  if (argc != 4 && argc != 5)
+    throw std::runtime_error("usage: softlock-sweep read|scores|packed|explain|zones FILE LEGEND [CHANNELS]");
   softlock::Validator validator(softlock::load_legend(argv[3]), {.threads = 1});
-  std::cout << softlock::bench::time_feature(argv[1], validator, argv[2]) << '\n';
+  std::cout << softlock::bench::time_feature(argv[1], validator, argv[2], argc == 5 ? std::stoul(argv[4]) : 1)
+            << '\n';
 } catch (const std::exception& error) {
   std::cerr << "softlock-sweep: " << error.what() << '\n';
   return 2;

@@ -38,7 +38,7 @@ def in_memory(*arguments: object) -> dict[str, Any]:
 
 
 def in_library(feature: str, *arguments: object) -> float:
-    """Nanoseconds a level, from library.cpp."""
+    """Nanoseconds a level, from sweep.cpp."""
     return float(command(feature, *arguments, "--benchmark_repetitions=3", program="softlock-sweep"))
 
 
@@ -53,5 +53,6 @@ def print_heading(title: str, *headings: str) -> None:
 
 
 def print_row(name: str, *cells: float | str | None) -> None:
+    name = "".join(letter if letter.isalnum() or letter in " -.,:" else "?" for letter in name)
     texts = (cell if isinstance(cell, str) else "" if cell is None else f"{cell:,.0f}" for cell in cells)
-    print(f"| {name:30} | {' | '.join(text.rjust(11) for text in texts)} |", flush=True)
+    print(f"| {name:30} | {' | '.join(text.rjust(10) for text in texts)} |", flush=True)

@@ -28,8 +28,8 @@ RULES = ["start", "goal", "downstream", "unwinnable", "dead-end", "missable", "u
 SIZES = [(7, 11), (9, 13), (65, 65), (100, 30), (1024, 1024), (4096, 4096)]
 INTERFACES = ["C++", "command", "Python"]
 HOUSE_RULES = {
-    "count, spacing": "tiles = [3, 4]\ncount = { max = 5 }\nspacing = 3",
-    "reachable": "tiles = [3, 4]\nreachable = true",
+    "count, spacing": "tiles = [2, 3]\ncount = { max = 5 }\nspacing = 3",
+    "reachable": "tiles = [2, 3]\nreachable = true",
     "min-steps": "min-steps = 20",
 }
 
@@ -99,13 +99,16 @@ class Sweep:
         print_row(
             "boolean layers", None, None, best_nanoseconds(lambda: validator.check_layers(**named)) / len(ids)
         )
-        channels = self._legend.read_text().count("\n") - 2
+        floats = inputs.as_scores(ids[: len(ids) // 8 + 1])
+        channels = floats.shape[1]
         for size in (2, 4, 8):
-            scores = inputs.as_scores(ids[: len(ids) // 8 + 1], channels).astype(f"f{size}")
+            scores = floats.astype(f"f{size}")
             bits = self._save(scores.view(f"u{size}").reshape(-1, 32, 32))
-            name = f"{scores.dtype} scores, {channels} channels"
-            print_row(name, in_library("scores", bits, self._legend), None, python(scores, channel_axis=1))
-        last = np.ascontiguousarray(scores.transpose(0, 2, 3, 1), np.float32)
+            native = in_library("scores", bits, self._legend, channels)
+            print_row(
+                f"{scores.dtype} scores, {channels} channels", native, None, python(scores, channel_axis=1)
+            )
+        last = np.ascontiguousarray(floats.transpose(0, 2, 3, 1))
         print_row("float32, channels last", None, None, python(last, channel_axis=3))
 
     def files(self) -> None:
@@ -144,14 +147,17 @@ class Sweep:
         ordinary = in_memory(self._generate("dungeon", (64, 64), 1 << 22), "--threads", 1)["ns_per_level"]
         title = "Nanoseconds a crowded level, and what an undecided one costs in ordinary 64x64 dungeons."
         print_heading(title, "levels", *INTERFACES, "undecided", "dungeons")
-        for crowd in inputs.CROWDS:
-            for side in (16, 64):
-                levels = inputs.crowded(crowd, side, self._count(1 << 18, side * side))
-                times = self._check(self._save(levels))
-                hard = levels[softlock.Validator().check(levels).undecided]
-                cost = in_memory(self._save(hard), "--threads", 1)["ns_per_level"] if len(hard) else None
-                share = f"{len(hard)} of {len(levels)}"
-                print_row(f"{crowd}, {side}x{side}", *times, share, cost and cost / ordinary)
+        batches = {
+            f"{crowd}, {side}x{side}": inputs.crowded(crowd, side, self._count(1 << 20, side * side))
+            for crowd in inputs.CROWDS
+            for side in (16, 64)
+        }
+        batches["collapsing, one key short"] = inputs.one_key_short(batches["collapsing tiles, 64x64"][:20])
+        for name, levels in batches.items():
+            times = self._check(self._save(levels))
+            hard = levels[softlock.Validator().check(levels).undecided]
+            cost = in_memory(self._save(hard), "--threads", 1)["ns_per_level"] if len(hard) else None
+            print_row(name, *times, f"{len(hard)} of {len(levels)}", cost and cost / ordinary)
 
     def undecided(self) -> None:
         sides = [16, 32, 64, 256]
