@@ -95,10 +95,8 @@ class Sweep:
         layers = [
             np.isin(levels, list(tiles)) for tiles in (b".", b"^>v<~", b"abcdefk", b"ABCDEFK", b"S", b"G")
         ]
-        named = dict(zip(["base", "trap", "key", "door", "start", "goal"], layers, strict=True))
-        print_row(
-            "boolean layers", None, None, best_nanoseconds(lambda: validator.check_layers(**named)) / len(ids)
-        )
+        on_layers = partial(validator.check_layers, *layers[:4], start=layers[4], goal=layers[5])
+        print_row("boolean layers", None, None, best_nanoseconds(on_layers) / len(ids))
         floats = inputs.as_scores(ids[: len(ids) // 8 + 1])
         channels = floats.shape[1]
         for size in (2, 4, 8):
