@@ -57,9 +57,10 @@ TEST(Stage, DefersALevelWhoseSearchOutgrowsItsArena) {
   for (int at = 0; at < 11 * level.width; ++at)
     level.values[at] = std::string_view(".~~#")[at / level.width % 2 * 2 + at % level.width % 2] & 0x7F;
   level.at(0, 0) = 'S';
-  level.at(11, 0) = level.at(11, 12) = '~';
-  level.at(12, 0) = 'a';
-  level.at(12, 12) = 'H';
+  level.at(0, 2) = 'k';
+  level.at(11, 0) = level.at(12, 1) = 'K';
+  level.at(12, 0) = '.';
+  level.at(12, 2) = 'G';
   const Stored stored = store_tiles({level});
   const Legend legend(usual_legend());
   EXPECT_EQ(expect_staged_right(legend, {.rules = rule::unwinnable, .budget = 2000}, stored.batch), 0);
