@@ -1,10 +1,9 @@
 // The [rules] table of a legend file.
 #pragma once
 
-#include <toml++/toml.h>
-
 #include "host/formats/strings.hpp"
 #include "host/legend/house_rules.hpp"
+#include "host/legend/toml.hpp"
 #include "softlock/error.hpp"
 
 namespace softlock::io {

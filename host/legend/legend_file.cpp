@@ -1,11 +1,5 @@
 #include "softlock/legend_file.hpp"
 
-// toml++ asserts, or with NDEBUG assumes, things that bad input makes false, such as that a table's name
-// starts with a letter. With neither, it reports them.
-#undef NDEBUG
-#define TOML_ASSERT(expression) static_assert(true)
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <span>
@@ -14,6 +8,7 @@
 #include "host/formats/strings.hpp"
 #include "host/legend/house_rules_file.hpp"
 #include "host/legend/selector.hpp"
+#include "host/legend/toml.hpp"
 
 namespace softlock {
 namespace {
