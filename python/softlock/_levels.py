@@ -173,7 +173,8 @@ def _each(items: list[Any], legend: _core.Legend) -> tuple[list[_core.Piece], Fr
 
 
 def _fits(grid: Array) -> bool:
-    return bool(1 <= min(grid.shape) <= max(grid.shape) <= _core.max_side)
+    height, width = grid.shape
+    return bool(0 < height <= _core.max_side and 0 < width <= _core.max_side)
 
 
 def _rows(rows: Sequence[Any]) -> _core.Piece:
