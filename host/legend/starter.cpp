@@ -209,6 +209,7 @@ class StarterWriter {
     std::uint64_t left = found.uses.count;
     if (!field.empty()) {
       for (const auto& [value, count] : found.fields.at(field)) {
+        if (value == "null") continue;  // It shares the entry of those without the field.
         choices.push_back({std::string(name).append("[").append(field).append("=").append(value).append("]"),
                            name, value, note_of({count, found.uses.layers})});
         left -= std::min(left, count);

@@ -33,6 +33,19 @@ TEST_F(Maps, AMovingAiMapIsExplainedInXAndY) {
   EXPECT_THAT(output_of("softlock explain a.map --start 0,0 --goal 2,0"), HasSubstr("goal at x 2, y 0"));
 }
 
+TEST_F(Maps, InitGivesANullFieldAndAMissingOneOneEntry) {
+  const auto door = [](const std::string& lock) {
+    return "<object type='Door'><properties><property name='lock' value='" + lock +
+           "'/></properties></object>";
+  };
+  write("a.tmx",
+        "<map width='1' height='1' tilewidth='1' tileheight='1'><layer><data encoding='csv'>1</data>"
+        "</layer><objectgroup><object type='Door'/>" +
+            door("null") + door("red") + "</objectgroup></map>");
+  EXPECT_THAT(output_of("softlock init a.tmx | grep -F 'Door[lock=null]'"),
+              testing::MatchesRegex("[^\n]*2 times[^\n]*\n"));
+}
+
 TEST_F(Maps, InitKeepsOddNamesAsText) {
   write("odd.tmx",
         "<map width='1' height='1' tilewidth='1' tileheight='1'><layer name='a&#10;[x]'><data "
