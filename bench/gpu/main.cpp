@@ -11,7 +11,7 @@
 #include <fstream>
 #include <random>
 
-#include "host/cuda/runtime.hpp"
+#include "host/runtime/cuda/runtime.hpp"
 #include "softlock/cuda.hpp"
 #include "softlock/files.hpp"
 

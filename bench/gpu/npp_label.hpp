@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/cuda/runtime.hpp"
+#include "host/runtime/cuda/runtime.hpp"
 #include "softlock/batch.hpp"
 
 namespace softlock::bench {

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "host/cli/run.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 
 namespace softlock::cli {
 namespace {

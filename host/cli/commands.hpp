@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/report/records.hpp"
+#include "host/render/report/records.hpp"
 #include "softlock/generate.hpp"
 #include "softlock/validator.hpp"
 

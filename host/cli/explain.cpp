@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "host/cli/run.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 
 namespace softlock::cli {
 namespace {

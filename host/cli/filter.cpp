@@ -2,7 +2,7 @@
 #include <charconv>
 
 #include "host/cli/run.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 
 namespace softlock::cli {
 namespace {

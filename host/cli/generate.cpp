@@ -2,7 +2,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/outputs.hpp"
-#include "host/report/progress.hpp"
+#include "host/render/report/progress.hpp"
 
 namespace softlock::cli {
 namespace {

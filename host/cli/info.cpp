@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "host/cli/commands.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {

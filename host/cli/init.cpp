@@ -2,7 +2,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/outputs.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {

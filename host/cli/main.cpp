@@ -5,7 +5,7 @@
 #include "host/cli/explain_options.hpp"
 #include "host/cli/outputs.hpp"
 #include "host/cli/reading_options.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 #include "softlock/legend_file.hpp"
 
 #ifdef __GLIBC__

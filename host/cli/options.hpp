@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "host/cli/commands.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {

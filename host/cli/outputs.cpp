@@ -9,7 +9,7 @@
 #include <atomic>
 #include <csignal>
 
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 #include "softlock/error.hpp"
 
 namespace softlock::cli {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/formats/output.hpp"
+#include "host/io/formats/output.hpp"
 
 namespace softlock::cli {
 

@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "host/cli/options.hpp"
-#include "host/formats/strings.hpp"
+#include "host/io/formats/strings.hpp"
 
 namespace softlock::cli {
 

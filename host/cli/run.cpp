@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "host/formats/strings.hpp"
-#include "host/report/progress.hpp"
+#include "host/io/formats/strings.hpp"
+#include "host/render/report/progress.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {

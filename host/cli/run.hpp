@@ -6,7 +6,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/outputs.hpp"
-#include "host/report/page.hpp"
+#include "host/render/report/page.hpp"
 
 namespace softlock::cli {
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <future>
 
-#include "host/formats/strings.hpp"
 #include "host/generate/generator.hpp"
+#include "host/io/formats/strings.hpp"
 #include "softlock/validator.hpp"
 
 namespace softlock {

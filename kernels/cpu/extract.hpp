@@ -3,7 +3,7 @@
 
 #include "kernels/cpu/label.hpp"
 #include "kernels/cpu/pack.hpp"
-#include "kernels/sites.hpp"
+#include "kernels/model/sites.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {

@@ -1,4 +1,4 @@
-// Lists one level's sites for the general judge, as kernels/sites.hpp lays down.
+// Lists one level's sites for the general judge, as kernels/model/sites.hpp lays down.
 //
 // In many virtual machines a load waits until every store before it knows its address, so loads go first.
 #pragma once

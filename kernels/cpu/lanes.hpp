@@ -1,4 +1,4 @@
-// The lane type of host/judge/lanes/ for a CPU: a 16-bit value for each level, in one vector.
+// The lane type of host/graph/lanes/ for a CPU: a 16-bit value for each level, in one vector.
 #pragma once
 
 #include "kernels/cpu/simd.hpp"

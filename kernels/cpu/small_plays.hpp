@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/cpu/pack.hpp"
-#include "kernels/sites.hpp"
+#include "kernels/model/sites.hpp"
 #include "softlock/metrics.hpp"
 
 namespace softlock::detail {

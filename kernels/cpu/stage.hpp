@@ -1,11 +1,11 @@
 // Brings a few levels of any input form to one: contiguous bytes, and a table of what they mean.
 #pragma once
 
-#include "kernels/compiled_legend.hpp"
 #include "kernels/cpu/buffer.hpp"
 #include "kernels/cpu/narrow.hpp"
 #include "kernels/cpu/simd.hpp"
 #include "kernels/cpu/source.hpp"
+#include "kernels/model/compiled_legend.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {

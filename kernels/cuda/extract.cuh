@@ -1,4 +1,4 @@
-// Lists the gates of labelled levels, as kernels/sites.hpp lays down. A thread takes a gate.
+// Lists the gates of labelled levels, as kernels/model/sites.hpp lays down. A thread takes a gate.
 //
 // A *mention* is one side of a gate. Zones are numbered in order of first mention, so each mention claims its
 // zone's root, the earliest wins, and the winners are counted.

@@ -1,7 +1,7 @@
 // A batch in device memory, as the kernels read it.
 #pragma once
 
-#include "kernels/flat_legend.hpp"
+#include "kernels/model/flat_legend.hpp"
 
 namespace softlock::detail::gpu {
 

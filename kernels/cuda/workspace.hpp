@@ -12,7 +12,7 @@
 #pragma once
 
 #include "kernels/divider.hpp"
-#include "kernels/sites.hpp"
+#include "kernels/model/sites.hpp"
 
 namespace softlock::detail::gpu {
 

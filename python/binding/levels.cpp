@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "host/formats/array_axes.hpp"
-#include "host/formats/readers.hpp"
+#include "host/io/formats/array_axes.hpp"
+#include "host/io/formats/readers.hpp"
 
 namespace softlock::python {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "host/formats/array_levels.hpp"
+#include "host/io/formats/array_levels.hpp"
 #include "python/binding/binding.hpp"
 #include "softlock/files.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "host/judge/judge.hpp"
-#include "kernels/compiled_legend.hpp"
+#include "host/graph/judge.hpp"
+#include "kernels/model/compiled_legend.hpp"
 #include "tests/support/legends.hpp"
 #include "tests/support/random.hpp"
 

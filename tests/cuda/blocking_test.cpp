@@ -1,7 +1,7 @@
 // The calls that wait, and finish every level.
 #include <future>
 
-#include "host/cuda/tuning.hpp"
+#include "host/runtime/cuda/tuning.hpp"
 #include "softlock/files.hpp"
 #include "tests/cuda/device_data.hpp"
 #include "tests/support/compare.hpp"

@@ -1,6 +1,6 @@
 #include "tests/cuda/device_data.hpp"
 
-#include "host/cuda/axes.hpp"
+#include "host/runtime/cuda/axes.hpp"
 #include "tests/support/compare.hpp"
 
 namespace softlock::test {

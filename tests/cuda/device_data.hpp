@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "host/cuda/runtime.hpp"
+#include "host/runtime/cuda/runtime.hpp"
 #include "softlock/cuda.hpp"
 #include "softlock/generate.hpp"
 

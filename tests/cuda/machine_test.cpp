@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "host/cuda/engine.hpp"
-#include "host/cuda/tuning.hpp"
+#include "host/runtime/cuda/engine.hpp"
+#include "host/runtime/cuda/tuning.hpp"
 #include "softlock/pool.hpp"
 #include "tests/cuda/device_data.hpp"
 #include "tests/support/compare.hpp"

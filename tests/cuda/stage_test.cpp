@@ -1,5 +1,5 @@
 // The stream-ordered calls.
-#include "host/cuda/tuning.hpp"
+#include "host/runtime/cuda/tuning.hpp"
 #include "softlock/cuda_masks.hpp"
 #include "tests/cuda/device_data.hpp"
 #include "tests/support/compare.hpp"

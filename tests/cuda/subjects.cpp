@@ -1,5 +1,5 @@
 // What the verdict tests drive, against the CPU. Between them the two take every way through the back end.
-#include "host/cuda/axes.hpp"
+#include "host/runtime/cuda/axes.hpp"
 #include "tests/cuda/device_data.hpp"
 #include "tests/support/compare.hpp"
 

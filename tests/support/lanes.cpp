@@ -4,7 +4,7 @@
 #include <array>
 #include <sstream>
 
-#include "host/batch/backends.hpp"
+#include "host/runtime/backends.hpp"
 #include "softlock/generate.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/legends.hpp"

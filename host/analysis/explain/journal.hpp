@@ -1,0 +1,64 @@
+// The choices by which the judge's search came to its first win and its first dead end.
+#pragma once
+
+#include <stdexcept>
+
+#include "host/analysis/chart.hpp"
+
+namespace softlock::detail {
+
+struct Journal {
+  using Move = Frontier<WideGraph>::Move;
+
+  std::optional<std::vector<Move>> to_win;
+  std::optional<std::vector<Move>> to_trap;
+  /// Nodes that can be walked to after `to_trap`, and from which no move is left. If there are none, the
+  /// player is lost already.
+  std::vector<u32> stranded;
+
+  /// Runs the judge's searches from the start.
+  Journal(Chart& chart, Quest quest, u32 budget) {
+    chart.with_storage([&](Arena arena) {
+      stranded.clear();
+      to_win = to_trap = std::nullopt;
+      return Plays<WideGraph, Log>(chart.board(), budget, arena, Log{this}).settle(quest);
+    });
+  }
+
+  /// For what the verdict shows to exist. A small budget may need raising, as the lanes do not use it.
+  static Journal until_found(Chart& chart, Quest quest) {
+    for (u64 budget = chart.budget();; budget *= 4) {
+      Journal journal(chart, quest, static_cast<u32>(std::min<u64>(budget, UINT32_MAX)));
+      if (quest == Quest::win ? journal.to_win : journal.to_trap) return journal;
+      if (budget >= UINT32_MAX) throw std::logic_error("no search finds what the verdict did");
+    }
+  }
+
+ private:
+  struct Log {
+    Journal* journal;
+
+    void begin() const { journal->states_.clear(); }
+
+    void strand(const Nodes& nodes) const {
+      nodes.for_each([&](u32 node) { journal->stranded.push_back(node); });
+    }
+
+    void expanded(Move move, u32 states, bool won, bool stuck) const {
+      if (won && !journal->to_win) journal->to_win = journal->moves_to(move);
+      if (stuck && !journal->to_trap) journal->to_trap = journal->moves_to(move);
+      journal->states_.resize(states, move);
+    }
+  };
+
+  [[nodiscard]] std::vector<Move> moves_to(Move last) const {
+    if (states_.empty()) return {};  // That was the start itself.
+    std::vector<Move> moves = {last};
+    while (moves.back().state != 0) moves.push_back(states_[moves.back().state]);
+    return {moves.rbegin(), moves.rend()};
+  }
+
+  std::vector<Move> states_;  ///< The move that led to each.
+};
+
+}  // namespace softlock::detail

@@ -1,0 +1,232 @@
+#include "host/analysis/house.hpp"
+
+#include <bit>
+
+#include "kernels/model/selector.hpp"
+
+namespace softlock::detail {
+namespace {
+
+constexpr size_t tiles_at_a_time = size_t{1} << 14;
+
+const HouseRule& rule_at(const Legend& legend, u32 rule) {
+  return legend.spec().house_rules[rule - rule_names.size()];
+}
+
+template <class Visit>
+void for_each_rule(Rules rules, Visit visit) {
+  for (; rules != 0; rules &= rules - 1) visit(static_cast<u32>(std::countr_zero(rules)));
+}
+
+/// The rules that name each character, each id and each entry of LegendSpec::named.
+struct Names {
+  std::map<char32_t, Rules> tiles;
+  std::map<std::int64_t, Rules> ids;
+  std::map<size_t, Rules> named;
+
+  Names(const Legend& legend, Rules rules) {
+    for_each_rule(rules, [&](u32 rule) {
+      for (size_t i = 0; i < legend.spec().named.size(); ++i) {
+        if (selects(rule_at(legend, rule), legend.spec().named[i])) named[i] |= Rules{1} << rule;
+      }
+      for (const char32_t tile : rule_at(legend, rule).tiles) tiles[tile] |= Rules{1} << rule;
+      for (const std::int64_t id : rule_at(legend, rule).ids) {
+        (legend.spec().ids.empty() ? tiles[static_cast<char32_t>(id)] : ids[id]) |= Rules{1} << rule;
+      }
+    });
+  }
+};
+
+Legend sorting_legend(const Legend& legend, Rules asked) {
+  const Names names(legend, asked);
+  LegendSpec spec{.tiles = {{U'\0', {Role::floor}}}, .other = Tile{Role::floor}};
+  if (!legend.spec().ids.empty()) spec.ids[0] = {Role::floor};  // So that ids are not taken for characters.
+  const std::vector<DoorAlias>& aliases = legend.compiled().aliases;
+  spec.named.resize(legend.spec().named.size() + aliases.size());
+  for (const auto& [entry, rules] : names.named) spec.named[entry].tile = Tile::key(std::to_string(rules));
+  for (const auto& [tile, rules] : names.tiles) spec.tiles[tile] = Tile::key(std::to_string(rules));
+  for (const auto& [id, rules] : names.ids) spec.ids[id] = Tile::key(std::to_string(rules));
+  for (size_t i = 0; i < aliases.size(); ++i) {
+    const auto listed = spec.ids.find(aliases[i].id);
+    std::optional<Tile>& tile = spec.named[legend.spec().named.size() + i].tile;
+    if (listed != spec.ids.end()) {
+      tile = listed->second;
+    } else if (!legend.spec().ids.contains(aliases[i].id)) {
+      tile = spec.named[static_cast<size_t>(aliases[i].id - named_id(0))].tile;
+    }
+  }
+  return Legend(std::move(spec));
+}
+
+Alphabet alphabet_of(const Batch& batch) {
+  if (const auto* tiles = std::get_if<TileBatch>(&batch)) return tiles->alphabet;
+  return std::holds_alternative<LayerBatch>(batch) ? Alphabet::codes : Alphabet::ids;
+}
+
+/// Two of the tiles that are fewer than `spacing` rows and columns apart, or none.
+std::vector<u32> crowded_pair(const std::vector<u32>& tiles, u32 width, u32 spacing) {
+  if (tiles.size() < 2 || spacing < 2) return {};
+  std::vector<u32> lowest(width, no_tile);  // The latest in each column.
+  const u32 reach = std::min(spacing - 1, width);
+  for (const u32 tile : tiles) {
+    const u32 column = tile % width;
+    for (u32 x = column - std::min(column, reach); x < std::min(width, column + reach + 1); ++x) {
+      if (lowest[x] == no_tile) continue;
+      const u32 apart = (tile / width - lowest[x] / width) + (std::max(x, column) - std::min(x, column));
+      if (apart < spacing) return {lowest[x], tile};
+    }
+    lowest[column] = tile;
+  }
+  return {};
+}
+
+/// Takes from `tiles` those that the wave entered. A goal is entered when any of its tiles is.
+void drop_entered(std::vector<u32>& tiles, const Level& level, const Wave& wave) {
+  std::set<u32> goals;
+  std::vector<u32> todo;
+  std::ranges::copy_if(wave.features(), std::back_inserter(todo),
+                       [&](u32 tile) { return level.role(tile) == Role::goal && wave.entered(tile); });
+  level.spread_over_like(std::move(todo), [&](u32 tile) { return goals.insert(tile).second; });
+  std::erase_if(tiles, [&](u32 tile) { return wave.entered(tile) || goals.contains(tile); });
+}
+
+}  // namespace
+
+HouseJudge::HouseJudge(Validator& validator, Rules rules)
+    : validator_(validator),
+      rules_(rules),
+      sorter_(sorting_legend(validator.legend(), rules), validator.options()) {
+  const Legend& legend = validator.legend();
+  const Names names(legend, rules);
+  names_tiles_ = !names.tiles.empty() || !names.ids.empty() || !names.named.empty();
+  const std::vector<Tile>& classes = sorter_.legend().tiles();
+  for (size_t i = code::first_key; i < classes.size(); ++i)
+    rules_of_class_[i] = static_cast<Rules>(std::stoul(classes[i].kind));
+
+  // Tile codes stand in for values where a rule names all the values of a meaning.
+  const auto note = [&](const auto& listed, const auto& named, Alphabet alphabet) {
+    Rules here = 0;
+    for (const auto& [value, by] : named) {
+      rules_of_code_[legend.code(value, alphabet)] |= by;
+      here |= by;
+      if (!listed.contains(value)) blurred_by_codes_ |= by;
+    }
+    for (const auto& [value, tile] : listed) {
+      const auto found = named.find(value);
+      blurred_by_codes_ |=
+          here & rules_of_code_[legend.code(value, alphabet)] & ~(found == named.end() ? 0 : found->second);
+    }
+  };
+  note(legend.spec().tiles, names.tiles, Alphabet::characters);
+  note(legend.spec().ids, names.ids, Alphabet::ids);
+  for (const DoorAlias& alias : legend.compiled().aliases)
+    rules_of_code_[alias.code] = rules_of_code_[legend.compiled().usual_code(alias.code)];
+  if (legend.spec().pad) blurred_by_codes_ |= rules_of_code_[legend.code(pad_id)];
+  for (const auto& [entry, by] : names.named) blurred_by_codes_ |= by;
+  blurred_by_codes_ |= rules_of_code_[legend.compiled().table(Alphabet::ids).other];
+}
+
+void HouseJudge::inspect(const Batch& batch) const {
+  const Alphabet alphabet = alphabet_of(batch);
+  const bool two_tables = !validator_.legend().spec().ids.empty();
+  for_each_rule(rules_, [&](u32 index) {
+    const HouseRule& rule = rule_at(validator_.legend(), index);
+    const auto refuse = [&](const char* cause) {
+      throw Error(ErrorCode::bad_batch, "the house rule '" + rule.name + "' " + cause);
+    };
+    if (!rule.names_tiles()) return;
+    if (alphabet == Alphabet::codes && (blurred_by_codes_ >> index & 1) != 0) {
+      refuse("names tiles that packed levels do not tell from others with the same role");
+    }
+    if (alphabet == Alphabet::ids && two_tables && rule.ids.empty() && rule.names.empty()) {
+      refuse("names characters only, and these levels are ids; add the ids to its tiles");
+    }
+    if (alphabet == Alphabet::characters && rule.tiles.empty() && (two_tables || rule.ids.empty())) {
+      refuse("names no character, and these levels are text; add the characters to its tiles");
+    }
+  });
+}
+
+const std::array<Rules, 256>& HouseJudge::classify(const Batch& batch) {
+  const bool by_code = alphabet_of(batch) == Alphabet::codes;
+  classes_.resize(shape_of(batch).count * shape_of(batch).area());
+  if (names_tiles_) (by_code ? validator_ : sorter_).decode(batch, classes_);
+  return by_code ? rules_of_code_ : rules_of_class_;
+}
+
+Survey& HouseJudge::survey(Subject& subject) {
+  return subject.survey ? *subject.survey
+                        : subject.survey.emplace(validator_, Level::read(validator_, subject.batch));
+}
+
+void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
+  const HouseRule& rule = rule_at(validator_.legend(), index);
+  std::vector<u32>& tiles = ruling.tiles;
+  const auto rule_out = [&](Ruling::Fault fault) {
+    ruling.fault = fault;
+    ruling.undecided = false;
+  };
+  rule_out(Ruling::none);
+  tiles.resize(rule.names_tiles() ? subject.classes.size() : 0);
+  size_t count = 0;
+  for (u32 tile = 0, *found = tiles.data(); tile < tiles.size(); ++tile) {
+    found[count] = tile;
+    count += subject.rules_of_class[subject.classes[tile]] >> index & 1;
+  }
+  tiles.resize(count);
+
+  if (count < rule.least_count || count > rule.most_count) return rule_out(Ruling::count);
+  if (auto pair = crowded_pair(tiles, static_cast<u32>(shape_of(subject.batch).width), rule.least_spacing);
+      !pair.empty()) {
+    tiles = std::move(pair);
+    return rule_out(Ruling::spacing);
+  }
+  if (rule.reachable && count != 0 && survey(subject).start()) {
+    Survey& plays = survey(subject);
+    drop_entered(tiles, plays.level(), plays.surely_entered());
+    ruling.undecided = !tiles.empty();
+    if (!tiles.empty()) drop_entered(tiles, plays.level(), plays.possibly_entered());
+    if (!tiles.empty()) return rule_out(Ruling::unreachable);
+  }
+  if (rule.least_steps == 0) return;
+  if (subject.known != nullptr && subject.known->undecided == 0) {
+    if (subject.known->steps != no_steps && static_cast<u32>(subject.known->steps) < rule.least_steps)
+      rule_out(Ruling::steps);
+    return;
+  }
+  Shortest win = survey(subject).shortest_win(rule.least_steps);
+  ruling.undecided = ruling.undecided || !win.decided;
+  tiles = std::move(win.way);
+  if (!tiles.empty()) rule_out(Ruling::steps);
+}
+
+Ruling HouseJudge::examine(const Batch& level, u32 rule) {
+  const std::array<Rules, 256>& rules_of_class = classify(level);
+  Subject subject{level, classes_, rules_of_class, nullptr};
+  Ruling ruling;
+  examine(subject, rule, ruling);
+  return ruling;
+}
+
+void HouseJudge::judge(const Batch& batch, std::span<const Metrics> known, std::span<Verdict> verdicts) {
+  const size_t area = shape_of(batch).area();
+  const size_t stride = std::max<size_t>(1, tiles_at_a_time / area);
+  Ruling ruling;
+  for (size_t first = 0; first < verdicts.size(); first += stride) {
+    const size_t count = std::min(stride, verdicts.size() - first);
+    const std::array<Rules, 256>& rules_of_class = classify(slice(batch, first, count));
+    for (size_t i = first; i < first + count; ++i) {
+      if (verdicts[i].status != Status::judged) continue;
+      const Batch level = slice(batch, i, 1);
+      Subject subject{level, std::span(classes_).subspan((i - first) * area, area), rules_of_class,
+                      known.empty() ? nullptr : &known[i]};
+      for_each_rule(rules_, [&](u32 rule) {
+        examine(subject, rule, ruling);
+        verdicts[i].broken |= Rules{ruling.fault != Ruling::none} << rule;
+        verdicts[i].undecided |= Rules{ruling.undecided} << rule;
+      });
+    }
+  }
+}
+
+}  // namespace softlock::detail

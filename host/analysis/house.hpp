@@ -1,0 +1,55 @@
+// Judges a legend's house rules.
+#pragma once
+
+#include "host/analysis/survey.hpp"
+
+namespace softlock::detail {
+
+/// How a level stands with one house rule.
+struct Ruling {
+  enum Fault : u8 { none, count, spacing, unreachable, steps } fault = none;
+  bool undecided = false;
+  std::vector<u32> tiles{};  ///< Those counted, too close or never entered, or the way that wins too soon.
+};
+
+/// One thread's judge.
+class HouseJudge {
+ public:
+  /// `validator` is for the CPU and one thread, and asks for no house rule.
+  HouseJudge(Validator& validator, Rules rules);
+
+  /// Throws bad_batch if tiles that a rule names cannot be told from others in this form of batch.
+  void inspect(const Batch& batch) const;
+
+  /// Adds to the verdicts of the valid levels. `known` is empty, or has each level's steps unless undecided.
+  void judge(const Batch& batch, std::span<const Metrics> known, std::span<Verdict> verdicts);
+
+  /// For a batch of one valid level.
+  Ruling examine(const Batch& level, u32 rule);
+
+ private:
+  /// The level in hand, which is surveyed only if a rule needs that.
+  struct Subject {
+    const Batch& batch;
+    std::span<const TileCode> classes;
+    const std::array<Rules, 256>& rules_of_class;
+    const Metrics* known;
+    std::optional<Survey> survey{};
+  };
+
+  const std::array<Rules, 256>& classify(const Batch& batch);
+  void examine(Subject& subject, u32 index, Ruling& ruling);
+  Survey& survey(Subject& subject);
+
+  Validator& validator_;
+  Rules rules_;
+  bool names_tiles_ = false;
+  /// Has a kind of key for each set of rules that name some tile, so that decoding sorts tiles into classes.
+  Validator sorter_;
+  std::array<Rules, 256> rules_of_class_{};
+  std::array<Rules, 256> rules_of_code_{};
+  Rules blurred_by_codes_ = 0;  ///< Rules that name only some of the tiles with one meaning.
+  std::vector<TileCode> classes_;
+};
+
+}  // namespace softlock::detail

@@ -1,0 +1,43 @@
+// What the plays of one level can do. Each answer is worked out when it is first asked for.
+#pragma once
+
+#include "host/analysis/chart.hpp"
+#include "host/analysis/shortest.hpp"
+#include "softlock/metrics.hpp"
+
+namespace softlock::detail {
+
+class Survey {
+ public:
+  /// The level must be valid.
+  Survey(Validator& validator, Level level);
+
+  [[nodiscard]] const Level& level() const { return level_; }
+  [[nodiscard]] std::optional<u32> start() const { return start_; }
+  Wave& wave() { return wave_; }
+
+  /// These need a start. Where the budget runs out, the truth lies between the two.
+  const Wave& surely_entered() { return flood(false); }
+  const Wave& possibly_entered() { return flood(true); }
+  bool entered_is_decided();
+
+  /// Finds the shortest win, if it has fewer than `limit` steps.
+  Shortest shortest_win(u32 limit = ~u32{0});
+
+  /// Fills in `steps`, `progress` and `undecided`, and returns the shortest win.
+  std::vector<u32> measure(Metrics& metrics);
+
+ private:
+  const Wave& flood(bool hopeful);
+  bool enters_a_goal(const Wave& wave) const;
+
+  Validator& validator_;
+  Level level_;
+  Wave wave_;
+  std::optional<u32> start_;
+  bool has_locks_;
+  std::optional<Chart> chart_;
+  std::optional<Tour> tour_;
+};
+
+}  // namespace softlock::detail

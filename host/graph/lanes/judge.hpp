@@ -1,0 +1,69 @@
+// The default rules for many small levels at once. Every back end tries this first on each level that has at
+// most most_lane_gates sites, and gives what it leaves pending to judge_zones(). It uses no budget, and a
+// level's result depends on that level and the legend alone.
+#pragma once
+
+#include "host/graph/finding.hpp"
+#include "host/graph/lanes/downstream.hpp"
+#include "host/graph/lanes/play.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+SOFTLOCK_INLINE bool suits_lanes(const FlatLegend& legend) {
+  return legend.tile_count - legend.first_door <= most_lane_locks;
+}
+
+/// A Finding for each lane. Nothing is undecided.
+template <class V>
+struct LaneFindings {
+  V broken;
+  V pending;
+};
+
+/// As judge_census(). It needs no links. A level with an unknown tile gets nothing.
+template <class V>
+SOFTLOCK_INLINE LaneFindings<V> judge_lane_census(const LaneGraph<V>& graph, Rules asked) {
+  const V lacks_start = if_none(graph.starts, V(1)) | but_lowest(graph.starts);
+  const V can_lose_key = if_any(graph.keys, graph.arrows | graph.collapsing);
+  const V broken = if_any(lacks_start, V(rule::start)) | if_none(graph.goals, V(rule::goal));
+  const V moot = V(rule::start | rule::goal) | if_any(lacks_start, V(play_rules | rule::unreachable)) |
+                 if_none(graph.goals, V(play_rules)) | if_none(can_lose_key, V(rule::downstream));
+  const V wanted = if_none(graph.unknown, V(asked));
+  return {broken & wanted, without(wanted, moot)};
+}
+
+/// Settles what it can of the pending default rules.
+template <class V>
+SOFTLOCK_INLINE void judge_lanes(const LaneGraph<V>& graph, Rules asked, LaneFindings<V>& findings) {
+  const V todo = if_none(graph.unfit, findings.pending);
+  V broken(0);
+  V settled(rule::downstream);
+  V careless_left(0);
+  V opened(0);
+  if (const V playing = todo & V(play_rules); any(playing)) {
+    const bool win_is_enough = (asked & (rule::dead_end | rule::missable)) == 0;
+    const LaneOutcome<V> play = LanePlay<V, false>(graph).run(playing, win_is_enough);
+    const V dead_end = if_any(play.won, play.stuck);
+    opened = play.opened;
+    broken = if_any(dead_end, V(rule::dead_end)) | if_none(play.won | play.given_up, V(rule::unwinnable));
+    settled = settled | if_any(play.won, V(rule::unwinnable)) |
+              if_none(if_none(dead_end, play.given_up), V(play_rules));
+    const V can_miss = if_any(graph.keys, graph.arrows | graph.collapsing);
+    const V careless =
+        if_none(play.stuck | play.given_up, if_any(play.won, if_any(can_miss, todo & V(rule::missable))));
+    if (any(careless)) {
+      const LaneOutcome<V> careless_play = LanePlay<V, true>(graph).run(careless, false);
+      broken = broken | if_any(careless_play.stuck, V(rule::missable));
+      careless_left = if_none(careless_play.stuck, careless_play.given_up);
+      settled = without(settled, if_any(careless_left, V(rule::missable)));
+    }
+  }
+  const V locks = if_any(todo & V(rule::downstream), without(graph.locked, opened));
+  broken = broken | if_any(lane_downstream(graph, locks), V(rule::downstream));
+  findings.broken = findings.broken | (broken & todo);
+  findings.pending = without(findings.pending, settled & todo) | if_any(careless_left, V(thorough_is_safe));
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,106 @@
+// Decides which node of the zone graph each gate is. Most gates need none of their own.
+#pragma once
+
+#include "kernels/model/sites.hpp"
+#include "kernels/union_find.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+SOFTLOCK_INLINE bool is_door_or_goal(const FlatLegend& legend, TileCode tile) {
+  return (tile == code::goal) | (tile >= legend.first_door);
+}
+
+/// Whether touching tiles of this code are one door or goal.
+SOFTLOCK_INLINE bool joins_like_tiles(const FlatLegend& legend, TileCode tile) {
+  return is_door_or_goal(legend, tile) && !legend.tiles[tile].each;
+}
+
+/// Joins a tile of a door or goal to like tiles north and west of it, in the forest `leader`. The first tile
+/// leads.
+template <class Place>
+SOFTLOCK_INLINE void join_door(const Gate<Place>* gates, u32 index, u32* leader) {
+  for (u32 direction = 0; direction < 4; direction += 3) {
+    const Place side = gates[index].side[direction];
+    if (side >= 0 || gates[~side].code != gates[index].code) continue;
+    const u32 mine = find_root(leader, index);
+    const u32 theirs = find_root(leader, ~side);
+    leader[greater(mine, theirs)] = lesser(mine, theirs);
+  }
+}
+
+/// Joins a one-way tile to the gate that it faces, if that is one-way too: to enter the first is to enter
+/// both.
+template <class Place>
+SOFTLOCK_INLINE void join_arrow(const Gate<Place>* gates, u32 index, u32* leader) {
+  const u32 direction = gates[index].code % 4;
+  const u32 next = ~gates[index].side[direction];
+  const bool onward = can_step(gates[index].code, gates[next].code, direction);
+  if (is_one_way(gates[next].code) & onward) leader[index] = find_root(leader, next);
+}
+
+/// Whether a gate has nothing beside it but wall and the floor of one zone.
+template <class Place>
+SOFTLOCK_INLINE bool lies_in_one_zone(const Gate<Place>& gate) {
+  const Place zone = greater(greater(gate.side[0], gate.side[1]), greater(gate.side[2], gate.side[3]));
+  bool alone = true;
+  for (const Place side : gate.side) alone &= (side == zone) | (side == 0);
+  return alone & (zone >= 0);
+}
+
+/// Hands out nodes to gates, in order.
+///
+/// Node 0 is the wall. Then come the zones; the pit, which is every one-way tile that faces a wall; and
+/// the gates. A one-way tile that leads into a zone counts as that zone.
+/// A collapsing tile within one zone changes no play, and counts as wall.
+struct Numbering {
+  u32 pit;
+  u32 count;
+
+  template <class Place>
+  SOFTLOCK_INLINE explicit Numbering(const Sites<Place>& sites) : pit(sites.zone_count + 1), count(pit + 1) {}
+
+  template <bool Touching, class Place>
+  SOFTLOCK_INLINE u32 next(const Gate<Place>& gate) {
+    if (SOFTLOCK_RARELY(gate.code == code::collapsing)) return lies_in_one_zone(gate) ? 0 : count++;
+    const Place exit = gate.side[gate.code % 4];
+    const bool arrow = is_one_way(gate.code);
+    const bool merged = arrow & (!Touching || exit >= 0);
+    const u32 node = pick<u32>(merged, exit == 0 ? pit : exit, count);
+    count += merged ? 0 : 1;
+    return node;
+  }
+};
+
+/// Writes each gate's node, and returns the number of nodes. `leader` is scratch, one value a gate.
+template <class Place>
+SOFTLOCK_PART u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node, u32* leader) {
+  SOFTLOCK_REJOIN;
+  // Few gates can be joined to another. Listing those first spares the rest a branch.
+  u32* const joinable = node;
+  u32 listed = 0;
+  for (u32 i = 0; i < sites.gate_count; ++i) {
+    const Gate<Place>& gate = sites.gates[i];
+    leader[i] = joinable[listed] = i;
+    listed += (u32{is_one_way(gate.code)} & u32{gate.side[gate.code % 4] < 0}) |
+              (u32{is_door_or_goal(legend, gate.code)} & u32{(gate.side[0] | gate.side[3]) < 0});
+  }
+  for (u32 i = 0; i < listed; ++i) {
+    if (is_one_way(sites.gates[joinable[i]].code)) {
+      join_arrow(sites.gates, joinable[i], leader);
+    } else if (joins_like_tiles(legend, sites.gates[joinable[i]].code)) {
+      join_door(sites.gates, joinable[i], leader);
+    }
+  }
+  Numbering numbering(sites);
+  for (u32 i = 0; i < sites.gate_count; ++i) {
+    const u32 before = numbering.count;
+    node[i] = numbering.next<true>(sites.gates[i]);
+    numbering.count = pick(leader[i] == i, numbering.count, before);
+  }
+  for (u32 i = 0; i < sites.gate_count; ++i) node[i] = node[find_root(leader, leader[leader[i]])];
+  return numbering.count;
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,164 @@
+// Arguments that spare a search whole families of moves, none of which could change its result.
+#pragma once
+
+#include "host/graph/locks.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+/// The nodes one step from `nodes`, and those themselves.
+template <bool Backward, class Graph>
+SOFTLOCK_INLINE typename Graph::Set around(const Graph& graph, const typename Graph::Set& nodes) {
+  Flood<Graph, Backward> flood(graph, nodes);
+  flood.grow(graph, nodes);
+  return flood.rim;
+}
+
+/// Those of `nodes` with a step to or from some node that is neither one of them nor at `home`.
+template <class Graph>
+SOFTLOCK_INLINE typename Graph::Set leading_away(const Graph& graph, const typename Graph::Set& nodes,
+                                                 const typename Graph::Set& home) {
+  const typename Graph::Set away = graph.every() - home - nodes;
+  typename Graph::Set found = graph.none();
+  nodes.for_each([&](u32 node) {
+    if (graph.touches(node, away)) found.add(node);
+  });
+  return found;
+}
+
+/// A bound on the nodes that a player at `node` can enter: nothing collapses, and no key is lost or used up.
+/// The `barred` nodes count as wall.
+template <class Graph>
+SOFTLOCK_PART typename Graph::Set optimistic_reach(const Board<Graph>& board, u32 node,
+                                                   typename Graph::Set used, typename Graph::Passed barred) {
+  using Set = typename Graph::Set;
+  if (board.goals().has(node)) return board.only(node);
+  const Set shut = board.doors() | board.goals() | (board.collapsing() & used) | barred;
+  const Set ground = (board.graph.every() - shut) | board.only(node);
+  Flood<Graph> flood(board.graph, board.only(node));
+  for (;;) {
+    const Access<Graph> access = access_with(board, used);
+    const Set unlocked = (access.open | access.payable) - barred;
+    flood.grow(board.graph, ground | (unlocked - board.goals()));
+    if (!(flood.inside & access.wanted)) return flood.inside | (flood.rim & unlocked);
+    used |= flood.inside & board.keys();
+  }
+}
+
+/// The nodes with a way to a goal that nothing can take away. `floor` holds those that are never shut.
+template <class Graph>
+SOFTLOCK_INLINE Flood<Graph, backward> sure_to_win(const Board<Graph>& board, const typename Graph::Set& used,
+                                                   const typename Graph::Set& floor) {
+  using Set = typename Graph::Set;
+  Set open = access_with(board, used).open;
+  const Set every_lock = board.doors() | board.goals();
+  for (u32 i = 0; i < board.lock_count; ++i) {
+    // With keys in hand for all the doors of a kind, it does not matter which are opened.
+    const u32 lock = board.locks[i];
+    if (!board.meanings[lock].spent) continue;
+    const u32 held = (board.tiles(board.meanings[lock].key) & used).count();
+    open.add_if(held >= cost_of(board, lock, every_lock), board.tiles(lock));
+  }
+  Flood<Graph, backward> winning(board.graph, open & board.goals());
+  winning.grow(board.graph, floor | open);
+  return winning;
+}
+
+/// Whether every play from `node` can still be won. It may miss that they can. `possible` bounds the nodes
+/// that they enter.
+///
+/// Any step but a drop or a crossing can be retraced, so a player who is sure to win stays so if every drop
+/// and crossing lands on or next to another such node.
+template <class Graph>
+SOFTLOCK_PART bool cannot_lose(const Board<Graph>& board, u32 node, typename Graph::Passed used,
+                               typename Graph::Passed possible, typename Graph::Passed floor) {
+  const Flood<Graph, backward> winning = sure_to_win(board, used, floor);
+  if (!winning.inside.has(node)) return false;
+  typename Graph::Set landings = board.graph.none();
+  for (u32 direction = 0; direction < 4; ++direction) landings |= board.tiles(code::one_way + direction);
+  ((board.collapsing() & possible) - used).for_each([&](u32 bridge) {
+    for (const u32 to : board.bridges[bridge].to) landings.add(to);
+  });
+  return !((landings & possible) - board.goals() - winning.rim);
+}
+
+template <class Graph>
+SOFTLOCK_INLINE bool drops_among(const Graph& graph, const typename Graph::Set& brinks,
+                                 const typename Graph::Set& landings) {
+  bool found = false;
+  brinks.for_each(
+      [&](u32 brink) { graph.for_each_next(brink, forward, [&](u32 to) { found |= landings.has(to); }); });
+  return found;
+}
+
+/// False only if every drop and crossing that is left to a player at `node` lands where they are sure to win.
+/// They can then get stuck only by spending keys, and it makes no difference when they pick one up. Every
+/// drop leads from one of the `brinks` to one of the `landings`.
+template <class Graph>
+SOFTLOCK_OUTLINE bool has_risky_step(const Board<Graph>& board, u32 node, typename Graph::Passed used,
+                                     typename Graph::Passed floor, typename Graph::Passed brinks,
+                                     typename Graph::Passed landings) {
+  using Set = typename Graph::Set;
+  constexpr u32 most_bridges = 8;
+  const Graph& graph = board.graph;
+  const Set ground = graph.every() - board.goals() - (board.collapsing() & used);
+  const Set possible = reach<forward>(graph, board.only(node), ground);
+  const Set unsure = possible - sure_to_win(board, used, floor).inside;
+  const Set bridges = possible & board.collapsing();
+  bool risky = bridges.count() > most_bridges || drops_among(graph, possible & brinks, landings & unsure);
+  bridges.for_each([&](u32 bridge) {
+    if (risky) return;
+    const Set near = reach<forward>(graph, board.only(node), ground - board.only(bridge));
+    const Bridge<typename Graph::Node>& sides = board.bridges[bridge];
+    for (u32 pair = 0; pair < 16; ++pair)
+      risky |= pair / 4 != pair % 4 && near.has(sides.from[pair / 4]) && unsure.has(sides.to[pair % 4]);
+  });
+  return risky;
+}
+
+/// Of the spending doors among `choices`, those that need not be tried. A door with every side at `home` does
+/// nothing but use up keys, so one of a kind stands for all, and is tried only if `wasting`.
+template <class Graph>
+SOFTLOCK_PART typename Graph::Set idle_doors(const Board<Graph>& board, typename Graph::Passed choices,
+                                             typename Graph::Passed home, bool wasting) {
+  using Set = typename Graph::Set;
+  Set idle = board.graph.none();
+  for (u32 i = 0; i < board.lock_count; ++i) {
+    if (!board.meanings[board.locks[i]].spent) continue;
+    const Set doors = board.tiles(board.locks[i]) & choices;
+    Set alike = doors - leading_away(board.graph, doors, home);
+    if (wasting && alike) alike.remove(alike.first());
+    idle |= alike;
+  }
+  return idle;
+}
+
+/// A careless player's `choices`, less the keys that need not be tried. Keys that lead nowhere but `home` are
+/// alike, so one stands for its kind. If no door needs it, it can wait until there is nothing else to do.
+template <class Graph>
+SOFTLOCK_PART typename Graph::Set without_idle_keys(const Board<Graph>& board, typename Graph::Set choices,
+                                                    typename Graph::Passed wanted,
+                                                    typename Graph::Passed home) {
+  using Set = typename Graph::Set;
+  const Graph& graph = board.graph;
+  Set seen = graph.none();
+  Set can_wait = graph.none();
+  for (const Role role : {Role::door, Role::goal}) {
+    for (u32 i = 0; i < board.lock_count; ++i) {
+      const FlatTile& lock = board.meanings[board.locks[i]];
+      for (u32 term = lock.first_term; lock.role == role && term != lock.end_term; ++term) {
+        const Set kind = (board.tiles(board.terms[term].key) & wanted) - seen;
+        if (!(kind & choices)) continue;
+        seen |= kind;
+        const Set idle = (choices & kind) - reach<forward>(graph, leading_away(graph, kind, home), kind);
+        if (!idle) continue;
+        choices -= idle;
+        (role == Role::door ? choices : can_wait).add(idle.first());
+      }
+    }
+  }
+  return choices || !can_wait ? choices : board.only(can_wait.first());
+}
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,101 @@
+#include <unistd.h>
+
+#include <array>
+
+#include "host/io/formats/npy_header.hpp"
+#include "host/io/formats/strings.hpp"
+#include "host/io/formats/writers.hpp"
+#include "host/io/formats/zip_file.hpp"
+
+namespace softlock::io {
+namespace {
+
+/// An array's count comes before its elements, and a member's size before its bytes, so both the array and
+/// the archive wait in temporary files.
+class NpzWriter final : public LevelWriter, ZipStorage {
+ public:
+  NpzWriter(const std::shared_ptr<const Source>& source, Output& output) : output_(output) {
+    if (output.is_terminal()) {
+      throw Error(ErrorCode::bad_file,
+                  "an .npz is binary, and " + output.name() + " is a terminal; name a file");
+    }
+    zlib_filefunc64_def table = functions();
+    zip_.reset(zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &table));
+    require(zip_ != nullptr);
+    begin_array(source);
+  }
+
+  void write(const Chunk& chunk, std::size_t first, std::size_t count) override {
+    if (chunk.source != source_) {
+      if (shape_.front() > 0) end_array();
+      begin_array(chunk.source);
+    }
+    require(elements_.write({chunk.bytes(first).data(), chunk.array_bytes * count}));
+    shape_.front() += count;
+  }
+
+  void finish() override {
+    end_array();
+    require(zipClose(zip_.release(), nullptr) == ZIP_OK);
+    copy(archive_, [&](std::string_view bytes) { output_.write(bytes); });
+  }
+
+ private:
+  static void require(bool done) {
+    if (!done) refuse_with_errno("cannot write " + scratch_name());
+  }
+
+  template <class Use>
+  static void copy(const Descriptor& file, Use use) {
+    require(file.rewind());
+    std::array<char, 1 << 16> piece{};
+    while (const ssize_t size = ::read(file.get(), piece.data(), piece.size())) {
+      require(size > 0);
+      use(std::string_view(piece.data(), static_cast<std::size_t>(size)));
+    }
+  }
+
+  std::size_t store(std::string_view bytes) override {
+    return ::lseek(archive_.get(), static_cast<off_t>(position_), SEEK_SET) >= 0 && archive_.write(bytes)
+               ? bytes.size()
+               : 0;
+  }
+
+  void begin_array(const std::shared_ptr<const Source>& source) {
+    source_ = source;
+    shape_ = source->level_shape;
+    shape_.insert(shape_.begin(), 0);
+    elements_ = Descriptor::scratch();
+  }
+
+  void end_array() {
+    constexpr int zip64 = 1;
+    constexpr uLong name_is_utf8 = 1U << 11;  // Without this flag, a name is in code page 437.
+    const std::string name = source_->array + ".npy";
+    const uLong flags = valid_utf8(name) == name ? name_is_utf8 : 0;
+    require(zipOpenNewFileInZip4_64(zip_.get(), name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr,
+                                    Z_DEFLATED, Z_BEST_SPEED, 0, -MAX_WBITS, DEF_MEM_LEVEL,
+                                    Z_DEFAULT_STRATEGY, nullptr, 0, 0, flags, zip64) == ZIP_OK);
+    const auto add = [&](std::string_view bytes) {
+      require(zipWriteInFileInZip(zip_.get(), bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK);
+    };
+    add(format_npy_header("'" + source_->dtype + "'", shape_));
+    copy(elements_, add);
+    require(zipCloseFileInZip(zip_.get()) == ZIP_OK);
+  }
+
+  Output& output_;
+  Descriptor archive_ = Descriptor::scratch();
+  std::unique_ptr<void, int (*)(zipFile)> zip_{nullptr, [](zipFile zip) { return zipClose(zip, nullptr); }};
+  std::shared_ptr<const Source> source_;
+  std::vector<std::uint64_t> shape_;
+  Descriptor elements_;
+};
+
+}  // namespace
+
+std::unique_ptr<LevelWriter> write_npz(const std::shared_ptr<const Source>& source, Output& output) {
+  return std::make_unique<NpzWriter>(source, output);
+}
+
+}  // namespace softlock::io

@@ -1,0 +1,206 @@
+// Writes a legend for a user to finish.
+
+#include "host/io/legend/entries.hpp"
+#include "host/io/legend/names.hpp"
+#include "host/render/scene.hpp"
+#include "softlock/legend_file.hpp"
+
+namespace softlock {
+namespace {
+
+using io::Entry;
+using io::Survey;
+using io::toml_string;
+using Table = Entry::Table;
+
+constexpr std::string_view preamble = R"(#
+# A line with a "?" is a question: write its role, and take away its "#". Until then, a level with that tile is refused.
+# Where nothing is known, the suggestion is "wall", which cannot make a level easier to win.
+# Check the roles that are marked as guesses: they go by names alone. 'softlock show' prints a level as it is read.
+#
+#   "wall"  "floor"  "start"  "goal"  "collapsing"  "one-way-north" (or -east, -south, -west)
+#   { key = "red" }  { door = { red = 1 } }  { goal = { gem = "all" } }
+#   { door = { red = 1 }, each = true } if two tiles that touch are two doors
+)";
+
+constexpr std::string_view map_roles = R"(#   "ignore" for decoration, which lets what is beneath it count
+#   "opening" for what makes floor of a wall, such as a bridge
+#   { opening = "collapsing" } for collapsing or one-way floor that does the same
+)";
+
+std::string role_of(const Entry& entry) {
+  const Tile& tile = entry.tile;
+  const std::string role(role_names[static_cast<std::size_t>(tile.role)]);
+  if (entry.manner == Entry::Manner::ignore) return toml_string("ignore");
+  if (tile.role == Role::key) return "{ key = " + toml_string(tile.kind) + " }";
+  if (tile.lock.empty()) return toml_string(role);
+  return "{ " + role + " = { " + toml_string(tile.lock.front().begin()->first) + " = 1 }" +
+         (tile.each ? ", each = true }" : " }");
+}
+
+/// Characters, or ids that may be their codes. Only a wall, a floor, a start and a goal look the same in most
+/// games.
+void add_values(const std::map<std::int64_t, std::uint64_t>& values, Table table,
+                std::vector<Entry>& entries) {
+  const Legend builtin;
+  const bool as_text = table == Table::tiles || (!values.empty() && values.begin()->first > ' ');
+  const auto is_builtin = [&](const auto& entry) { return builtin.code(entry.first) != unknown_tile; };
+  const bool all_builtin = std::ranges::all_of(values, is_builtin);
+  for (const auto& [value, count] : values) {
+    Entry& entry = entries.emplace_back(Entry{.table = table, .note = io::counted(count, "time")});
+    entry.key = table == Table::tiles ? toml_string(io::utf8_of(static_cast<char32_t>(value)))
+                                      : std::to_string(value);
+    if (as_text && (all_builtin || value == '#' || value == '.' || value == 'S' || value == 'G')) {
+      entry.tile = builtin.tiles()[builtin.code(value)];
+      entry.filled = entry.tile.role <= (all_builtin ? Role::goal : Role::floor);
+      if (entry.is(Role::door) && !values.contains(entry.tile.lock.front().begin()->first.front()))
+        entry.tile = {};
+    } else if (as_text ? value == ' ' || value == '-' || value == '_' : value == 0) {
+      entry.tile = {Role::floor};
+    } else if (as_text && value == '@') {
+      entry.tile = {Role::start};
+    }
+  }
+}
+
+class StarterWriter {
+ public:
+  explicit StarterWriter(const Survey& survey) : survey_(survey) {
+    if (!survey.layers.empty()) entries_ = io::map_entries(survey);
+    add_values(survey.characters, Table::tiles, entries_);
+    add_values(survey.ids, Table::ids, entries_);
+  }
+
+  std::string write(const std::vector<std::string>& paths) {
+    text_ = "# A softlock legend for " + io::excerpt(io::input_name(paths.front())) +
+            (paths.size() > 1 ? " and " + io::counted(paths.size() - 1, "other file") : "") + ".\n";
+    text_.append(preamble).append(survey_.layers.empty() ? "" : map_roles);
+    for (const std::string& note : survey_.notes)
+      text_.append("#\n# Note: ").append(io::printable(note)).append("\n");
+    write_settings();
+    const bool has_entities = std::ranges::any_of(
+        survey_.found, [](const auto& found) { return found.thing.kind == maps::Thing::Kind::entity; });
+    write_table(Table::tiles, "tiles", "Characters.");
+    write_table(
+        Table::ids, "ids",
+        survey_.layers.empty() ? "Numbers." : "Tiles that have no class, by their global id in Tiled.");
+    write_table(Table::tilesets, "tilesets", "One tile of a tileset, or all those that have no other role.");
+    write_table(
+        Table::classes, has_entities ? "entities" : "classes",
+        R"(By name, by fields or by both, as in "Door[colour=red]". The entry with the most fields wins.)");
+    write_table(Table::layers, "layers",
+                "A role for one value of a layer, or for all that is on a layer or in a group.");
+    write_other_layers();
+    return std::move(text_);
+  }
+
+ private:
+  void write_line(std::string line, const std::string& comment) {
+    constexpr std::size_t width = 44;
+    line.resize(std::max(line.size() + 2, width), ' ');
+    text_.append(line).append("# ").append(comment).append("\n");
+  }
+
+  void write_remark(std::string_view remark) {
+    constexpr std::size_t width = 112;
+    for (const std::string& line : draw::wrap(remark, width)) text_.append("#   ").append(line).append("\n");
+  }
+
+  /// A key that is used up opens no more doors than one that is kept.
+  void write_settings() {
+    std::set<std::string> kinds;
+    for (const Entry& entry : entries_) {
+      if (entry.filled && entry.is(Role::key)) kinds.insert(toml_string(entry.tile.kind));
+    }
+    text_ += "\n# The kinds of key that a door uses up. All others are kept, and open any number of doors.\n";
+    if (kinds.empty()) {
+      text_ += "# spent = [\"small\"]\n";
+    } else {
+      write_line("spent = [" + io::join(kinds, ", ") + "]", "a guess; take out those that the player keeps");
+    }
+    write_line(R"(# other = "wall")", "the role of everything that is not listed");
+    if (survey_.has_short_rows) write_line(R"(# pad = "?")", R"(suggestion: "wall"; what a short row lacks)");
+  }
+
+  void write_table(Table table, const std::string& name, std::string_view purpose) {
+    const bool has_layers = table == Table::layers && !survey_.layers.empty();
+    if (!has_layers && std::ranges::count(entries_, table, &Entry::table) == 0) return;
+    text_.append("\n# ").append(purpose).append("\n[").append(name).append("]\n");
+    std::set<std::string> written;  // A map and an array may have an id in common.
+    for (const Entry& entry : entries_) {
+      if (entry.table != table || !written.insert(entry.key).second) continue;
+      if (entry.filled) {
+        write_line(entry.key + " = " + role_of(entry), "a guess; " + entry.note);
+      } else {
+        const bool beyond_rules = entry.manner == Entry::Manner::no_suggestion;
+        write_line(
+            "# " + entry.key + R"( = "?")",
+            "suggestion: " + (beyond_rules ? "leave it, as the rules have no teleports" : role_of(entry)) +
+                "; " + entry.note);
+      }
+      for (const std::string& remark : entry.remarks) write_remark(remark);
+      if (!entry.filled && entry.is(Role::key)) write_remark("Add its kind to 'spent' if a door uses it up.");
+    }
+  }
+
+  void write_other_layers() {
+    std::set<std::string> listed;
+    for (const Entry& entry : entries_) {
+      if (entry.table == Table::layers) listed.insert(entry.members.front()->layer);
+    }
+    for (const auto& [name, is_art] : survey_.layers) {
+      if (listed.contains(name)) continue;
+      // Art that is not listed is passed over, so a question about it would refuse nothing.
+      if (const auto hint = io::hint_of(name); is_art && hint && hint->sure && hint->role == Role::wall) {
+        write_line(toml_string(name) + R"( = "wall")",
+                   "a guess; LDtk tiles, which count only if they are listed");
+        continue;
+      }
+      text_ +=
+          "# " + toml_string(name) +
+          (is_art ? R"( = "wall"   # LDtk tiles, which count only if they are listed)" : R"( = "ignore")") +
+          "\n";
+    }
+  }
+
+  const Survey& survey_;
+  std::vector<Entry> entries_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string io::toml_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char32_t character : code_points(valid_utf8(text))) {
+    if (character == '"' || character == '\\') quoted += '\\';
+    const std::string shown = printable(utf8_of(character));
+    quoted += shown.starts_with("\\x") ? "\\u00" + shown.substr(2) : shown;
+  }
+  return quoted + "\"";
+}
+
+std::string starter_legend(const std::vector<std::string>& paths, const ReadOptions& options,
+                           const std::function<void(std::string_view)>& on_note) {
+  if (paths.empty()) throw Error(ErrorCode::bad_option, "a starter legend needs a file to list");
+  Survey survey;
+  std::size_t unread = 0;
+  const auto tell = [&] {
+    if (on_note) std::ranges::for_each(survey.notes, on_note);
+  };
+  for (const std::string& path : paths) {
+    try {
+      survey.add_file(path, options);
+    } catch (const Error& error) {
+      if (++unread == paths.size()) {
+        tell();
+        throw;
+      }
+      survey.notes.emplace_back(error.what());
+    }
+  }
+  tell();
+  return StarterWriter(survey).write(paths);
+}
+
+}  // namespace softlock

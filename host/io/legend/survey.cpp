@@ -1,0 +1,174 @@
+#include "host/io/legend/survey.hpp"
+
+#include <unordered_map>
+
+#include "host/io/formats/readers.hpp"
+#include "host/io/legend/names.hpp"
+#include "host/io/maps/cells.hpp"
+
+namespace softlock::io {
+namespace {
+
+using Found = Survey::Found;
+
+void require_few(std::size_t kinds) {
+  constexpr std::size_t most = 100'000;
+  if (kinds > most)
+    throw Fault("it has over " + with_commas(most) + " different tiles, which are too many to list");
+}
+
+bool is_in_the_way(const maps::Layer& layer) {
+  const auto blocks = [](const auto& field) { return says_blocked(field.first, field.second); };
+  return std::ranges::any_of(layer.names, is_barrier) || std::ranges::any_of(layer.fields, blocks);
+}
+
+const Found& add_thing(Survey& survey, maps::Thing thing, const maps::Layer& layer, bool on_barrier) {
+  if (thing.kind == maps::Thing::Kind::object) thing.fields.erase("id");
+  if (thing.kind == maps::Thing::Kind::entity) thing.fields.erase("iid");
+  const auto [found, fresh] = survey.found.insert({layer.names.front(), std::move(thing)});
+  if (fresh) survey.memory.spend(sizeof(Found) + found->layer.size() + found->thing.bytes());
+  found->on_barrier = found->on_barrier || on_barrier;
+  return *found;
+}
+
+/// Counts the tiles of some layers, and notes which lie on which.
+void add_tiles(Survey& survey, const std::vector<const maps::Layer*>& layers, maps::Allowance& work) {
+  constexpr std::size_t most_beneath = 64;
+  maps::Lattice lattice;
+  for (const maps::Layer* layer : layers) lattice.refine_for(*layer);
+  maps::Bounds bounds;
+  for (const maps::Layer* layer : layers)
+    lattice.for_each_tile(*layer, false,
+                          [&](const maps::Bounds& block, std::uint32_t) { bounds.include(block); });
+  // Tiles that lie too far apart for a level are still listed, since the legend may ignore their layer.
+  if (std::max(bounds.width(), bounds.height()) > static_cast<std::int64_t>(max_side)) bounds = {};
+  work.spend(bounds.area());
+  std::vector<const Found*> topmost(bounds.area());
+  for (const maps::Layer* layer : layers) {
+    std::unordered_map<std::uint32_t, const Found*> by_id;
+    const bool barrier = is_in_the_way(*layer);
+    lattice.for_each_tile(*layer, false, [&](const maps::Bounds& block, std::uint32_t value) {
+      const Found*& found = by_id[value & ~maps::flip::all];
+      if (found == nullptr)
+        found = &add_thing(survey, layer->thing_of(value & ~maps::flip::all), *layer, barrier);
+      require_few(by_id.size());
+      ++found->count;
+      work.spend(block.clipped(bounds).area());
+      block.clipped(bounds).for_each_cell([&](Position cell) {
+        const Found* below = std::exchange(topmost[bounds.index_of(cell)], found);
+        if (below != nullptr && found->beneath.size() < most_beneath) found->beneath.insert(below);
+      });
+    });
+  }
+}
+
+void add_scene(Survey& survey, const maps::Scene& scene, maps::Allowance& work) {
+  std::vector<const maps::Layer*> tile_layers;
+  for (const maps::Layer& layer : scene.layers) {
+    for (const std::string& name : layer.names) survey.layers[name] = layer.only_if_named;
+    if (layer.only_if_named) continue;
+    if (!maps::is_blank(layer)) tile_layers.push_back(&layer);
+    const bool barrier = is_in_the_way(layer);
+    for (const maps::Object& object : layer.objects) ++add_thing(survey, object.thing, layer, barrier).count;
+  }
+  add_tiles(survey, tile_layers, work);
+}
+
+/// The levels of a file that could not be listed.
+struct Unread {
+  std::size_t count = 0;
+  std::size_t of = 0;
+  std::string first_cause{};
+
+  void add(const std::string& cause) {
+    if (count++ == 0) first_cause = cause;
+  }
+};
+
+Unread add_project(Survey& survey, const maps::Project& project) {
+  Unread unread{.of = project.titles.size()};
+  bool any_layer = false;
+  for (std::size_t level = 0; level < project.titles.size(); ++level) {
+    try {
+      const maps::Scene scene = project.load(level);
+      any_layer = any_layer || !scene.layers.empty();
+      add_scene(survey, scene, *project.work);
+    } catch (const Fault& fault) {
+      const std::string& title = project.titles[level];
+      unread.add((title.empty() ? "" : "level " + excerpt(title) + ": ") + fault.what());
+    }
+  }
+  if (unread.count == 0 && !any_layer) throw Fault("it has no IntGrid, tile or entity layer");
+  return unread;
+}
+
+/// Returns whether any row was short.
+bool add_batch(Survey& survey, const TileBatch& batch) {
+  std::unordered_map<std::int64_t, std::uint64_t> counts;
+  for (std::size_t index = 0; index < batch.shape.count; ++index) {
+    const TileBatch level = batch.slice(index, 1);
+    for (std::size_t y = 0; y < level.shape.height; ++y) {
+      for (std::size_t x = 0; x < level.shape.width; ++x) {
+        if (++counts[value_at(level, y, x).bits] == 1) require_few(counts.size());
+      }
+    }
+  }
+  const bool characters = batch.alphabet == Alphabet::characters;
+  const bool padded = counts.erase(pad_id) != 0;
+  for (const auto& [value, times] : counts) {
+    if (characters && (value > 0x10FFFF || (value >= 0xD800 && value < 0xE000))) continue;
+    (characters ? survey.characters : survey.ids)[value] += times;
+  }
+  require_few(survey.characters.size() + survey.ids.size());
+  return padded;
+}
+
+Unread add_grids(Survey& survey, LevelReader& reader, const std::string& name) {
+  Unread unread;
+  bool padded = false;
+  for (Chunk chunk; reader.read(chunk); unread.of += chunk.count) {
+    for (const Chunk::Malformed& level : chunk.malformed) unread.add(level.cause);
+    for (const Batch& batch : chunk.batches) {
+      if (const auto& tiles = std::get<TileBatch>(batch); tiles.alphabet != Alphabet::codes)
+        padded = add_batch(survey, tiles) || padded;
+    }
+  }
+  if (padded) survey.notes.push_back(name + ": its rows are ragged; mend them, or give 'pad' a role");
+  survey.has_short_rows = survey.has_short_rows || padded;
+  return unread;
+}
+
+/// Lists next to nothing, so that every value is read as it stands.
+Legend bare_legend(FileFormat format) {
+  LegendSpec spec{.tiles = {{U'\0', {}}}, .ids = {{0, {}}}, .pad = Tile{}};
+  if (format == FileFormat::movingai) {
+    for (char32_t character = '!'; character <= '~'; ++character) spec.tiles[character] = {};
+  }
+  return Legend(std::move(spec));
+}
+
+}  // namespace
+
+void Survey::add_file(const std::string& path, const ReadOptions& options) {
+  Input input(path);
+  const FileFormat format = detect_format(input, bare_legend(FileFormat::text));
+  const std::string name = input_name(path);
+  try {
+    const Unread unread = format == FileFormat::tiled
+                              ? add_project(*this, maps::open_project(input, false))
+                              : add_grids(*this,
+                                          *read_levels(std::move(input), bare_legend(format),
+                                                       {.array = options.array,
+                                                        .channel_axis = options.channel_axis,
+                                                        .labels = options.labels}),
+                                          name);
+    if (unread.count == 0) return;
+    if (unread.count == unread.of) throw Fault("no level can be read; in the first, " + unread.first_cause);
+    notes.push_back(name + ": " + counted(unread.count, "level") + " of " + with_commas(unread.of) +
+                    " cannot be read; in the first, " + unread.first_cause);
+  } catch (const Fault& fault) {
+    throw Error(ErrorCode::bad_file, name + ": " + fault.what());
+  }
+}
+
+}  // namespace softlock::io

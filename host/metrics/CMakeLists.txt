@@ -1,1 +1,0 @@
-target_sources(softlock PRIVATE batches.cpp house.cpp survey.cpp)

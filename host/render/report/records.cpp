@@ -1,0 +1,111 @@
+#include "host/render/report/records.hpp"
+
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "host/io/formats/strings.hpp"
+
+namespace softlock::report {
+namespace {
+
+std::string csv_field(std::string_view text) {
+  if (text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string(text);
+  std::string field = "\"";
+  for (const char byte : text) field.append(byte == '"' ? 2 : 1, byte);
+  return field + "\"";
+}
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  constexpr bool ascii_only = true;
+  return nlohmann::json(text).dump(-1, ' ', ascii_only, nlohmann::json::error_handler_t::replace);
+}
+
+std::string json_names(const std::vector<std::string_view>& names) {
+  return names.empty() ? "[]" : "[\"" + io::join(names, "\", \"") + "\"]";
+}
+
+std::string csv_path(const std::string& path) {
+  const bool like_a_formula = path != "-" && path.find_first_of("=+-@ ") == 0;
+  return csv_field(io::printable(like_a_formula ? "./" + path : path));
+}
+
+RecordWriter::RecordWriter(io::Output& output, Format format, Legend legend, bool with_metrics)
+    : output_(output), format_(format), legend_(std::move(legend)), with_metrics_(with_metrics) {
+  if (format != Format::csv) return;
+  output.write("file,level,pass,broken,undecided,invalid");
+  output.write(with_metrics ? ",regions,zones,steps,progress\n" : "\n");
+}
+
+std::string RecordWriter::outcome(Verdict verdict, const Metrics& metrics,
+                                  const std::string& why_invalid) const {
+  const std::string pass = verdict.passed() ? "true" : "false";
+  const std::vector<std::string_view> broken = legend_.names_of(verdict.broken);
+  std::vector<std::string_view> undecided = legend_.names_of(verdict.undecided);
+  for (const std::string_view name : names_of_undecided(metrics)) undecided.push_back(name);
+  if (format_ == Format::csv) {
+    return "," + pass + "," + io::join(broken, " ") + "," + io::join(undecided, " ") + "," +
+           csv_field(why_invalid) + (with_metrics_ ? "" : "\n");
+  }
+  std::string text = ", \"pass\": " + pass + ", \"broken\": " + json_names(broken) +
+                     ", \"undecided\": " + json_names(undecided);
+  if (verdict.status != Status::judged) text += R"(, "invalid": true, "cause": )" + json_string(why_invalid);
+  return with_metrics_ ? text : text + "}\n";
+}
+
+void RecordWriter::write_metrics(const Metrics& metrics, bool valid) {
+  const bool json = format_ == Format::jsonl;
+  std::array<char, 160> line;
+  char* end = line.data();
+  const auto put = [&](std::string_view text) { end = std::ranges::copy(text, end).out; };
+  const auto field = [&](std::string_view name, bool known, auto value) {
+    json ? put(name) : put(",");
+    if (known) end = std::to_chars(end, end + 32, value).ptr;
+    if (!known && json) put("null");
+  };
+  field(", \"regions\": ", valid, metrics.regions);
+  field(", \"zones\": ", valid, metrics.zones);
+  field(", \"steps\": ", metrics.steps != no_steps, metrics.steps);
+  field(", \"progress\": ", !std::isnan(metrics.progress), metrics.progress);
+  if (metrics.progress == 0 || metrics.progress == 1) put(".0");  // So that the column has one type.
+  json ? put("}\n") : put("\n");
+  output_.write({line.data(), end});
+}
+
+void RecordWriter::write(const Chunk& chunk, std::span<const Verdict> verdicts,
+                         std::span<const Metrics> metrics) {
+  static constexpr Metrics unmeasured;
+  if (chunk.first == 0) {
+    const std::string& file = chunk.source->name;
+    opening_ =
+        format_ == Format::csv ? csv_path(file) + "," : "{\"file\": " + json_string(file) + ", \"level\": ";
+  }
+  std::array<char, 20> digits{};
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    const Verdict verdict = verdicts[i];
+    const Metrics& measured = with_metrics_ ? metrics[i] : unmeasured;
+    output_.write(opening_);
+    output_.write(
+        {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), chunk.first + i).ptr});
+    if (verdict.status != Status::judged) {
+      output_.write(outcome(verdict, measured, chunk.why_invalid(i, legend_)));
+    } else if ((verdict.undecided | measured.undecided) != 0 || verdict.broken >= decided_outcomes_.size()) {
+      output_.write(outcome(verdict, measured, {}));
+    } else {
+      std::string& known = decided_outcomes_[verdict.broken];
+      if (known.empty()) known = outcome(verdict, measured, {});
+      output_.write(known);
+    }
+    if (with_metrics_) write_metrics(measured, verdict.status == Status::judged);
+  }
+}
+
+io::NpyWriter verdict_array(io::Output& output) {
+  static_assert(sizeof(Verdict) == 3 * sizeof(std::uint32_t) && std::endian::native == std::endian::little);
+  return {output, "[('broken', '<u4'), ('undecided', '<u4'), ('status', '<u4')]", {}};
+}
+
+}  // namespace softlock::report

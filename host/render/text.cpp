@@ -1,0 +1,197 @@
+// Levels and explanations for a terminal. Colour only repeats what the characters say.
+#include <functional>
+
+#include "host/io/formats/grid.hpp"
+#include "host/render/scene.hpp"
+
+namespace softlock {
+namespace draw {
+namespace {
+
+constexpr u32 largest_map = 64;
+constexpr std::size_t line_width = 100;
+constexpr std::size_t most_moves_shown = 400;
+
+/// Wraps text in an SGR code, such as "1" for bold.
+struct Ink {
+  bool colour;
+
+  std::string operator()(const std::string& code, const std::string& text) const {
+    return colour && !code.empty() ? "\x1B[" + code + "m" + text + "\x1B[0m" : text;
+  }
+};
+
+std::string style_of(const Symbols& symbols, TileCode code) {
+  if (symbols.colour[code] != nullptr) return "1;38;5;" + std::to_string(symbols.colour[code]->terminal);
+  return code == unknown_tile ? "1;41" : code <= detail::code::floor ? "2" : "1";
+}
+
+std::string padded(const std::string& text, std::size_t width) {
+  return text + std::string(width - std::min(width, text.size()), ' ');
+}
+
+/// Rows of cells that are `cell_width` characters each, with row numbers and every fifth column's.
+std::string ruled(Window window, Position origin, u32 cell_width,
+                  const std::function<std::string(Place)>& cell) {
+  const auto row_number = [&](u32 y) {
+    return std::to_string(detail::coordinates({window.top + y, 0}, origin)[0]);
+  };
+  const std::size_t margin = std::max(row_number(0).size(), row_number(window.height - 1).size()) + 2;
+  std::string text;
+  for (u32 x = 0; x < window.width; ++x) {
+    const std::int64_t column = detail::coordinates({0, window.left + x}, origin)[1];
+    const std::size_t at = margin + 1 + std::size_t{x} * cell_width;
+    if (column % 5 == 0 && text.size() < at) text = padded(text, at) + std::to_string(column);
+  }
+  for (u32 y = 0; y < window.height; ++y) {
+    text.append("\n").append(margin - row_number(y).size(), ' ').append(row_number(y)).append(" ");
+    for (u32 x = 0; x < window.width; ++x) text += cell({window.top + y, window.left + x});
+    text.erase(text.find_last_not_of(' ') + 1);
+  }
+  return text + "\n";
+}
+
+std::string paragraph(const std::string& label, std::size_t indent, const std::string& text) {
+  std::string lines;
+  for (const std::string& line : wrap(text, line_width - indent)) {
+    lines.append(lines.empty() ? label : std::string(indent, ' ')).append(line).append("\n");
+  }
+  return lines;
+}
+
+/// "E3 S N12".
+std::string runs_of(std::string_view moves) {
+  std::string text;
+  while (!moves.empty() && text.size() < most_moves_shown) {
+    const std::size_t length = std::min(moves.find_first_not_of(moves.front()), moves.size());
+    text.append(text.empty() ? "" : " ")
+        .append(1, moves.front())
+        .append(length > 1 ? std::to_string(length) : "");
+    moves.remove_prefix(length);
+  }
+  return moves.empty() ? text : text + " ... (" + io::with_commas(moves.size()) + " more in the JSON)";
+}
+
+std::string map_of(const Scene& scene, Ink ink) {
+  const Explanation& level = scene.level;
+  const Window window = scene.window(largest_map);
+  const std::vector<Place>& way = scene.losing.empty() ? scene.winning : scene.losing;
+  const std::set<Place> route(way.begin(), way.end());
+  std::set<TileCode> keyed;
+  std::string text = ruled(window, level.caption.origin, 2, [&](Place place) {
+    const TileCode code = scene.code(place);
+    const bool trapped = scene.trapped[scene.index(place)];
+    std::string glyph(1, scene.symbols.glyph[code]);
+    std::string style = style_of(scene.symbols, code);
+    if (code >= detail::code::first_key) keyed.insert(level.legend.compiled().usual_code(code));
+    if (code == detail::code::floor && trapped) {
+      glyph = ":", style = "1;31";
+    } else if (code == detail::code::floor && route.contains(place)) {
+      glyph = "+", style = scene.losing.empty() ? "1;32" : "1;33";
+    }
+    if (!scene.losing.empty() && place == scene.losing.back()) return ink("1;97;41", glyph + "!");
+    if (std::ranges::count(scene.named, place) != 0) return ink(style + ";7", glyph + "*");
+    const Place next{place.row, place.column + 1};
+    const bool solid = code == detail::code::wall && window.holds(next) && scene.code(next) == code;
+    return solid ? ink(style, "##") : ink(style, glyph) + " ";
+  });
+
+  std::vector<std::string> notes;
+  if (!way.empty()) notes.emplace_back(scene.losing.empty() ? "+ the winning route" : "+ the losing route");
+  if (!scene.losing.empty()) notes.emplace_back("! the point of no return   : trapped");
+  if (!scene.named.empty()) notes.emplace_back("* named above");
+  if (!notes.empty()) text += "\n  " + io::join(notes, "   ") + "\n";
+  for (const TileCode code : keyed) {
+    text.append("  ")
+        .append(ink(style_of(scene.symbols, code), {scene.symbols.glyph[code]}))
+        .append(" ")
+        .append(detail::describe(level.legend, code))
+        .append("\n");
+  }
+  if (window.height != level.height || window.width != level.width)
+    text += "  This is a part of the level. The SVG has all of it.\n";
+  return text;
+}
+
+/// " of 'x'", " of id 7", " of 'Door'", or nothing for a tile that a reader put there.
+std::string source_of(io::Value value, Alphabet alphabet, const LegendSpec& legend) {
+  const std::int64_t id = value.bits;
+  if (id == pad_id) return " of padding";
+  if (id >= io::unlisted_id && id < named_id(0)) return {};
+  if (id >= named_id(0) && id < named_id(legend.named.size())) {
+    const NamedTile& named = legend.named[id - named_id(0)];
+    return " of " +
+           io::in_quotes(named.name).append(named.number ? ", number " + std::to_string(*named.number) : "");
+  }
+  if (alphabet == Alphabet::characters && id >= 0 && id <= 0x10FFFF && (id < 0xD800 || id > 0xDFFF)) {
+    return " of " + io::describe_character(static_cast<char32_t>(id));
+  }
+  return " of id " + io::describe_id(value, legend.ids.empty());
+}
+
+/// A line for each value that the level has: its symbol, its meaning and its count.
+std::string key_of(const Legend& legend, const Batch& batch, std::span<const TileCode> codes,
+                   const Symbols& symbols, Ink ink) {
+  constexpr std::size_t most_values = 64;
+  const auto* tiles = std::get_if<TileBatch>(&batch);
+  if (tiles != nullptr && tiles->alphabet == Alphabet::codes) tiles = nullptr;
+  std::map<std::pair<TileCode, io::Value>, std::uint64_t> counts;
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    io::Value value;
+    if (tiles != nullptr) value = io::value_at(*tiles, i / tiles->shape.width, i % tiles->shape.width);
+    value.bits = legend.compiled().usual_id(value.bits);
+    ++counts[{legend.compiled().usual_code(codes[i]), value}];
+  }
+  std::string text;
+  std::size_t lines = 0;
+  for (const auto& [sort, count] : counts) {
+    const auto [code, value] = sort;
+    if (++lines > most_values)
+      return text + "  and " + io::counted(counts.size() - most_values, "more value") + "\n";
+    text.append("  ").append(ink(style_of(symbols, code), {symbols.glyph[code]})).append("  ");
+    std::string found = io::counted(count, "tile");
+    if (tiles != nullptr) found += source_of(value, tiles->alphabet, legend.spec());
+    text.append(padded(found, 22)).append(" ").append(detail::describe(legend, code)).append("\n");
+  }
+  return text;
+}
+
+}  // namespace
+}  // namespace draw
+
+std::string to_text(const Explanation& explanation, bool colour) {
+  const draw::Ink ink{colour};
+  std::string text = ink("1", draw::heading(explanation.caption, explanation.height, explanation.width)) +
+                     "\n" + draw::outcome(explanation) + "\n";
+  if (explanation.verdict.status == Status::judged) text += draw::scores(explanation.metrics) + "\n";
+  if (!explanation.causes.empty()) text += "\n";
+  for (const Cause& cause : explanation.causes) {
+    text += ink("1;31", std::string(explanation.legend.names_of(cause.rule).front())) + "\n" +
+            draw::paragraph("  ", 2, cause.sentence);
+  }
+  text += "\n" + draw::map_of(draw::Scene(explanation), ink);
+  const auto list = [&](const std::string& label, const std::string& moves) {
+    text += draw::paragraph("", 2, label + io::counted(moves.size(), "step") + ": " + draw::runs_of(moves));
+  };
+  if (explanation.win || explanation.dead_end) text += "\n";
+  if (explanation.dead_end) list("Lost in ", explanation.dead_end->moves);
+  if (explanation.win) list("Won in ", *explanation.win);
+  return text;
+}
+
+std::string show(const Legend& legend, const Batch& batch, std::size_t level, const Caption& caption,
+                 bool colour) {
+  const Batch one = detail::one_level(batch, level);
+  Validator validator(legend, {.rules = rule::defaults, .threads = 1});
+  const detail::Level read = detail::Level::read(validator, one);
+  const draw::Symbols symbols(legend);
+  const draw::Ink ink{colour};
+  const std::string map = draw::ruled({0, 0, read.height, read.width}, caption.origin, 1, [&](Place place) {
+    const TileCode code = read.codes[place.row * read.width + place.column];
+    return ink(draw::style_of(symbols, code), {symbols.glyph[code]});
+  });
+  return ink("1", draw::heading(caption, read.height, read.width)) + "\n\n" + map + "\n" +
+         draw::key_of(legend, one, read.codes, symbols, ink);
+}
+
+}  // namespace softlock

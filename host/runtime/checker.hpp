@@ -1,0 +1,199 @@
+// Takes groups of levels to their verdicts. Levels with few sites wait until they fill the lanes, and the
+// rest go to the general judge at once.
+#pragma once
+
+#include "host/runtime/bundle.hpp"
+#include "host/runtime/general_judge.hpp"
+#include "kernels/cpu/gate_list.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+class Checker {
+ public:
+  SOFTLOCK_INLINE Checker(const Job& job, Canvas canvas, Scratch& scratch, Verdict* verdicts)
+      : job_(job),
+        legend_(job.legend->flat),
+        scratch_(scratch),
+        lister_(canvas, scratch),
+        verdicts_(verdicts),
+        lane_limit_(job.lanes && suits_lanes(legend_) ? most_lane_gates + 1 : 0),
+        waiting_sites_(scratch.waiting.reserve<Site<u16>>((room + 1) * most_lane_gates)) {}
+
+  /// The group begins at level `first` of the batch.
+  template <class Label>
+  void add(Canvas canvas, const Staged& staged, const Packed& packed, size_t first) {
+    const SiteFinder finder(canvas, packed, scratch_);
+    auto* const sites = scratch_.group_sites.reserve<Site<Label>>(finder.room() + 1);
+    u32 ends[most_group_levels + 1];
+    finder.describe(staged, sites, ends);
+
+    // A crowded level often has no start or several, and then its sites need no looking at.
+    Finding findings[most_group_levels];
+    u64 crowded = 0;
+    u64 settled = 0;
+    for (u32 level = 0; level < canvas.levels; ++level)
+      crowded |= u64{ends[level + 1] - ends[level] >= lane_limit_} << level;
+    for (u64 rest = crowded; rest != 0; rest &= rest - 1) {
+      const u32 level = lowest_bit(rest);
+      const Census census = take_census(sites + ends[level], sites + ends[level + 1]);
+      const bool invalid = (census.roles & census_unknown) != 0;
+      findings[level] = judge_census(census, invalid ? 0 : job_.rules);
+      verdicts_[first + level].status = invalid ? Status::invalid : Status::judged;
+      settled |= u64{(findings[level].pending & zone_rules) == 0} << level;
+    }
+    if ((job_.rules & zone_rules) != 0 && settled != low_bits(canvas.levels)) {
+      const Labelling<Label> labelling(canvas, packed.open, scratch_);
+      for (u32 level = 0; level < canvas.levels;) {
+        const u32 end = settled >> level == 0 ? canvas.levels : level + lowest_bit(settled >> level);
+        finder.look_around(labelling, sites, ends[level], ends[end]);
+        level = end + 1;
+      }
+    }
+    if ((job_.rules & rule::disconnected) != 0) find_regions<Label>(canvas, packed, verdicts_ + first);
+
+    for (u64 rest = crowded; rest != 0; rest &= rest - 1) {
+      const u32 level = lowest_bit(rest);
+      finish(sites + ends[level], ends[level + 1] - ends[level], findings[level], verdicts_[first + level]);
+    }
+    if (waiting_ + canvas.levels > room) flush();
+    enqueue(sites, ends, low_bits(canvas.levels) & ~crowded, first);
+    if (waiting_ % Lanes::count == 0) flush();
+  }
+
+  /// Judges the levels that are waiting.
+  void flush() {
+    if (waiting_ == 1 && settle_alone()) waiting_ = 0;
+    for (u32 lane = waiting_; lane % Lanes::count != 0; ++lane) firsts_[lane] = counts_[lane] = 0;
+    for (u32 first = 0; first < waiting_; first += Lanes::count) judge_bundle(first);
+    waiting_ = 0;
+    sites_used_ = 0;
+  }
+
+ private:
+  static constexpr u32 room = 4 * most_group_levels;
+
+  template <class Label>
+  SOFTLOCK_INLINE Census take_census(const Site<Label>* site, const Site<Label>* end) const {
+    const u16* const roles = job_.legend->table(Alphabet::codes).small.roles;
+    Census census = {};
+    for (; site != end; ++site) {
+      census.starts += site->code == code::start ? 1 : 0;
+      census.roles |= roles[site->code];
+    }
+    return census;
+  }
+
+  /// Leaves `disconnected` in the verdicts, for conclude() to keep. It spoils `packed`.
+  template <class Label>
+  void find_regions(Canvas canvas, const Packed& packed, Verdict* verdicts) const {
+    for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
+    u32 regions[most_group_levels];
+    Labelling<Label>(canvas, packed.open, scratch_).count(regions);
+    for (u32 level = 0; level < canvas.levels; ++level)
+      verdicts[level].broken = regions[level] > 1 ? rule::disconnected : 0;
+  }
+
+  SOFTLOCK_INLINE static void conclude(const Finding& finding, Verdict& verdict) {
+    verdict.broken = finding.broken | (verdict.broken & finding.pending);
+    verdict.undecided = finding.undecided;
+  }
+
+  template <class Label>
+  void finish(const Site<Label>* sites, u32 count, Finding finding, Verdict& verdict) const {
+    if ((finding.pending & zone_rules) != 0)
+      SOFTLOCK_JUDGE(lister_.list(sites, count), job_, scratch_.judge, finding);
+    conclude(finding, verdict);
+  }
+
+  template <class Label>
+  SOFTLOCK_INLINE void enqueue(const Site<Label>* sites, const u32* ends, u64 levels, size_t first) {
+    // Each run of neighbouring levels is copied at once.
+    for (u64 rest = levels; rest != 0; rest &= rest + (rest & (0 - rest))) {
+      const u32 begin = lowest_bit(rest);
+      const u32 end = ~rest >> begin == 0 ? 64 : begin + lowest_bit(~rest >> begin);
+      for (u32 level = begin; level != end; ++level, ++waiting_) {
+        levels_[waiting_] = first + level;
+        firsts_[waiting_] = sites_used_ + ends[level] - ends[begin];
+        counts_[waiting_] = static_cast<u16>(ends[level + 1] - ends[level]);
+        if constexpr (sizeof(Label) != 2)
+          narrow(sites + ends[level], counts_[waiting_], waiting_sites_ + firsts_[waiting_]);
+      }
+      if constexpr (sizeof(Label) == 2)
+        __builtin_memcpy(waiting_sites_ + sites_used_, sites + ends[begin],
+                         (ends[end] - ends[begin]) * sizeof *sites);
+      sites_used_ += ends[end] - ends[begin];
+    }
+  }
+
+  /// Zones' numbers serve as 16-bit labels.
+  void narrow(const Site<u32>* sites, u32 count, Site<u16>* to) const {
+    const Gate<int>* const gates =
+        (job_.rules & zone_rules) != 0 ? lister_.list(sites, count).gates : nullptr;
+    for (u32 i = 0; i < count; ++i) {
+      to[i] = {{}, sites[i].x, sites[i].y, sites[i].code, 0};
+      for (u32 side = 0; gates != nullptr && side < 4; ++side)
+        to[i].side[side] = static_cast<u16>(greater(gates[i].side[side], 0));
+    }
+  }
+
+  /// For one level, a short general search is quicker than the lanes. If it settles every rule, its verdict
+  /// is the same.
+  [[nodiscard]] SOFTLOCK_OUTLINE bool settle_alone() const {
+    const Census census = take_census(waiting_sites_, waiting_sites_ + counts_[0]);
+    if ((census.roles & census_unknown) != 0) return false;
+    Finding finding = judge_census(census, job_.rules);
+    Job brief = job_;
+    brief.budget = lesser(job_.budget, 32U);
+    if ((finding.pending & zone_rules) != 0)
+      SOFTLOCK_JUDGE(lister_.list(waiting_sites_, counts_[0]), brief, scratch_.judge, finding);
+    if (finding.undecided != 0) return false;
+    verdicts_[levels_[0]].status = Status::judged;
+    conclude(finding, verdicts_[levels_[0]]);
+    return true;
+  }
+
+  SOFTLOCK_OUTLINE void judge_bundle(u32 first) const {
+    Bundle bundle(waiting_sites_, firsts_ + first, counts_ + first);
+    LaneGraph<Lanes> graph = bundle.gates(legend_);
+    LaneFindings<Lanes> findings = judge_lane_census(graph, job_.rules);
+    if (any(findings.pending & Lanes(play_rules | rule::downstream))) {
+      bundle.link(graph);
+      judge_lanes(graph, job_.rules, findings);
+    }
+    u16 broken[Lanes::count];
+    u16 pending[Lanes::count];
+    u16 unknown[Lanes::count];
+    store_as(broken, findings.broken);
+    store_as(pending, findings.pending);
+    store_as(unknown, graph.unknown);
+    for (u32 lane = 0, end = lesser(Lanes::count, waiting_ - first); lane < end; ++lane) {
+      Verdict& verdict = verdicts_[levels_[first + lane]];
+      verdict.status = unknown[lane] != 0 ? Status::invalid : Status::judged;
+      const Finding finding = {broken[lane], 0, pending[lane]};
+      if (SOFTLOCK_RARELY((finding.pending & zone_rules) != 0)) {
+        finish(waiting_sites_ + firsts_[first + lane], counts_[first + lane], finding, verdict);
+      } else {
+        conclude(finding, verdict);
+      }
+    }
+  }
+
+  const Job& job_;
+  const FlatLegend& legend_;
+  Scratch& scratch_;
+  GateLister lister_;
+  Verdict* verdicts_;
+  u32 lane_limit_;  ///< The lanes take levels with fewer sites than this.
+
+  // The levels that wait for the lanes.
+  Site<u16>* waiting_sites_;
+  u32 waiting_ = 0;
+  u32 sites_used_ = 0;
+  size_t levels_[room];
+  u32 firsts_[room];
+  u16 counts_[room];
+};
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

@@ -1,0 +1,72 @@
+// What the kernels hand to each other, and to the host's judge.
+#pragma once
+
+#include "host/graph/judge.hpp"
+#include "host/graph/lanes/single.hpp"
+#include "kernels/cuda/workspace.hpp"
+
+namespace softlock::detail::gpu {
+
+/// Where a level's sites lie in the pool, in bytes.
+struct alignas(16) GraphRecord {
+  u32 gates_at;
+  u16 gate_count;
+  u16 zone_count;
+  bool touching;
+};
+
+/// Levels that one kernel leaves for a roomier one, in no order.
+struct Queue {
+  u32* levels;  ///< Null for no queue: every level comes in, or what is left over stays deferred.
+  u32* count;
+};
+
+/// Arrays with an entry for each level.
+struct Records {
+  Finding* findings;
+  GraphRecord* graphs;
+  u8* pool;
+  Verdict* verdicts;
+  u32 area;  ///< Of each level.
+
+  /// A verdict stays deferred for as long as any rule is pending.
+  SOFTLOCK_INLINE void note(u32 level, const Finding& finding) const {
+    findings[level] = finding;
+    verdicts[level] = finding.pending == 0 ? Verdict{finding.broken, finding.undecided, Status::judged}
+                                           : Verdict{0, 0, Status::deferred};
+  }
+
+  /// Ends the work on a level: later steps look only at those with a pending rule.
+  SOFTLOCK_INLINE void abandon(u32 level, Status status) const {
+    findings[level] = {};
+    verdicts[level] = {0, 0, status};
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE Sites<Place> sites(u32 level) const {
+    const GraphRecord graph = graphs[level];
+    return {reinterpret_cast<const Gate<Place>*>(pool + graph.gates_at), graph.gate_count, graph.zone_count,
+            area, graph.touching};
+  }
+
+  /// Runs the lane judge on a level, if it needs it. Returns whether the general judge must follow.
+  [[nodiscard]] SOFTLOCK_INLINE bool judge_quickly(u32 level, const FlatLegend& legend) const {
+    Finding finding = findings[level];
+    if ((finding.pending & zone_rules) == 0) return false;
+    judge_in_a_lane(sites(level), legend, finding);
+    note(level, finding);
+    return (finding.pending & zone_rules) != 0;
+  }
+
+  /// Runs the general judge on a level. Returns false, and changes nothing, if the arena is too small, or if
+  /// the level `must_be_decided` and is not.
+  [[nodiscard]] SOFTLOCK_INLINE bool judge_fully(u32 level, const FlatLegend& legend, u32 budget, Arena arena,
+                                                 bool must_be_decided = false) const {
+    Finding finding = findings[level];
+    if (!judge_zones(sites(level), legend, budget, arena, finding)) return false;
+    if (must_be_decided && finding.undecided != 0) return false;
+    note(level, finding);
+    return true;
+  }
+};
+
+}  // namespace softlock::detail::gpu

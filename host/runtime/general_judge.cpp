@@ -1,0 +1,14 @@
+#include "host/runtime/general_judge.hpp"
+
+#include "host/graph/judge.hpp"
+
+namespace softlock::detail {
+
+void SOFTLOCK_JUDGE(const Sites<int>& sites, const Job& job, Buffer& storage, Finding& finding) {
+  for (size_t bytes = size_t{1} << 20;; bytes = storage.size() * 4) {
+    void* const block = storage.reserve<u8>(bytes);
+    if (judge_zones(sites, job.legend->flat, job.budget, Arena(block, storage.size()), finding)) return;
+  }
+}
+
+}  // namespace softlock::detail

@@ -1,0 +1,80 @@
+#include "host/runtime/parallel.hpp"
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <chrono>
+#include <exception>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace softlock::detail {
+namespace {
+
+constexpr std::size_t tiles_per_slice = std::size_t{1} << 15;
+constexpr std::size_t slices_per_thread = 4;  // Fewer take less time than starting the thread does.
+
+/// A power of two, to fill the labeller's groups. It fills the lanes too, unless that would leave few slices.
+std::size_t slice_levels(const Shape& shape, unsigned threads) {
+  constexpr std::size_t most_lanes = 32;
+  const std::size_t by_work = tiles_per_slice / std::max<std::size_t>(shape.area(), 64);
+  const std::size_t by_lanes = std::min(most_lanes, shape.count / (4 * slices_per_thread * threads));
+  return std::bit_floor(std::max({by_work, by_lanes, std::size_t{1}}));
+}
+
+}  // namespace
+
+unsigned usable_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+unsigned useful_threads(const Shape& shape, unsigned threads) {
+  const std::size_t by_work =
+      shape.count * std::max<std::size_t>(shape.area(), 64) / (tiles_per_slice * slices_per_thread);
+  return static_cast<unsigned>(std::clamp<std::size_t>(std::min(by_work, shape.count), 1, threads));
+}
+
+void for_each_slice(const Shape& shape, unsigned threads,
+                    const std::function<void(unsigned, std::size_t, std::size_t)>& work) {
+  const std::size_t levels = slice_levels(shape, threads);
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> finished = 0;
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+  const auto run = [&](unsigned thread) {
+    try {
+      for (std::size_t first = next.fetch_add(levels); first < shape.count; first = next.fetch_add(levels)) {
+        work(thread, first, std::min(levels, shape.count - first));
+      }
+    } catch (...) {
+      next = shape.count;
+      if (!failed.test_and_set()) failure = std::current_exception();
+    }
+    ++finished;
+  };
+  {
+    std::vector<std::jthread> helpers;
+    try {
+      for (unsigned thread = 1; thread < threads; ++thread) helpers.emplace_back(run, thread);
+    } catch (
+        const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start do all the work.
+    }
+    run(0);
+    // The last slices are about to end, and waking from a sleep would take longer than they do.
+    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+    while (finished <= helpers.size() && std::chrono::steady_clock::now() < patience)
+      std::this_thread::yield();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace softlock::detail

@@ -1,0 +1,40 @@
+// The entry points of a CPU back end. pipeline.cpp is compiled once for each.
+#pragma once
+
+#include "kernels/cpu/buffer.hpp"
+#include "kernels/cpu/source.hpp"
+#include "kernels/model/compiled_legend.hpp"
+#include "softlock/metrics.hpp"
+#include "softlock/verdict.hpp"
+
+namespace softlock::detail {
+
+/// The most tiles in a level whose steps the pipeline may count itself.
+inline constexpr u32 small_area = 128;
+
+struct Job {
+  Source source;
+  const CompiledLegend* legend;
+  Rules rules;
+  u32 budget;
+  bool lanes = true;  ///< Tests turn the lane judge off, to compare it with the general one.
+};
+
+/// Each works on the calling thread, and writes results for the whole of the job's batch.
+struct Pipeline {
+  void (*check)(const Job&, Scratch&, Verdict* verdicts);
+  void (*count_zones)(const Job&, Scratch&, u32* counts);
+  void (*decode)(const Job&, Scratch&, TileCode* codes);
+  /// Gives each tile 0 if it is in no zone, and otherwise a number that only its zone has in its level.
+  void (*label)(const Job&, Scratch&, u32* labels);
+  /// Counts regions and zones. It leaves `steps` and `progress` undecided unless the level is small and
+  /// plain.
+  void (*measure)(const Job&, Scratch&, Metrics* metrics);
+};
+
+extern const Pipeline avx512_pipeline;
+extern const Pipeline avx2_pipeline;
+extern const Pipeline neon_pipeline;
+extern const Pipeline scalar_pipeline;
+
+}  // namespace softlock::detail

@@ -1,0 +1,100 @@
+#include "kernels/model/house_rules.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "kernels/model/selector.hpp"
+#include "softlock/error.hpp"
+#include "softlock/metrics.hpp"
+
+namespace softlock {
+namespace detail {
+namespace {
+
+[[noreturn]] void refuse(const HouseRule& rule, const std::string& cause) {
+  throw Error(ErrorCode::bad_legend, "the house rule '" + rule.name + "' " + cause);
+}
+
+/// Names go into lists, records and command lines as they are.
+void check_name(const HouseRule& rule) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  const auto is_plain = [&](char c) {
+    return is_letter(c) || (c >= '0' && c <= '9') || c == '-' || c == '_';
+  };
+  if (rule.name.empty() || !std::ranges::all_of(rule.name, is_plain) || rule.name.front() == '-') {
+    refuse(rule, "needs a name of ASCII letters, digits, '_' and '-', such as one-boss");
+  }
+  if (rule.name == "all" || rule.name == "default" || std::ranges::count(rule_names, rule.name) != 0 ||
+      std::ranges::count(searched_metric_names, rule.name) != 0) {
+    refuse(rule, "has a built-in name; give it another");
+  }
+}
+
+template <class Value>
+void check_tile(const LegendSpec& spec, const HouseRule& rule, const std::map<Value, Tile>& table,
+                std::int64_t value, const std::string& name) {
+  const bool fits = static_cast<Value>(value) == value;
+  const auto listed = fits ? table.find(static_cast<Value>(value)) : table.end();
+  if (listed == table.end() && !(fits && spec.other))
+    refuse(rule, "names " + name + ", which the legend does not list");
+  if (rule.reachable && (listed != table.end() ? listed->second : *spec.other).role == Role::wall) {
+    refuse(rule, "wants " + name + " to be reachable, but it is a wall");
+  }
+}
+
+void check_rule(const LegendSpec& spec, const HouseRule& rule) {
+  check_name(rule);
+  const bool about_tiles =
+      rule.least_count != 0 || rule.most_count != UINT32_MAX || rule.least_spacing != 0 || rule.reachable;
+  const bool has_tiles = rule.names_tiles();
+  if (about_tiles && !has_tiles) refuse(rule, "names no tiles");
+  if (has_tiles && !about_tiles)
+    refuse(rule, "asks nothing of its tiles; give it a count, a spacing or 'reachable'");
+  if (!about_tiles && rule.least_steps == 0) refuse(rule, "asks for nothing");
+  if (rule.least_count > rule.most_count) refuse(rule, "has a least count above its greatest");
+  for (const char32_t tile : rule.tiles) check_tile(spec, rule, spec.tiles, tile, describe_tile(tile));
+  for (const std::string& name : rule.names) {
+    const auto is_it = [&](const NamedTile& named) { return selects(name, named) && named.tile; };
+    if (std::ranges::any_of(spec.named, is_it)) continue;
+    refuse(rule,
+           "names '" + name + "', which is neither one character nor a class, layer or tileset with a role");
+  }
+  for (const std::int64_t id : rule.ids) {
+    const std::string name = "id " + std::to_string(id);
+    spec.ids.empty() ? check_tile(spec, rule, spec.tiles, id, name)
+                     : check_tile(spec, rule, spec.ids, id, name);
+  }
+}
+
+}  // namespace
+
+void check_house_rules(const LegendSpec& spec) {
+  if (spec.house_rules.size() > max_house_rules) {
+    throw Error(ErrorCode::bad_legend, "the legend has " + std::to_string(spec.house_rules.size()) +
+                                           " house rules; the most is " + std::to_string(max_house_rules));
+  }
+  for (const HouseRule& rule : spec.house_rules) {
+    check_rule(spec, rule);
+    if (std::ranges::count(spec.house_rules, rule.name, &HouseRule::name) > 1)
+      refuse(rule, "is defined twice");
+  }
+}
+
+}  // namespace detail
+
+Rules Legend::house_rules() const {
+  return ((Rules{1} << spec().house_rules.size()) - 1) << rule_names.size();
+}
+
+std::vector<std::string_view> Legend::names_of(Rules rules) const {
+  std::vector<std::string_view> names;
+  for (rules &= rule::all | house_rules(); rules != 0; rules &= rules - 1) {
+    const auto bit = static_cast<std::size_t>(std::countr_zero(rules));
+    names.push_back(bit < rule_names.size()
+                        ? rule_names[bit]
+                        : std::string_view(spec().house_rules[bit - rule_names.size()].name));
+  }
+  return names;
+}
+
+}  // namespace softlock
