@@ -31,7 +31,7 @@ inline namespace SOFTLOCK_ISA {
 SOFTLOCK_INLINE Finding judge_census(Census census, Rules asked) {
   constexpr u32 irreversible = role_bit(Role::one_way_north) | role_bit(Role::one_way_east) |
                                role_bit(Role::one_way_south) | role_bit(Role::one_way_west) |
-                               role_bit(Role::collapsing);
+                               role_bit(Role::collapsing) | census_teleport;
   const bool has_start = census.starts == 1;
   const bool has_goal = (census.roles & role_bit(Role::goal)) != 0;
   const bool can_lose_key =

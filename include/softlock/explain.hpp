@@ -39,13 +39,18 @@ struct Cause {
   std::vector<Place> places{};  ///< The tiles that the sentence names, in its order.
 };
 
+/// How a step is written: north, east, south and west; north-east, south-east, south-west and north-west, as
+/// on a number pad; the flip of a switch; and a step along a link or a passage.
+inline constexpr std::string_view move_letters = "NESW9317*@";
+
 /// A play that ends with the step after which no play wins.
 struct DeadEnd {
-  std::string moves{};           ///< A letter a step, from the start: N, E, S or W.
+  std::string moves{};           ///< A character a step, from the start: see move_letters.
   std::vector<Place> trapped{};  ///< The tiles that the player can still enter, with the one they are on.
   /// False if a search ran out of budget. The player is still lost, but may have been so sooner, and
   /// `trapped` may hold too many tiles.
   bool exact = true;
+  std::vector<Place> path{};  ///< The start, and the tile after each move.
 };
 
 /// All that is known of one level. An invalid one has only its tiles, its caption and a status.
@@ -69,7 +74,9 @@ struct Explanation {
   ZoneLabels zones{};
   ZoneGraph graph{};
 
-  /// The start, and the tile after each move.
+  std::vector<Place> win_path{};  ///< The start, and the tile after each move of `win`.
+
+  /// The start, and the tile after each move. It stops at a link, unless the moves are `win` or `dead_end`'s.
   [[nodiscard]] std::vector<Place> follow(std::string_view moves) const;
 };
 

@@ -10,10 +10,12 @@
 #include <string_view>
 #include <vector>
 
+#include "softlock/movement.hpp"
 #include "softlock/verdict.hpp"
 
 namespace softlock {
 
+/// docs/rules.md and docs/movement.md say what each does.
 enum class Role : std::uint8_t {
   wall,
   floor,
@@ -26,25 +28,31 @@ enum class Role : std::uint8_t {
   collapsing,
   key,
   door,
+  stairs,
+  teleport,
+  arrival,
+  ice,
+  block_switch,
+  raised,
+  lowered,
+  deadly,
+  ladder,
+  rope,
+  platform,
 };
 
-/// As a count in a lock: every key of that kind that the level has, which may be none.
-inline constexpr std::uint32_t all_keys = UINT32_MAX;
-
-/// How many keys of each kind are needed together.
-using KeyCounts = std::map<std::string, std::uint32_t>;
-
-/// Alternatives, any one of which opens the lock.
-using Lock = std::vector<KeyCounts>;
-
-/// What a tile means: `{Role::wall}`, `Tile::key("red")`, `Tile::door({{{"red", 1}}})`.
+/// What a tile means: `{Role::wall}`, `Tile::key("red")`, `Tile::door({{{"red", 1}}})`,
+/// `{Role::stairs, "cellar"}`.
 struct Tile {
   Role role = Role::wall;
-  std::string kind{};  ///< Of a key.
-  Lock lock{};         ///< Of a door, or of a locked goal.
-  bool each = false;   ///< Of a door: every tile is a door of its own, even where two touch.
+  std::string kind{};       ///< A key's kind, a link's name, or the colour of a switch or block.
+  Lock lock{};              ///< Of a door, or of a locked goal.
+  bool each = false;        ///< Of a door: every tile is a door of its own, even where two touch.
+  std::uint32_t count = 1;  ///< Of a key: how many it gives.
 
-  static Tile key(std::string kind) { return {Role::key, std::move(kind), {}}; }
+  static Tile key(std::string kind, std::uint32_t count = 1) {
+    return {Role::key, std::move(kind), {}, false, count};
+  }
   static Tile door(Lock lock, bool each = false) { return {Role::door, {}, std::move(lock), each}; }
   static Tile locked_goal(Lock lock) { return {Role::goal, {}, std::move(lock)}; }
   friend bool operator==(const Tile&, const Tile&) = default;
@@ -100,6 +108,10 @@ struct LegendSpec {
   std::vector<HouseRule> house_rules{};  ///< They take the bits of Rules from 8 up.
   std::optional<Tile> pad{};             ///< For what a short row lacks. Without it the level is invalid.
   bool ignore_other = false;             ///< In place of `other`: a map's unlisted things are not there.
+  KeyCounts holds{};                     ///< The keys that the player has at the start.
+  Movement movement{};
+  std::map<std::string, Tile> rooms{};     ///< For the names on a room graph's nodes.
+  std::map<std::string, Tile> passages{};  ///< For those on its edges.
 };
 
 /// What the values in a batch are.
@@ -110,7 +122,8 @@ enum class Alphabet : std::uint8_t {
 };
 
 /// The index of a meaning in Legend::tiles(). Codes 0 to 8 are the roles wall to collapsing, in the order of
-/// Role, in every legend. Then comes one for each kind of key, each door's lock and each goal's lock.
+/// Role, in every legend. Then comes one for each kind of key, each key with a count, each tile of a role
+/// from stairs on, each door's lock and each goal's lock.
 /// A legend for editors' maps ends with spare codes for its doors, which keep touching objects apart.
 using TileCode = std::uint8_t;
 inline constexpr TileCode unknown_tile = 255;
@@ -126,7 +139,8 @@ class Legend {
   Legend();
 
   /// Throws bad_legend for no tiles, an empty lock, a count of 0, a kind that no tile supplies, a spent kind
-  /// that shares its lock or has no number, or more than 246 different keys, doors and locked goals.
+  /// that shares its alternative or has no number, a role that does not suit the movement, or more than 246
+  /// different keys, links, doors and the like.
   /// It throws the same for a house rule that cannot be judged, or more than max_house_rules.
   explicit Legend(LegendSpec spec);
 
@@ -137,6 +151,9 @@ class Legend {
 
   /// The code of a value, or unknown_tile.
   [[nodiscard]] TileCode code(std::int64_t value, Alphabet alphabet = Alphabet::ids) const;
+
+  /// The code of a meaning, or unknown_tile if the legend has none like it.
+  [[nodiscard]] TileCode find(const Tile& tile) const;
 
   /// The bits of its house rules.
   [[nodiscard]] Rules house_rules() const;

@@ -15,9 +15,11 @@
 namespace softlock {
 
 /// What a legend file calls each Role.
-inline constexpr std::array<std::string_view, 11> role_names = {
-    "wall",          "floor",        "start",      "goal", "one-way-north", "one-way-east",
-    "one-way-south", "one-way-west", "collapsing", "key",  "door"};
+inline constexpr std::array<std::string_view, 22> role_names = {
+    "wall",          "floor",        "start",      "goal",    "one-way-north", "one-way-east",
+    "one-way-south", "one-way-west", "collapsing", "key",     "door",          "stairs",
+    "teleport",      "arrival",      "ice",        "switch",  "raised",        "lowered",
+    "deadly",        "ladder",       "rope",       "platform"};
 
 /// A legend that is compiled into the library.
 struct Preset {

@@ -17,8 +17,8 @@ struct ByteSet {
 struct ByteCodes {
   TileCode codes[256];
   u16 roles[256];  ///< As in Census::roles.
-  ByteSet open;    ///< Plain floor, keys and starts.
-  ByteSet plain;   ///< Plain wall and plain floor.
+  ByteSet open;    ///< Plain floor, keys, starts and the rest with trait::zone.
+  ByteSet plain;   ///< Plain floor, and all that is solid.
   bool uses_high;  ///< Whether either set has a value from 128 up.
 
   /// In most legends no two floors share their low four bits, nor two walls, and all are under 128. One
@@ -56,6 +56,7 @@ struct CompiledLegend {
   std::vector<FlatTile> flat_tiles;
   std::vector<LockTerm> terms;
   FlatLegend flat{};
+  bool square_walk = true;  ///< Whether the player is seen from above, on a square grid that does not wrap.
 
   [[nodiscard]] const CodeTable& table(Alphabet alphabet) const {
     return tables[static_cast<size_t>(alphabet)];

@@ -1,8 +1,7 @@
 // A legend as the kernels and the judge read it: flat arrays that can be copied to a device.
 #pragma once
 
-#include "kernels/base.hpp"
-#include "softlock/legend.hpp"
+#include "kernels/model/traits.hpp"
 
 namespace softlock::detail {
 
@@ -19,31 +18,42 @@ inline constexpr TileCode first_key = 9;
 
 /// One count in a lock. A run of terms up to one marked `last` is an alternative.
 struct LockTerm {
-  u32 count;  ///< Or all_keys.
+  u32 count;  ///< Less the keys held at the start, so it may be 0. Or all_keys.
   TileCode key;
   bool last;
+  bool spent;  ///< Such a term is an alternative on its own.
 };
 
 struct FlatTile {
   u32 first_term;  ///< The tile's lock is terms[first_term] up to terms[end_term].
   u32 end_term : 31;
   bool each : 1;  ///< A door whose tiles are never joined. Other touching tiles of one code are one door.
-  u32 count;      ///< A copy of its first term, since most locks have no other.
-  TileCode key;
+
+  /// What a lock that uses up keys costs, and for other locks a copy of the first term, since most have no
+  /// other. For a key, how many it gives. For a switch or block, the bit of its colour.
+  u32 count;
+  u32 held;       ///< How many keys of the kind `key` the player starts with.
+  u16 census;     ///< As in Census::roles.
+  TileCode key;   ///< The kind that goes with `count`. For a teleport, the code of its arrivals, or 0.
+  TileCode like;  ///< For a key, the code of a single one of its kind. For any other tile, its own code.
   Role role;
-  bool spent;   ///< A lock that names a spent kind. It has one term.
-  bool simple;  ///< A lock of one term, with a number. If it is spent, no other lock names its kind.
+  NodeGroup group;
+  bool spent;       ///< A lock that names a spent kind.
+  bool master : 1;  ///< Such a lock that has other alternatives too, which open it for free.
+  bool simple : 1;  ///< A lock of one term, with the number `count`. If spent, no other lock names its kind.
 };
 
-/// Keys have the codes from code::first_key, and all that has a lock those from `first_door`. Doors come both
-/// before and after the locked goals, so only FlatTile::role tells the two apart. Several codes may have the
-/// same lock.
+/// Single keys have the codes from code::first_key. Keys with a count follow from `first_extra`, and then the
+/// roles from stairs on. All that has a lock has the codes from `first_door`. Doors come both before and
+/// after the locked goals, so only FlatTile::role tells the two apart. Several codes may have the same lock.
 struct FlatLegend {
   const FlatTile* tiles;
   const LockTerm* terms;
   u32 first_door;
   u32 tile_count;
   u32 term_count;
+  u32 first_extra;
+  u32 census;  ///< What a level would have with one of every tile.
 };
 
 }  // namespace softlock::detail

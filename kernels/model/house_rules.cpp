@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "kernels/model/selector.hpp"
+#include "kernels/model/traits.hpp"
 #include "softlock/error.hpp"
 #include "softlock/metrics.hpp"
 
@@ -37,8 +38,9 @@ void check_tile(const LegendSpec& spec, const HouseRule& rule, const std::map<Va
   const auto listed = fits ? table.find(static_cast<Value>(value)) : table.end();
   if (listed == table.end() && !(fits && spec.other))
     refuse(rule, "names " + name + ", which the legend does not list");
-  if (rule.reachable && (listed != table.end() ? listed->second : *spec.other).role == Role::wall) {
-    refuse(rule, "wants " + name + " to be reachable, but it is a wall");
+  if (rule.reachable &&
+      has_trait((listed != table.end() ? listed->second : *spec.other).role, trait::solid)) {
+    refuse(rule, "wants " + name + " to be reachable, but it is a wall or deadly");
   }
 }
 

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "kernels/model/compiled_legend.hpp"
-#include "kernels/model/house_rules.hpp"
+#include "kernels/model/legend_checks.hpp"
 #include "kernels/model/sites.hpp"
 #include "softlock/error.hpp"
 
@@ -14,6 +14,10 @@ namespace {
 
 using detail::CodeTable;
 using detail::CompiledLegend;
+using detail::FlatTile;
+using detail::has_trait;
+using detail::u32;
+namespace trait = detail::trait;
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(ErrorCode::bad_legend, message); }
 
@@ -30,62 +34,6 @@ LegendSpec builtin_spec() {
   return spec;
 }
 
-/// Calls `visit(place, tile)` for every tile that the spec defines.
-template <class Visit>
-void for_each_tile(const LegendSpec& spec, Visit visit) {
-  for (const auto& [character, tile] : spec.tiles) visit(detail::describe_tile(character), tile);
-  for (const auto& [id, tile] : spec.ids) visit("id " + std::to_string(id), tile);
-  for (const NamedTile& named : spec.named) {
-    if (named.tile) visit("'" + named.name + "'", *named.tile);
-  }
-  if (spec.other) visit("'other'", *spec.other);
-  if (spec.pad) visit("'pad'", *spec.pad);
-}
-
-void check_lock(const std::string& place, const Lock& lock, const std::set<std::string>& supplied,
-                const std::set<std::string>& spent) {
-  std::set<std::string> named;
-  for (const KeyCounts& counts : lock) {
-    if (counts.empty()) refuse(place + " has an empty lock");
-    for (const auto& [kind, count] : counts) {
-      const auto needs = std::string(place).append(" needs the key '").append(kind).append("'");
-      if (!supplied.contains(kind)) refuse(needs + ", which no tile supplies");
-      if (count == 0) refuse(needs + " 0 times; a count is at least 1");
-      if (count == all_keys && spent.contains(kind)) refuse(needs + ", which is spent and so needs a number");
-      named.insert(kind);
-    }
-  }
-  const auto spends = std::ranges::find_if(named, [&](const auto& kind) { return spent.contains(kind); });
-  if (spends == named.end()) return;
-  if (named.size() > 1) refuse(place + " names the spent key '" + *spends + "' beside another kind");
-  if (std::ranges::any_of(lock, [&](const KeyCounts& counts) { return counts != lock.front(); })) {
-    refuse(place + " gives the spent key '" + *spends + "' two counts, so how many it uses up is ambiguous");
-  }
-}
-
-void check_spec(const LegendSpec& spec) {
-  if (spec.tiles.empty() && spec.ids.empty() && spec.named.empty()) refuse("the legend defines no tiles");
-  if (spec.other && spec.ignore_other) refuse("'other' has a role, and is ignored too");
-  std::set<std::string> supplied;
-  for_each_tile(spec, [&](const std::string&, const Tile& tile) {
-    if (tile.role == Role::key) supplied.insert(tile.kind);
-  });
-  for (const std::string& kind : spec.spent) {
-    if (!supplied.contains(kind)) refuse("'spent' names the key '" + kind + "', which no tile supplies");
-  }
-  for_each_tile(spec, [&](const std::string& place, const Tile& tile) {
-    if (tile.role > Role::door) refuse(place + " has no known role");
-    if (tile.role == Role::key && tile.kind.empty()) refuse(place + " is a key with no kind");
-    if (tile.role != Role::key && !tile.kind.empty()) refuse(place + " has a kind, but is not a key");
-    if (tile.role == Role::door && tile.lock.empty()) refuse(place + " has an empty lock");
-    if (tile.role != Role::door && tile.role != Role::goal && !tile.lock.empty()) {
-      refuse(place + " has a lock, but is neither a door nor a goal");
-    }
-    if (tile.each && tile.role != Role::door) refuse(place + " has 'each', but is not a door");
-    check_lock(place, tile.lock, supplied, spec.spent);
-  });
-}
-
 /// Locks that list the same alternatives are the same lock, whatever their order.
 Tile normalised(Tile tile) {
   std::ranges::sort(tile.lock);
@@ -93,22 +41,31 @@ Tile normalised(Tile tile) {
   return tile;
 }
 
+/// The runs of codes, in the order that FlatLegend gives.
+enum class Run : std::uint8_t { plain, key, extra, door, locked_goal };
+
+Run run_of(const Tile& tile) {
+  if (!tile.lock.empty()) return tile.role == Role::goal ? Run::locked_goal : Run::door;
+  if (tile.role < Role::key) return Run::plain;
+  return tile.role == Role::key && tile.count == 1 ? Run::key : Run::extra;
+}
+
 bool code_order(const Tile& a, const Tile& b) {
-  const auto rank = [](const Tile& tile) {
-    return tile.role == Role::goal && !tile.lock.empty() ? static_cast<int>(Role::door) + 1
-                                                         : static_cast<int>(tile.role);
-  };
-  return std::forward_as_tuple(rank(a), a.kind, a.lock, a.each) <
-         std::forward_as_tuple(rank(b), b.kind, b.lock, b.each);
+  return std::forward_as_tuple(run_of(a), a.role, a.kind, a.count, a.lock, a.each) <
+         std::forward_as_tuple(run_of(b), b.role, b.kind, b.count, b.lock, b.each);
 }
 
 std::vector<Tile> distinct_tiles(const LegendSpec& spec) {
   std::set<Tile, decltype(&code_order)> tiles(&code_order);
   for (TileCode code = 0; code < detail::code::first_key; ++code) tiles.insert({static_cast<Role>(code)});
-  for_each_tile(spec, [&](const std::string&, const Tile& tile) { tiles.insert(normalised(tile)); });
+  detail::for_each_tile(spec, [&](const std::string&, const Tile& tile) {
+    tiles.insert(normalised(tile));
+    if (tile.role == Role::key) tiles.insert(Tile::key(tile.kind));
+  });
+  for (const auto& [kind, count] : spec.holds) tiles.insert(Tile::key(kind));
   if (tiles.size() > unknown_tile) {
     refuse("the legend has " + std::to_string(tiles.size() - detail::code::first_key) +
-           " different keys, doors and locked goals; the most is " +
+           " different keys, doors and other special tiles; the most is " +
            std::to_string(unknown_tile - detail::code::first_key));
   }
   return {tiles.begin(), tiles.end()};
@@ -132,7 +89,8 @@ void add_spare_codes(CompiledLegend& legend) {
       for (std::size_t code = 0; code < legend.first_spare && legend.tiles.size() < unknown_tile; ++code) {
         const Tile tile = legend.tiles[code];
         if (tile.role != Role::door || tile.each) continue;
-        if (spec.spent.contains(tile.lock.front().begin()->first) != spends) continue;
+        const auto pays = [&](const KeyCounts& counts) { return spec.spent.contains(counts.begin()->first); };
+        if (std::ranges::any_of(tile.lock, pays) != spends) continue;
         spares.emplace(static_cast<TileCode>(code), static_cast<TileCode>(legend.tiles.size()));
         legend.tiles.push_back(tile);
       }
@@ -158,8 +116,7 @@ detail::ByteCodes byte_codes(const CompiledLegend& legend, CodeAt code_at) {
   bytes.has_nibble_tables = true;
   for (int value = 0; value < 256; ++value) {
     const TileCode code = bytes.codes[value] = code_at(value);
-    bytes.roles[value] =
-        code == unknown_tile ? detail::census_unknown : detail::role_bit(legend.tiles[code].role);
+    bytes.roles[value] = code == unknown_tile ? detail::census_unknown : legend.flat_tiles[code].census;
     if (code == unknown_tile) continue;
     const auto add = [&](detail::ByteSet& set) {
       auto& half = value < 128 ? set.low : set.high;
@@ -167,8 +124,8 @@ detail::ByteCodes byte_codes(const CompiledLegend& legend, CodeAt code_at) {
       bytes.uses_high = bytes.uses_high || value >= 128;
     };
     const Role role = legend.tiles[code].role;
-    if (role == Role::floor || role == Role::start || role == Role::key) add(bytes.open);
-    if (role != Role::floor && role != Role::wall) continue;
+    if (has_trait(role, trait::zone)) add(bytes.open);
+    if (role != Role::floor && !has_trait(role, trait::solid)) continue;
     add(bytes.plain);
     // Named first, because GCC 12's bounds sanitizer would index a copy of a conditional array.
     auto& by_nibble = role == Role::floor ? bytes.floor_by_nibble : bytes.wall_by_nibble;
@@ -220,41 +177,94 @@ CodeTable identity_table(const CompiledLegend& legend) {
   return make_table(legend, listed, unknown_tile);
 }
 
-void flatten(CompiledLegend& legend) {
-  using detail::u32;
-  u32 keys = 0;
-  for (const Tile& tile : legend.tiles) {
-    const auto first_term = static_cast<u32>(legend.terms.size());
-    bool spent = false;
-    for (const KeyCounts& counts : tile.lock) {
-      for (const auto& [kind, count] : counts) {
-        legend.terms.push_back({count, code_of(legend, Tile::key(kind)), false});
-        spent = spent || legend.spec.spent.contains(kind);
+u32 held_at_start(const LegendSpec& spec, const std::string& kind) {
+  const auto found = spec.holds.find(kind);
+  return found == spec.holds.end() ? 0 : found->second;
+}
+
+void flatten_lock(CompiledLegend& legend, const Lock& lock, FlatTile& flat) {
+  bool lanes_know_it = true;
+  for (const KeyCounts& counts : lock) {
+    for (const auto& [kind, count] : counts) {
+      const u32 held = held_at_start(legend.spec, kind);
+      const detail::LockTerm term = {count == all_keys ? count : count - std::min(count, held),
+                                     code_of(legend, Tile::key(kind)), false,
+                                     legend.spec.spent.contains(kind)};
+      if (term.spent || legend.terms.size() == flat.first_term) {
+        flat.count = term.spent ? count : term.count;
+        flat.key = term.key;
+        flat.held = held;
+        flat.spent = term.spent;
       }
-      legend.terms.back().last = true;
+      lanes_know_it = lanes_know_it && term.count != 0 && !(term.spent && held != 0);
+      legend.terms.push_back(term);
     }
-    const auto end_term = static_cast<u32>(legend.terms.size());
-    const detail::LockTerm first = end_term > first_term ? legend.terms[first_term] : detail::LockTerm{};
-    legend.flat_tiles.push_back({first_term, end_term & INT32_MAX, tile.each, first.count, first.key,
-                                 tile.role, spent, end_term == first_term + 1 && first.count != all_keys});
-    keys += tile.role == Role::key ? 1 : 0;
+    legend.terms.back().last = true;
   }
-  for (detail::FlatTile& tile : legend.flat_tiles) {
-    if (tile.spent)
-      tile.simple = std::ranges::count(legend.flat_tiles, tile.key, &detail::FlatTile::key) == 1;
+  flat.end_term = legend.terms.size() & INT32_MAX;
+  flat.master = flat.spent && lock.size() > 1;
+  flat.simple = lanes_know_it && flat.end_term == flat.first_term + 1 && flat.count != all_keys;
+  if (!lanes_know_it || flat.master) flat.census |= detail::census_no_lanes;
+}
+
+detail::u16 census_of(const Tile& tile) {
+  u32 census = tile.role <= Role::door ? detail::role_bit(tile.role) : 0;
+  if (tile.role == Role::teleport) census |= detail::census_teleport;
+  if (has_trait(tile.role, trait::link)) census |= detail::census_link;
+  if (has_trait(tile.role, trait::stateful)) census |= detail::census_places;
+  if (run_of(tile) == Run::extra && !has_trait(tile.role, trait::solid)) census |= detail::census_no_lanes;
+  return static_cast<detail::u16>(census);
+}
+
+void flatten(CompiledLegend& legend) {
+  std::map<std::string, u32> colours;
+  detail::FlatLegend& all = legend.flat;
+  for (const Tile& tile : legend.tiles) {
+    FlatTile flat{};
+    flat.first_term = static_cast<u32>(legend.terms.size());
+    flat.each = tile.each;
+    flat.census = census_of(tile);
+    flat.like = static_cast<TileCode>(legend.flat_tiles.size());
+    flat.role = tile.role;
+    flat.group = detail::traits_of(tile.role).group;
+    flatten_lock(legend, tile.lock, flat);
+    if (tile.role == Role::key) {
+      flat.count = tile.count;
+      flat.key = flat.like = code_of(legend, Tile::key(tile.kind));
+      flat.held = held_at_start(legend.spec, tile.kind);
+    } else if (has_trait(tile.role, trait::coloured)) {
+      flat.count = colours.try_emplace(tile.kind, 1U << colours.size()).first->second;
+    } else if (const Tile arrival = {Role::arrival, tile.kind};
+               tile.role == Role::teleport && std::ranges::count(legend.tiles, arrival) != 0) {
+      flat.key = code_of(legend, arrival);
+    }
+    legend.flat_tiles.push_back(flat);
+    all.first_extra += run_of(tile) < Run::extra ? 1 : 0;
+    all.first_door += run_of(tile) < Run::door ? 1 : 0;
+    all.census |= flat.census;
   }
-  legend.flat = {legend.flat_tiles.data(), legend.terms.data(), detail::code::first_key + keys,
-                 static_cast<u32>(legend.tiles.size()), static_cast<u32>(legend.terms.size())};
+  const auto locks = std::span(legend.flat_tiles).subspan(all.first_door);
+  for (FlatTile& lock : locks) {
+    if (lock.spent && std::ranges::count(locks, lock.key, &FlatTile::key) > 1) lock.simple = false;
+  }
+  all.tiles = legend.flat_tiles.data();
+  all.terms = legend.terms.data();
+  all.tile_count = static_cast<u32>(legend.tiles.size());
+  all.term_count = static_cast<u32>(legend.terms.size());
 }
 
 std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
-  check_spec(spec);
+  detail::check_spec(spec);
   detail::check_house_rules(spec);
   auto legend = std::make_shared<CompiledLegend>();
   legend->spec = std::move(spec);
   legend->tiles = distinct_tiles(legend->spec);
   legend->first_spare = legend->tiles.size();
   add_spare_codes(*legend);
+  flatten(*legend);
+  const Movement& movement = legend->spec.movement;
+  legend->square_walk = movement.grid == Movement::Grid::square && movement.wrap == Movement::Wrap::none &&
+                        movement.view == Movement::View::top;
   const auto table = [&](Alphabet alphabet) -> CodeTable& {
     return legend->tables[static_cast<int>(alphabet)];
   };
@@ -262,7 +272,6 @@ std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   table(Alphabet::ids) =
       legend->spec.ids.empty() ? table(Alphabet::characters) : make_table(*legend, legend->spec.ids);
   table(Alphabet::codes) = identity_table(*legend);
-  flatten(*legend);
   return legend;
 }
 
@@ -305,6 +314,11 @@ const LegendSpec& Legend::spec() const { return compiled_->spec; }
 const std::vector<Tile>& Legend::tiles() const { return compiled_->tiles; }
 
 std::size_t Legend::layer_count() const { return compiled_->first_spare - 1; }
+
+TileCode Legend::find(const Tile& tile) const {
+  const TileCode code = code_of(*compiled_, tile);
+  return code < compiled_->first_spare && tiles()[code] == normalised(tile) ? code : unknown_tile;
+}
 
 TileCode Legend::code(std::int64_t value, Alphabet alphabet) const {
   return compiled_->table(alphabet).find(value);

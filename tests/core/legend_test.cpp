@@ -27,7 +27,6 @@ TEST(Legend, RefusesABadTileByPlaceAndCause) {
   expect_refused(Tile::door({{{"brass", 1}}}), "'brass', which no tile supplies");
   expect_refused(Tile::door({{{"k", all_keys}}}), "needs a number");
   expect_refused(Tile::door({{{"k", 1}, {"a", 1}}}), "beside another kind");
-  expect_refused(Tile::door({{{"k", 1}}, {{"a", 1}}}), "beside another kind");
   expect_refused(Tile::key(""), "no kind");
   expect_refused({Role::floor, "a"}, "not a key");
   expect_refused({Role::floor, "", {{{"a", 1}}}}, "neither a door nor a goal");
