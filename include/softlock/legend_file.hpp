@@ -21,6 +21,12 @@ inline constexpr std::array<std::string_view, 22> role_names = {
     "teleport",      "arrival",      "ice",        "switch",  "raised",        "lowered",
     "deadly",        "ladder",       "rope",       "platform"};
 
+/// What it calls each Movement::Grid, Movement::Wrap and Movement::View.
+inline constexpr std::array<std::string_view, 6> grid_names = {
+    "square", "diagonal", "hex-odd-rows", "hex-even-rows", "hex-odd-columns", "hex-even-columns"};
+inline constexpr std::array<std::string_view, 4> wrap_names = {"none", "x", "y", "both"};
+inline constexpr std::array<std::string_view, 2> view_names = {"top", "side"};
+
 /// A legend that is compiled into the library.
 struct Preset {
   std::string_view name;

@@ -78,6 +78,15 @@ TEST(LegendFile, AnErrorNamesTheFileLineAndCause) {
       {"x = { door = { a = 4294967297 } }", "the count of 'a'"},
       {"x = { door = { red = 1 } }", "'red', which no tile supplies"},
       {"x = { door = { a = 1, k = 1 } }", "spent key 'k'"},
+      {"x = 'stairs'", R"(write 'stairs' as { stairs = "hall" })"},
+      {"x = { ice = 'a' }", R"(write 'ice' as "ice")"},
+      {"x = { teleport = '' }", "a link has a name"},
+      {"x = { raised = 1 }", "names its colour"},
+      {"x = { key = 'a', count = 0 }", "the count of 'a'"},
+      {"x = { key = 'a', count = 'all' }", "the count of 'a'"},
+      {"x = { stairs = 'a', count = 2 }", "'count' goes beside a key"},
+      {"x = 'ladder'", "seen from the side"},
+      {"holds = { a = 1 }", "top of the file"},
       {"xy = 'wall'", "one character"},
       {"a = 'wall'", "not valid TOML"},
       {"other = 'wall'", "top of the file"},
@@ -89,6 +98,66 @@ TEST(LegendFile, AnErrorNamesTheFileLineAndCause) {
     expect_refused(text, "my.toml, line 5: ");
     expect_refused(text, bad.second);
   }
+}
+
+TEST(LegendFile, ReadsEveryRoleWhereverOneMayStand) {
+  const std::vector<std::pair<std::string, Tile>> roles = {
+      {"{ key = 'bomb', count = 3 }", Tile::key("bomb", 3)},
+      {"{ door = [{ bomb = 1 }, { master = 1 }] }", Tile::door({{{"bomb", 1}}, {{"master", 1}}})},
+      {"{ stairs = 'cellar' }", {Role::stairs, "cellar"}},
+      {"{ teleport = 'hall' }", {Role::teleport, "hall"}},
+      {"{ arrival = 'hall' }", {Role::arrival, "hall"}},
+      {"'ice'", {Role::ice}},
+      {"{ switch = 'red' }", {Role::block_switch, "red"}},
+      {"{ raised = 'red' }", {Role::raised, "red"}},
+      {"{ lowered = 'red' }", {Role::lowered, "red"}},
+      {"'deadly'", {Role::deadly}},
+  };
+  for (const auto& [role, tile] : roles) {
+    for (const char* place : {"tiles.x", "ids.7", "classes.A", "entities.A", "layers.A", "layers.A.3",
+                              "tilesets.A", "tilesets.A.3", "other", "pad"}) {
+      const std::string head = "spent = ['bomb']\nholds = { bomb = 2, master = 1 }\ntiles.w = 'wall'\n";
+      const Legend legend = parse_legend(std::string(head).append(place).append(" = ").append(role));
+      EXPECT_NE(legend.find(tile), unknown_tile) << place << " = " << role;
+      EXPECT_EQ(legend.spec().holds, (KeyCounts{{"bomb", 2}, {"master", 1}}));
+    }
+  }
+}
+
+TEST(LegendFile, ReadsTheMovementAndRoomGraphs) {
+  const Movement wrapped =
+      parse_legend("ids.0 = 'wall'\n[movement]\ngrid = 'diagonal'\nwrap = 'y'").spec().movement;
+  EXPECT_EQ(wrapped.grid, Movement::Grid::diagonal);
+  EXPECT_EQ(wrapped.wrap, Movement::Wrap::y);
+  EXPECT_EQ(parse_legend("ids.0 = 'wall'\nmovement.grid = 'hex-odd-columns'").spec().movement.grid,
+            Movement::Grid::hex_odd_columns);
+  const Legend graph = parse_legend("rooms.k = { key = 'small' }\npassages.k = { door = { small = 1 } }");
+  EXPECT_EQ(graph.spec().rooms.at("k"), Tile::key("small"));
+  EXPECT_EQ(graph.spec().passages.at("k"), Tile::door({{{"small", 1}}}));
+}
+
+TEST(LegendFile, AnErrorOfMovementNamesItsLine) {
+  const std::string jump = "movement.view = 'side'\n[[movement.jumps]]\n";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"movement = 3", "line 2: 'movement' is a table"},
+      {"movement.grid = 'hex'", R"(line 2: 'grid' is one of "square", "diagonal")"},
+      {"movement.speed = 2", "line 2: unknown name 'speed'"},
+      {"movement.drift = false", R"(line 2: 'drift' is only for view = "side")"},
+      {"[movement]\ngrid = 'hex-odd-rows'\nwrap = 'x'", "line 2: a hex grid cannot wrap"},
+      {"movement.grid = 'hex-odd-rows'\ntiles.v = 'one-way-south'", "line 3: tile 'v' points along no step"},
+      {"[movement]\nview = 'side'\nwrap = 'y'\ntop = 'wall'", "line 5: 'top' cannot be set"},
+      {jump, "line 3: each jump is"},
+      {jump + "arcs = [[0, -1]]", "line 4: 'arcs' lists arcs"},
+      {jump + "arcs = [[[0, -1], [2, -1]]]", "line 4: an arc goes from [0, -1] to [2, -1]"},
+      {"holds = ['a']", "line 2: 'holds' counts keys"},
+      {"holds = { a = 'all' }", "line 2: the count of 'a'"},
+      {"holds = { '' = 1 }", "line 2: 'holds' has a key with no kind"},
+      {"rooms.a = 'floor'\nrooms.b = 'ice'", "line 3: the room name 'b' must be"},
+      {"passages.a = 'start'", "line 2: the passage name 'a' must be"},
+      {"[tiles]\na.switch = 'a'\nb.raised = 'b'\nc.switch = 'c'\nd.lowered = 'd'\ne.switch = 'e'",
+       "line 7: the legend has switches and blocks of 5 colours"},
+  };
+  for (const auto& [text, words] : cases) expect_refused("ids.0 = 'wall'\n" + text, words);
 }
 
 TEST(LegendFile, RefusesWhatIsWrongAsAWhole) {

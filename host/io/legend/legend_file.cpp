@@ -2,40 +2,83 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <span>
 
 #include "host/io/formats/input.hpp"
 #include "host/io/formats/strings.hpp"
 #include "host/io/legend/house_rules_file.hpp"
-#include "host/io/legend/toml.hpp"
+#include "host/io/legend/movement_reader.hpp"
+#include "host/io/legend/role_reader.hpp"
 #include "host/io/maps/roles.hpp"
+#include "kernels/model/legend_checks.hpp"
 #include "kernels/model/selector.hpp"
 
 namespace softlock {
 namespace {
 
 using io::in_quotes;
+using io::is_opening;
+using io::is_word;
 using Scope = NamedTile::Scope;
 
 constexpr std::size_t max_legend_bytes = std::size_t{16} << 20;
 
-constexpr auto plain_roles = std::span(role_names).first<static_cast<std::size_t>(Role::key)>();
-
-constexpr std::string_view keyed_roles =
-    R"({ key = "red" }, { door = { red = 1 } } or { goal = { red = 1 } })";
-
-bool is_word(const toml::node& node, std::string_view word) {
-  return node.value_exact<std::string_view>() == word;
-}
-
-/// "opening", or { opening = ROLE }.
-bool is_opening(const toml::node& node) {
-  return is_word(node, "opening") || (node.is_table() && node.as_table()->contains("opening"));
-}
-
-class LegendParser {
+/// Legend knows the rules but not the lines. So once it has refused a file, the file is read again, and each
+/// part is checked alone, beside what it needs of the whole.
+class PartChecker {
  public:
-  explicit LegendParser(std::string name) : name_(std::move(name)) {}
+  explicit PartChecker(const LegendSpec& whole) : whole_(whole), supplied_(whole.holds) {
+    detail::for_each_tile(whole, [&](const std::string&, const Tile& tile) {
+      if (tile.role == Role::key) supplied_.emplace(tile.kind, 1);
+    });
+    supplied_.erase("");
+  }
+
+  void check_setting(LegendSpec part) const {
+    part.holds.insert(supplied_.begin(), supplied_.end());
+    check(std::move(part));
+  }
+
+  void check_movement() const {
+    LegendSpec part{.movement = whole_.movement};
+    for (const std::string& kind : whole_.spent) {
+      if (supplied_.contains(kind)) part.spent.insert(kind);
+    }
+    check_setting(std::move(part));
+  }
+
+  /// `part` has only `tile`.
+  void check_tile(LegendSpec part, const Tile& tile) {
+    part.movement.grid = whole_.movement.grid;
+    part.movement.view = whole_.movement.view;
+    for (const KeyCounts& counts : tile.lock) {
+      for (const auto& [kind, count] : counts) {
+        if (!supplied_.contains(kind)) continue;
+        part.holds[kind] = 1;
+        if (whole_.spent.contains(kind)) part.spent.insert(kind);
+      }
+    }
+    if (detail::has_trait(tile.role, detail::trait::coloured)) {
+      for (const std::string& colour : colours_) part.named.push_back({.tile = Tile{tile.role, colour}});
+      colours_.insert(tile.kind);
+    }
+    check(std::move(part));
+  }
+
+ private:
+  static void check(LegendSpec part) {
+    part.tiles.try_emplace(U'\0');  // So that it is never refused as empty.
+    detail::check_spec(part);
+  }
+
+  const LegendSpec& whole_;
+  KeyCounts supplied_;
+  std::set<std::string> colours_;
+};
+
+class LegendParser : io::RoleReader {
+ public:
+  explicit LegendParser(std::string name, PartChecker* checker = nullptr)
+      : RoleReader(std::move(name)), checker_(checker) {}
 
   Legend parse(std::string_view text) {
     require_shallow(text);
@@ -45,7 +88,7 @@ class LegendParser {
     } catch (const toml::parse_error& error) {
       refuse(error.source(), "not valid TOML: " + std::string(error.description()));
     }
-    for (const auto& [key, node] : root) read_setting(key, node);
+    read_settings(root);
     if (const toml::node* rules = root.get("rules")) {
       io::HouseRuleReader(spec_, [&](const auto& place, const std::string& cause) {
         refuse(place, cause);
@@ -54,22 +97,13 @@ class LegendParser {
     try {
       return Legend(spec_);
     } catch (const Error& error) {
-      blame_a_line();
-      throw Error(ErrorCode::bad_legend, name_ + ": " + error.what());
+      PartChecker checker(spec_);
+      LegendParser(file(), &checker).read_settings(root);
+      throw Error(ErrorCode::bad_legend, file() + ": " + error.what());
     }
   }
 
  private:
-  /// A tile with a lock, as a legend of its own.
-  struct Locked {
-    toml::source_region place;
-    LegendSpec alone;
-  };
-
-  [[noreturn]] void refuse(const toml::source_region& place, const std::string& cause) const {
-    throw Error(ErrorCode::bad_legend, name_ + ", line " + std::to_string(place.begin.line) + ": " + cause);
-  }
-
   /// toml++ limits the depth of brackets but not of dotted names, and walks its tables by recursion.
   void require_shallow(std::string_view text) const {
     constexpr std::size_t most_dots = 64;
@@ -79,6 +113,25 @@ class LegendParser {
         refuse({{line, 1}, {line, 1}, {}},
                "the line has over " + std::to_string(most_dots) + " dots, which is the limit on nesting");
       }
+    }
+  }
+
+  /// The movement comes first, since a tile's fault may follow from its fault.
+  void read_settings(const toml::table& root) {
+    if (const auto movement = root.find("movement"); movement != root.end()) {
+      spec_.movement = io::MovementReader(*this).read(table_of(movement->first, movement->second));
+      blame(movement->second, [&] { checker_->check_movement(); });
+    }
+    for (const auto& [key, node] : root) read_setting(key, node);
+  }
+
+  template <class Check>
+  void blame(const toml::node& part, Check check) const {
+    if (checker_ == nullptr) return;
+    try {
+      check();
+    } catch (const Error& error) {
+      refuse(part.source(), error.what());
     }
   }
 
@@ -102,6 +155,15 @@ class LegendParser {
       for (const auto& [name, roles] : table_of(key, node)) {
         read_numbered(name, roles, key == "layers" ? Scope::layer : Scope::tileset);
       }
+    } else if (key == "rooms" || key == "passages") {
+      const auto names = key == "rooms" ? &LegendSpec::rooms : &LegendSpec::passages;
+      for (const auto& [name, role] : table_of(key, node)) {
+        define(role, [names, text = std::string(name.str())](LegendSpec& spec) -> Tile& {
+          return (spec.*names)[text];
+        });
+      }
+    } else if (key == "holds") {
+      read_holds(node);
     } else if (key == "pad") {
       define(node, [](LegendSpec& spec) -> Tile& { return spec.pad.emplace(); });
     } else if (key == "other" && is_word(node, "ignore")) {
@@ -110,10 +172,11 @@ class LegendParser {
       define(node, [](LegendSpec& spec) -> Tile& { return spec.other.emplace(); });
     } else if (key == "spent") {
       read_spent(node);
-    } else if (key != "rules") {
-      refuse(key.source(), "unknown name " + in_quotes(key.str()) +
-                               "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
-                               "[rules], 'spent', 'other' and 'pad'");
+    } else if (key != "rules" && key != "movement") {
+      refuse(key.source(),
+             "unknown name " + in_quotes(key.str()) +
+                 "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
+                 "[rooms], [passages], [movement], [rules], 'spent', 'holds', 'other' and 'pad'");
     }
   }
 
@@ -122,18 +185,18 @@ class LegendParser {
   void define(const toml::node& role, Entry entry) {
     const Tile tile = tile_of(role);
     entry(spec_) = tile;
-    if (tile.role == Role::key) entry(keys_) = tile;
-    if (!tile.lock.empty()) entry(locked_.emplace_back(Locked{role.source(), {}}).alone) = tile;
+    blame(role, [&] {
+      LegendSpec part;
+      entry(part) = tile;
+      checker_->check_tile(std::move(part), tile);
+    });
   }
 
   /// A role for a whole layer or tileset, or a table of roles by number.
   void read_numbered(const toml::key& name, const toml::node& roles, Scope scope) {
     NamedTile named{scope, std::string(name.str())};
     const toml::table* table = roles.as_table();
-    if (table == nullptr || is_opening(roles) || table->contains("key") || table->contains("door") ||
-        table->contains("goal")) {
-      return define_named(name, roles, named);
-    }
+    if (table == nullptr || io::is_role(*table)) return define_named(name, roles, named);
     for (const auto& [number, role] : *table) {
       named.number = number_of(number);
       define_named(number, role, named);
@@ -156,8 +219,7 @@ class LegendParser {
   [[nodiscard]] Tile opening_tile(const toml::node& role) const {
     const toml::table* table = role.as_table();
     if (table == nullptr) return {Role::floor};
-    const auto found = std::ranges::find(plain_roles, (*table)["opening"].value_or(std::string_view()));
-    const auto inner = static_cast<Role>(found - plain_roles.begin());
+    const Role inner = io::role_called((*table)["opening"].value_or(std::string_view())).value_or(Role::wall);
     if (table->size() != 1 || (inner != Role::floor && !maps::is_special_floor(inner))) {
       refuse(role.source(),
              R"(an opening is floor, collapsing or one-way, as in { opening = "collapsing" })");
@@ -172,7 +234,14 @@ class LegendParser {
       if (!kind.is_string()) refuse(kind.source(), expected);
       spec_.spent.insert(kind.as_string()->get());
     }
-    spent_place_ = node.source();
+    blame(node, [&] { checker_->check_setting({.spent = spec_.spent}); });
+  }
+
+  void read_holds(const toml::node& node) {
+    if (!node.is_table()) refuse(node.source(), "'holds' counts keys by kind, as in holds = { bomb = 1 }");
+    for (const auto& [kind, count] : *node.as_table())
+      spec_.holds[std::string(kind.str())] = count_of(kind.str(), count);
+    blame(node, [&] { checker_->check_setting({.holds = spec_.holds}); });
   }
 
   [[nodiscard]] const toml::table& table_of(const toml::key& key, const toml::node& node) const {
@@ -180,9 +249,8 @@ class LegendParser {
       refuse(key.source(), in_quotes(key.str()) + " is a table: write [" + std::string(key.str()) + "]");
     }
     for (const auto& [name, value] : *node.as_table()) {
-      const bool may_be_pad =
-          key != "tiles" && key != "ids";  // A map may have a class or layer of that name.
-      if (name == "spent" || name == "other" || (name == "pad" && !may_be_pad)) {
+      const bool any_name = key != "tiles" && key != "ids" && key != "movement";  // Such as a class "pad".
+      if (name == "spent" || name == "other" || (!any_name && (name == "pad" || name == "holds"))) {
         refuse(name.source(), in_quotes(name.str()) + " belongs at the top of the file, above every [table]");
       }
     }
@@ -212,94 +280,10 @@ class LegendParser {
     return id;
   }
 
-  [[nodiscard]] Tile tile_of(const toml::node& node) const {
-    const auto refuse_role = [&](const std::string& cause) {
-      refuse(node.source(),
-             cause + "; a role is " + io::join(plain_roles, ", ") + ", " + std::string(keyed_roles));
-    };
-    if (is_opening(node)) refuse_role("'opening' is only for the tiles, objects and layers of maps");
-    if (const auto* name = node.as_string()) {
-      const auto found = std::ranges::find(plain_roles, name->get());
-      if (is_word(node, "ignore"))
-        refuse_role(in_quotes(name->get()) + " is only for the tiles, objects and layers of maps");
-      if (found == plain_roles.end()) refuse_role("unknown role " + in_quotes(name->get()));
-      return {static_cast<Role>(found - plain_roles.begin())};
-    }
-    if (node.is_table() && node.as_table()->contains("each")) return door_with_each(*node.as_table());
-    if (!node.is_table() || node.as_table()->size() != 1) refuse_role("a tile has exactly one role");
-    const auto entry = node.as_table()->cbegin();
-    const std::string_view role = entry->first.str();
-    const toml::node& value = entry->second;
-    if (role == "door") return Tile::door(lock_of(value));
-    if (role == "goal") return Tile::locked_goal(lock_of(value));
-    if (role != "key") refuse_role("unknown role " + in_quotes(role));
-    std::string kind = value.value_or(std::string());
-    if (kind.empty()) refuse(value.source(), R"(a key names its kind, as in { key = "red" })");
-    return Tile::key(std::move(kind));
-  }
-
-  [[nodiscard]] Tile door_with_each(const toml::table& role) const {
-    const std::optional<bool> each = role["each"].value_exact<bool>();
-    if (!each || role.size() != 2 || !role.contains("door")) {
-      refuse(role.source(),
-             "'each' is true or false, and goes beside a door: { door = { small = 1 }, each = true }");
-    }
-    return Tile::door(lock_of(*role.get("door")), *each);
-  }
-
-  [[nodiscard]] Lock lock_of(const toml::node& node) const {
-    if (!node.is_array()) return {counts_of(node)};
-    Lock lock;
-    for (const toml::node& alternative : *node.as_array()) lock.push_back(counts_of(alternative));
-    if (lock.empty()) refuse(node.source(), "an empty lock");
-    return lock;
-  }
-
-  [[nodiscard]] KeyCounts counts_of(const toml::node& node) const {
-    if (!node.is_table()) {
-      refuse(node.source(), "a lock counts keys by kind, as in { red = 1 }, or is a list of such tables");
-    }
-    KeyCounts counts;
-    for (const auto& [kind, count] : *node.as_table()) {
-      const std::int64_t number = count.value_exact<std::int64_t>().value_or(0);
-      const bool all = count.value_exact<std::string_view>() == "all";
-      if (!all && (number < 1 || number >= all_keys)) {
-        refuse(count.source(), "the count of " + in_quotes(kind.str()) +
-                                   " must be \"all\" or a whole number " + "from 1 to " +
-                                   std::to_string(all_keys - 1));
-      }
-      counts[std::string(kind.str())] = all ? all_keys : static_cast<std::uint32_t>(number);
-    }
-    return counts;
-  }
-
-  /// Legend knows the rules but not the lines, so this tries `spent` and then each lock with only the keys.
-  void blame_a_line() const {
-    const auto try_alone = [&](const toml::source_region& place, LegendSpec spec) {
-      spec.tiles.insert(keys_.tiles.begin(), keys_.tiles.end());
-      spec.ids.insert(keys_.ids.begin(), keys_.ids.end());
-      spec.named.insert(spec.named.end(), keys_.named.begin(), keys_.named.end());
-      if (!spec.other) spec.other = keys_.other;
-      if (!spec.pad) spec.pad = keys_.pad;
-      spec.tiles.try_emplace(U'\0');  // So that it is never refused as empty.
-      spec.spent = spec_.spent;
-      try {
-        const Legend checked(std::move(spec));
-      } catch (const Error& error) {
-        refuse(place, error.what());
-      }
-    };
-    if (!spec_.spent.empty()) try_alone(spent_place_, {});
-    for (const Locked& locked : locked_) try_alone(locked.place, locked.alone);
-  }
-
-  std::string name_;
+  PartChecker* checker_;
   LegendSpec spec_;
-  LegendSpec keys_;
-  std::vector<Locked> locked_;
   std::set<std::tuple<Scope, std::string, std::optional<std::int64_t>, std::map<std::string, std::string>>>
       named_;
-  toml::source_region spent_place_{};
 };
 
 std::string read_legend_file(const std::string& path) {
