@@ -58,23 +58,6 @@ TEST(Reference, SaysWhenALevelIsTooBig) {
   EXPECT_EQ(answer.too_big, rule::unwinnable | rule::dead_end | rule::missable | rule::unreachable);
 }
 
-TEST(Reference, ReplaysMoves) {
-  using reference::east;
-  using reference::west;
-  const Legend legend;
-  const auto level = reference::Level::read(legend.spec(), from_rows({"kS~KG"})).value();
-  const auto play = [&](std::initializer_list<reference::Direction> moves) {
-    reference::Game game(level);
-    std::optional<reference::Position> position = game.start();
-    for (const reference::Direction move : moves) position = position ? game.step(*position, move) : position;
-    return std::string(!position ? "blocked" : game.won(*position) ? "won" : "playing");
-  };
-  EXPECT_EQ(play({east, east}), "blocked");
-  EXPECT_EQ(play({east, west, west, east, east, east}), "playing");
-  EXPECT_EQ(play({west, east, east, east, west}), "blocked");
-  EXPECT_EQ(play({west, east, east, east, east}), "won");
-}
-
 /// Random Zelda levels, with pcg_benchmark's answers for those that have one player, key and door.
 class PcgrlZelda : public testing::Test {
  protected:

@@ -22,30 +22,29 @@ class Measure : public testing::Test {
                             .measure(stacked.batch()));
     }
     for (std::size_t i = 0; i < levels.size() && !HasFailure(); ++i) {
-      const Played played(legend, levels[i]);
-      if (played.too_big()) continue;
+      const reference::Level level = reference::Level::read(legend, levels[i]).value();
+      const std::optional<reference::Measures> truth = measure(level, most_positions);
+      if (!truth) continue;
       SCOPED_TRACE("\n" + to_text(levels[i]) + describe(legend, levels[i]));
       for (const std::vector<Metrics>& metrics : results) {
         EXPECT_EQ(metrics[i].undecided, results[0][i].undecided);
-        expect_right(played, metrics[i]);
+        expect_right(level, *truth, metrics[i]);
       }
       undecided |= results[0][i].undecided;
       wins += results[0][i].steps != no_steps ? 1 : 0;
     }
   }
 
-  static void expect_right(const Played& played, const Metrics& metrics) {
-    const reference::Future future = played.future.value_or(reference::Future());
-    const int walkable = played.level.area() - static_cast<int>(played.level.find(Role::wall).size());
-    EXPECT_EQ(metrics.regions,
-              std::ranges::max(label_regions(played.level, [](Role role) { return role != Role::wall; })));
-    EXPECT_EQ(metrics.zones, std::ranges::max(label_regions(played.level, in_zone)));
+  static void expect_right(const reference::Level& level, const reference::Measures& truth,
+                           const Metrics& metrics) {
+    EXPECT_EQ(metrics.regions, truth.regions);
+    EXPECT_EQ(metrics.zones, std::ranges::max(label_regions(level, in_zone)));
     EXPECT_EQ(metrics.steps,
-              (metrics.undecided & metric::steps) != 0 ? no_steps : future.steps.value_or(no_steps));
+              (metrics.undecided & metric::steps) != 0 ? no_steps : truth.steps.value_or(no_steps));
     if ((metrics.undecided & metric::progress) != 0) {
       EXPECT_TRUE(std::isnan(metrics.progress));
     } else {
-      EXPECT_EQ(metrics.progress, static_cast<double>(future.entered.size()) / std::max(walkable, 1));
+      EXPECT_EQ(metrics.progress, truth.progress);
     }
   }
 

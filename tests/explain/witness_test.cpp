@@ -19,9 +19,10 @@ class Witness : public testing::Test {
       ASSERT_NO_THROW(why = explain(validator, batch_of(levels[i])));
       ASSERT_EQ(why.verdict, verdicts[i]);
       expect_a_cause_for_each_rule(why);
-      Played played(legend, levels[i]);
-      if (why.win) expect_win(played.game, why);
-      if (why.dead_end) expect_dead_end(played.game, why);
+      const reference::Level level = reference::Level::read(legend, levels[i]).value();
+      Game game(level);
+      if (why.win) expect_win(game, why);
+      if (why.dead_end) expect_dead_end(game, why);
       const Rules against_a_win = rule::start | rule::goal | rule::unwinnable;
       if ((why.verdict.undecided & rule::unwinnable) == 0) {
         EXPECT_EQ(why.win.has_value(), (why.verdict.broken & against_a_win) == 0);
@@ -46,41 +47,45 @@ class Witness : public testing::Test {
     EXPECT_EQ(explained, why.verdict.broken);
   }
 
+  static std::vector<int> tiles_of(const Explanation& why, const std::vector<Place>& places) {
+    std::vector<int> tiles;
+    tiles.reserve(places.size());
+    for (const Place place : places) tiles.push_back(static_cast<int>(place.row * why.width + place.column));
+    return tiles;
+  }
+
   static void expect_win(Game& game, const Explanation& why) {
-    const auto positions = replay(game, *why.win);
+    const auto positions = replay(game, *why.win, tiles_of(why, why.win_path));
     ASSERT_TRUE(positions) << *why.win;
-    EXPECT_TRUE(game.won(positions->back())) << *why.win;
+    EXPECT_TRUE(game.won(positions->back().front())) << *why.win;
     if ((why.metrics.undecided & metric::steps) == 0) {
       EXPECT_EQ(std::ssize(*why.win), why.metrics.steps);
     }
   }
 
+  // Seen from above, moves and a path leave no doubt about the position.
   static void expect_dead_end(Game& game, const Explanation& why) {
     const DeadEnd& dead_end = *why.dead_end;
     SCOPED_TRACE(dead_end.moves);
-    const auto positions = replay(game, dead_end.moves);
-    ASSERT_TRUE(positions);
-    if (const auto after = explore(game, positions->back(), most_positions)) {
+    const std::vector<int> path = tiles_of(why, dead_end.path);
+    const auto positions = replay(game, dead_end.moves, path);
+    ASSERT_TRUE(positions && positions->size() > 1);
+    if (const auto after = explore(game, positions->back().front(), most_positions)) {
       EXPECT_FALSE(after->steps);
-      std::set<int> trapped;
-      for (const Place place : dead_end.trapped)
-        trapped.insert(static_cast<int>(place.row * why.width + place.column));
+      std::vector<int> trapped = tiles_of(why, dead_end.trapped);
+      std::ranges::sort(trapped);
       EXPECT_TRUE(dead_end.exact ? trapped == after->entered
                                  : std::ranges::includes(trapped, after->entered));
     }
-    if (const auto before = explore(game, positions->end()[-2], most_positions); before && dead_end.exact) {
+    const auto before = explore(game, positions->end()[-2].front(), most_positions);
+    if (before && dead_end.exact) {
       EXPECT_TRUE(before->steps);
     }
     if ((why.verdict.broken & rule::dead_end) == 0) return;
 
     // A player who takes every free key before each of the same steps ends with nothing more.
-    reference::Position thorough = game.start();
-    for (const char move : dead_end.moves) {
-      thorough = game.step(game.collect_free_keys(thorough),
-                           reference::directions[std::string_view("NESW").find(move)])
-                     .value();
-    }
-    EXPECT_EQ(thorough, positions->back());
+    EXPECT_EQ(replay(game, dead_end.moves, path, reference::Player::thorough).value().back(),
+              positions->back());
   }
 
   Random random = test_random();
@@ -115,8 +120,8 @@ TEST_F(Witness, AHugeLevel) {
   const reference::Level tiles = reference::Level::read(usual_legend(), level).value();
   Game game(tiles);
   expect_win(game, why);
-  const reference::Position end = replay(game, why.dead_end->moves).value().back();
-  EXPECT_EQ(end.tile, 500);
+  const reference::Position end = replay(game, why.dead_end->moves).value().back().front();
+  EXPECT_EQ(game.tile(end), 500);
   EXPECT_EQ(game.used(end.world).size(), 500U);
 }
 

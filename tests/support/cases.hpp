@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "softlock/verdict.hpp"
@@ -17,11 +18,19 @@ std::vector<Grids> read_levels(const std::filesystem::path& path, const Legend& 
 
 struct Case {
   Grids levels;
-  std::vector<Verdict> expected;  ///< For all rules.
+  std::vector<Verdict> expected;      ///< For all rules.
+  std::vector<std::int32_t> steps{};  ///< Of the shortest win, or no_steps. Empty if the file has none.
 };
 
 /// Reads a `.expected` file, which has a line of broken rules for each level in the `.npy` or `.txt` beside
-/// it.
+/// it. A line may go on with " | " and the steps of the shortest win, or "-".
 std::vector<Case> read_cases(const std::filesystem::path& expected, const Legend& legend);
+
+enum class View { top, side };
+
+/// Calls `expect` with each batch in a folder of NAME.toml, NAME.txt and NAME.expected, in which the names of
+/// the side view begin with "side". Skips the test if the folder is absent.
+void for_movement_cases(const std::filesystem::path& folder, View view,
+                        const std::function<void(const Legend&, const Case&)>& expect);
 
 }  // namespace softlock::test

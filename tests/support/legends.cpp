@@ -16,12 +16,6 @@ LegendSpec plain_legend() {
   return legend;
 }
 
-/// Puts a tile on the first unused character from `first` on.
-void add(LegendSpec& legend, char32_t first, Tile tile) {
-  while (legend.tiles.contains(first)) ++first;
-  legend.tiles[first] = std::move(tile);
-}
-
 std::uint32_t random_count(Random& random) { return random.percent(70) ? 1 : random.between(2, 3); }
 
 Lock random_kept_lock(Random& random, const std::vector<std::string>& kept, const std::string& first) {
@@ -36,14 +30,17 @@ Lock random_kept_lock(Random& random, const std::vector<std::string>& kept, cons
 }
 
 std::string describe(const Tile& tile, const LegendSpec& legend) {
-  constexpr std::array roles = {"wall",          "floor",        "start",         "goal",
-                                "one-way-north", "one-way-east", "one-way-south", "one-way-west",
-                                "collapsing",    "key",          "door"};
+  constexpr std::array roles = {
+      "wall",          "floor",        "start",      "goal",    "one-way-north", "one-way-east",
+      "one-way-south", "one-way-west", "collapsing", "key",     "door",          "stairs",
+      "teleport",      "arrival",      "ice",        "switch",  "raised",        "lowered",
+      "deadly",        "ladder",       "rope",       "platform"};
   std::string text = roles.at(static_cast<std::size_t>(tile.role));
   const auto add_kind = [&](const std::string& kind) {
     text.append(" ").append(kind).append(legend.spent.contains(kind) ? "(spent)" : "");
   };
-  if (tile.role == Role::key) add_kind(tile.kind);
+  if (!tile.kind.empty()) add_kind(tile.kind);
+  if (tile.count != 1) text.append(" x").append(std::to_string(tile.count));
   for (const KeyCounts& needs : tile.lock) {
     if (&needs != tile.lock.data()) text += " or";
     for (const auto& [kind, count] : needs) {
@@ -55,6 +52,11 @@ std::string describe(const Tile& tile, const LegendSpec& legend) {
 }
 
 }  // namespace
+
+void add_tile(LegendSpec& legend, char32_t first, Tile tile) {
+  while (legend.tiles.contains(first)) ++first;
+  legend.tiles[first] = std::move(tile);
+}
 
 const LegendSpec& usual_legend() {
   static const LegendSpec usual = [] {
@@ -84,7 +86,7 @@ LegendSpec random_legend(Random& random, int kinds) {
   std::vector<std::string> kept;
   for (int kind = 0; kind < kinds; ++kind) {
     names.push_back(std::to_string(kind).insert(0, 1, 'k'));
-    add(legend, 'a', Tile::key(names.back()));
+    add_tile(legend, 'a', Tile::key(names.back()));
     if (random.percent(35)) {
       legend.spent.insert(names.back());
     } else {
@@ -98,13 +100,13 @@ LegendSpec random_legend(Random& random, int kinds) {
                                             : random_kept_lock(random, kept, kind);
     const Role role = random.percent(i < kinds ? 10 : 50) ? Role::goal : Role::door;
     const auto each = [&] { return role == Role::door && random.percent(30); };
-    add(legend, 'A', {role, {}, lock, each()});
+    add_tile(legend, 'A', {role, {}, lock, each()});
     if (random.percent(15)) {  // The same lock again, its alternatives in another order.
       std::ranges::reverse(lock);
-      add(legend, 'A', {role, {}, lock, each()});
+      add_tile(legend, 'A', {role, {}, lock, each()});
     }
   }
-  if (random.percent(20)) add(legend, 'a', Tile::key(random.pick(names)));
+  if (random.percent(20)) add_tile(legend, 'a', Tile::key(random.pick(names)));
   return legend;
 }
 
@@ -136,7 +138,14 @@ std::string describe(const LegendSpec& legend, const Grid& level) {
         .append(tile != nullptr ? describe(*tile, legend) : "unknown");
     text += '\n';
   }
-  return text;
+  for (const auto& [kind, count] : legend.holds) {
+    text.append("holds ").append(kind).append("=").append(std::to_string(count)).append("\n");
+  }
+  constexpr std::array grids = {
+      "", "diagonal\n", "hex-odd-rows\n", "hex-even-rows\n", "hex-odd-columns\n", "hex-even-columns\n"};
+  constexpr std::array wraps = {"", "wrap x\n", "wrap y\n", "wrap both\n"};
+  return text + grids.at(static_cast<std::size_t>(legend.movement.grid)) +
+         wraps.at(static_cast<std::size_t>(legend.movement.wrap));
 }
 
 }  // namespace softlock::test

@@ -18,10 +18,14 @@ const LegendSpec& usual_legend();
 /// same.
 LegendSpec random_legend(Random& random, int kinds);
 
+/// Puts a tile on the first unused character from `first` on.
+void add_tile(LegendSpec& legend, char32_t first, Tile tile);
+
 /// Gives each of a legend's characters one of `ids` at random, and rewrites the levels to match.
 LegendSpec renumber(Random& random, const LegendSpec& legend, std::vector<std::int64_t> ids, Grids& levels);
 
-/// A line for each tile that the level uses and that is not a plain built-in one.
+/// A line for each tile that the level uses and that is not a plain built-in one, and for the held keys and
+/// the grid.
 std::string describe(const LegendSpec& legend, const Grid& level);
 
 }  // namespace softlock::test
