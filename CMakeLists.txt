@@ -24,6 +24,8 @@ find_package(Threads REQUIRED)
 softlock_require(xsimd)
 
 add_subdirectory(host)
+softlock_precompile(softlock_io)
+softlock_precompile(softlock_cli)
 include(cmake/install.cmake)
 
 if(SOFTLOCK_PYTHON)

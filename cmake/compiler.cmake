@@ -22,6 +22,23 @@ function(softlock_cold_sources target)
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endfunction()
 
+# Half the time of a build goes on parsing the same headers, so they are precompiled. They are not in a build with a
+# compiler cache, which they would defeat, or with warnings as errors, which should notice a missing #include.
+if(PROJECT_IS_TOP_LEVEL AND NOT (CMAKE_CXX_COMPILER_LAUNCHER OR SOFTLOCK_WERROR OR CMAKE_DISABLE_PRECOMPILE_HEADERS))
+  set(SOFTLOCK_PRECOMPILES ON)
+  # GCC drops the pragmas of a precompiled header, with which std::string turns these false warnings off.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread>")
+endif()
+
+# softlock_precompile(TARGET [HEADER...]) precompiles the commonest standard headers, and these.
+function(softlock_precompile target)
+  if(SOFTLOCK_PRECOMPILES AND TARGET ${target})
+    foreach(header algorithm array functional map memory optional set span string variant vector ${ARGN})
+      target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+    endforeach()
+  endif()
+endfunction()
+
 if(SOFTLOCK_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${SOFTLOCK_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")

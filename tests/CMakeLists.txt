@@ -14,6 +14,21 @@ target_link_libraries(softlock_test_settings INTERFACE softlock::softlock GTest:
 # Test code is bulky and mostly cold, so it is optimised lightly, whatever the library is built with.
 target_compile_options(softlock_test_settings INTERFACE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 
+# All test code shares one precompiled header, so programs are compiled as the libraries are, with -fPIC.
+if(SOFTLOCK_PRECOMPILES)
+  file(CONFIGURE OUTPUT headers.cpp CONTENT "")
+  add_library(softlock_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
+  target_link_libraries(softlock_test_headers PRIVATE softlock_test_settings)
+  softlock_precompile(softlock_test_headers gmock/gmock.h)
+endif()
+
+function(softlock_use_test_headers target)
+  if(SOFTLOCK_PRECOMPILES AND TARGET ${target})
+    target_precompile_headers(${target} REUSE_FROM softlock_test_headers)
+    target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+  endif()
+endfunction()
+
 # softlock_add_test(NAME SOURCES file... [LIBRARIES target...] [FILTER pattern])
 # Builds the GoogleTest program build/tests/NAME_test, whose tests CTest lists with the label NAME.
 function(softlock_add_test name)
@@ -23,6 +38,7 @@ function(softlock_add_test name)
   endif()
   add_executable(${name}_test ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} softlock_test_settings GTest::gtest_main)
+  softlock_use_test_headers(${name}_test)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES ${filter}
                        PROPERTIES LABELS ${name})
 endfunction()
@@ -33,3 +49,5 @@ foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+softlock_use_test_headers(softlock_test_support)
+softlock_use_test_headers(softlock_verdict_tests)

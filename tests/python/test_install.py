@@ -1,8 +1,12 @@
-"""pip's two ways in, each to a fresh environment outside the checkout. Run them with `-m install`."""
+"""pip's two ways in, each to a fresh environment outside the checkout. Run them with `-m install`.
+
+Each builds in a folder just below its sources, as `./run` does, so that a compiler cache serves all three.
+"""
 
 import os
 import subprocess
 import sys
+import tempfile
 import zipfile
 
 import pytest
@@ -24,7 +28,7 @@ print(softlock.Validator().check({GOOD + "%s" + BAD!r} % "\\n\\n").passed.tolist
 def run(tmp_path):
     """Runs a program of a new virtual environment."""
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    clean = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "CMAKE_ARGS")}
+    clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
     def run_program(name, *arguments, status=0, text_in=None, **variables):
         done = subprocess.run(
@@ -49,7 +53,8 @@ def assert_works(run):
 
 
 def test_a_wheel(run, tmp_path):
-    run("pip", "wheel", "--no-deps", ROOT)
+    with tempfile.TemporaryDirectory(prefix="build-", dir=ROOT) as build:
+        run("pip", "wheel", "--no-deps", ROOT, SKBUILD_BUILD_DIR=build)
     (wheel,) = tmp_path.glob("softlock-*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert {"softlock/py.typed", "softlock/_core.pyi"} <= set(names)
@@ -59,6 +64,8 @@ def test_a_wheel(run, tmp_path):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
-def test_from_git_without_cuda(run):
-    run("pip", "install", f"git+{ROOT.as_uri()}", CMAKE_ARGS="-DSOFTLOCK_CUDA=OFF")
+def test_from_git_without_cuda(run, tmp_path):
+    options = os.environ.get("CMAKE_ARGS", "") + " -DSOFTLOCK_CUDA=OFF"
+    folders = {"TMPDIR": str(tmp_path), "CCACHE_BASEDIR": str(tmp_path), "SKBUILD_BUILD_DIR": "build"}
+    run("pip", "install", f"git+{ROOT.as_uri()}", CMAKE_ARGS=options, **folders)
     assert_works(run)
