@@ -252,6 +252,10 @@ void bind_levels(nb::module_& module) {
   });
   module.def("may_have_a_large_level", may_have_a_large_level);
   module.def("pads_rows", [](const Legend& legend) { return legend.spec().pad.has_value(); });
+  module.def("highest_id", [](const Legend& legend) {
+    const auto& ids = legend.spec().ids;
+    return ids.empty() ? -1 : ids.rbegin()->first;
+  });
   module.def("malformed_piece", [](std::string cause) { return Piece{Piece::Malformed{std::move(cause)}}; });
 }
 

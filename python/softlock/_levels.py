@@ -12,13 +12,14 @@ import numpy as np
 
 from . import _core
 from ._errors import BatchError, OptionError
-from ._frameworks import NUMPY, Array, Framework, framework_of
+from ._frameworks import NUMPY, Array, CuPy, Framework, Unknown, framework_of
 from ._legend import encode_path
 
 Levels = Any
 """An array, nested lists, text, a path, or a list of those."""
 
 _PLAIN = frozenset(map(np.dtype, "bBhHiIlLqQf"))
+_MOST_CHANNELS = 64  # So that a legend of large ids does not have every batch fetched from a GPU.
 _LABELS = ("none", "header", "index", "both")
 _NO_GRID = f"it is no grid with 1 to {_core.max_side} tiles a side"
 _LINE_END = re.compile(rb"[\r\n]")
@@ -80,6 +81,20 @@ def pieces_of(
             return [_file(item, channel_axis) for item in items], NUMPY
         return _scores(items, channel_axis, legend)
     return _each(items, legend) if isinstance(levels, EachALevel) else _list(items, legend)
+
+
+def require_a_batch(levels: Array, framework: Framework, legend: _core.Legend) -> None:
+    """Refuses an array on a GPU that may be one level with channels, as it would be refused on the host.
+
+    It is fetched only if it has the shape of one: its first or last axis is no longer than the legend's ids.
+    """
+    if isinstance(framework, Unknown) and not isinstance(framework, CuPy):
+        return  # It cannot be fetched.
+    shape = getattr(levels, "shape", ())
+    if len(shape) != 3 or not _fits(shape[:2]):
+        return
+    if any(1 < size <= min(_core.highest_id(legend) + 1, _MOST_CHANNELS) for size in shape[::2]):
+        _array(levels, framework, None, legend)
 
 
 def as_array(values: object, name: str) -> tuple[Array, Framework]:

@@ -11,7 +11,7 @@ from ._errors import BatchError, OptionError
 from ._explanation import Explanation
 from ._frameworks import Array, Framework, framework_of
 from ._interrupts import interruptibly
-from ._levels import Levels, as_array, pieces_of
+from ._levels import Levels, as_array, pieces_of, require_a_batch
 from ._metrics import Metrics
 from ._result import Result
 from ._zones import Tile, Zones
@@ -79,6 +79,8 @@ class Validator:
         """
         place = None if type(levels) is np.ndarray else framework_of(levels)
         if place and not metrics and not self._pool.has_house_rules and _gpu.can_judge(place):
+            if wait and channel_axis is None:
+                require_a_batch(levels, place, self._legend)
             on_gpu = self._gpus.check(levels, channel_axis, self._legend, place, wait)
             if on_gpu is not None:
                 return Result(on_gpu, self._bits, place)

@@ -79,6 +79,8 @@ TEST(Channels, NorIsOneThatIsNotQuiteOneHot) {
   refused(array_of("(2, 2, 3)", "010 010  010 010"), "may be one (H, W, C) level");
   refused(array_of("(2, 2, 6)", "101000 100100  010000 100010"), "may be one (H, W, C) level");
   refused(array_of("(8, 2, 2)", "1000 0100 0010 0000 0000 0000 0000 0000"), "may be one (C, H, W) level");
+  refused(array_of("(2, 2, 4)", "0100 0000  0000 0001"), "may be one (H, W, C) level");
+  refused(array_of("(4, 2, 2)", "0000 1000 0000 0001"), "may be one (C, H, W) level");
   refused(array_of("(2, 2, 3)", "222 444  111 111"), "its ids in three channels");
   EXPECT_THAT(read(array_of("(2, 2, 3)", "111 111  000 000")), ElementsAre("###/###", ".../..."));
   EXPECT_THAT(read_as("a.npy", array_of("(2, 2, 3)", "010 010  010 010"),
@@ -118,6 +120,10 @@ TEST(Channels, ScoresTakeTheBestAndNeedSeveral) {
 TEST(Channels, NestedListsAreNotTakenForABatch) {
   expect_refused_as("a.json", "[[[2], [4]], [[1], [1]]]", "lists of channels");
   expect_refused_as("a.json", "[[[0, 0, 1], [1, 0, 0]], [[0, 1, 0], [0, 1, 0]]]", "lists of channels");
+  expect_refused_as("a.json", "[[[0, 0, 1], [0, 0, 0]], [[0, 1, 0], [1, 0, 0]]]", "lists of channels");
+  expect_refused_as("a.json", "[[[0, 1], [0, 0]], [[0, 0], [1, 1]], [[1, 0], [0, 0]]]", "lists of channels");
+  expect_refused_as("a.json", "[[[2, 2, 2], [4, 4, 4]], [[1, 1, 1], [1, 1, 1]]]", "lists of channels");
+  EXPECT_THAT(read_as("a.json", "[[[1, 1], [0, 1]], [[0, 0], [1, 1]], [[2, 4, 0]]]", zelda()), SizeIs(3));
   EXPECT_THAT(read_as("a.jsonl", "[[2], [4]]\n[[1], [1]]", zelda()), ElementsAre("S/G", "#/#"));
 }
 

@@ -137,9 +137,19 @@ TEST(Marks, AreNotSeenInRoomsWithPillarsOrRegularWalls) {
 
 TEST(BlankRows, DoNotSplitALevelOfText) {
   EXPECT_THAT(levels_in("  S.G\n   \n  .S.\n\n  SG\n  \n  GS"),
-              ElementsAre(HasSubstr("line 2: the line is a whole row of blanks"), "SG", "GS"));
+              ElementsAre(HasSubstr("line 2: the line has only blanks"), "SG", "GS"));
   EXPECT_THAT(levels_in("S..\n   \n   \n..G\n\nSG\n  \nS.G\n   \n; title\nG.S\n   \n"),
-              ElementsAre(HasSubstr("line 2: the line is a whole row of blanks"), "SG", "S.G", "G.S"));
+              ElementsAre(HasSubstr("line 2: the line has only blanks"), "SG", "S.G", "G.S"));
+}
+
+TEST(BlankRows, OfAnyWidthSeparateOnlyLevelsThatEachHaveAStart) {
+  for (const char* text : {"S.G\n\t\n###\n...\n\nSG", "###\n\t\n...\nS.G\n\nSG", "S.G\n     \n###\n\nSG",
+                           "S.G\r\n \t\r\n###\r\n\r\nSG", "S.G\n\t\n \n###\n; title\nSG"}) {
+    EXPECT_THAT(read_as("a.txt", text, {}), ElementsAre(HasSubstr("line 2: the line has only"), "SG"))
+        << text;
+  }
+  EXPECT_THAT(read_as("a.txt", "S.G\n\t\n###\nG.S\n \n?.", {}),
+              ElementsAre("S.G", "###/G.S", HasSubstr("line 6,")));
 }
 
 TEST(BlankRows, DoNotSplitALevelOfCsv) {
@@ -199,6 +209,17 @@ TEST(Labels, OfSlicedOrJoinedTablesAreNoticed) {
   EXPECT_THAT(read_as("a.csv", "0,1,2,3,4\n\n2,3,4\n\n2,3,0,4\n\n1,2,3,4\n", zelda()),
               ElementsAre(HasSubstr("line 1: the row looks as if it numbers"), "SaG", "Sa.G", "#SaG"));
   EXPECT_THAT(read_as("a.csv", "0,1,2,3,4\n", zelda(), {.labels = CsvLabels::none}), ElementsAre(".#SaG"));
+}
+
+TEST(Labels, OfTinyOrShuffledTablesAreNoticed) {
+  EXPECT_THAT(read_as("a.csv", "0,1\n2,4\n3,0\n", zelda()), ElementsAre(HasSubstr("--labels header")));
+  for (const char* text :
+       {"0,2,3,4\n1,1,1,1\n", "2,1,1\n0,3,4\n1,1,1\n", "3,1\n0,1\n2,1\n1,1\n", "7,1\n2,1\n4,1\n0,1\n3,1\n"})
+    EXPECT_THAT(read_as("a.csv", text, zelda()), ElementsAre(HasSubstr("--labels index"))) << text;
+  EXPECT_THAT(read_as("a.csv", ",0,1\n2,3,4\n", zelda()), ElementsAre(HasSubstr("--labels")));
+  EXPECT_THAT(read_as("a.csv", ",0,1\n2,2,3\n0,1,4\n1,0,0\n", zelda()), ElementsAre("Sa/#G/.."));
+  EXPECT_THAT(read_as("a.csv", "0,1\n\n2\n0\n3\n1\n4\n\n2,0\n3,1\n4,1\n\n1,2\n0,4", zelda()),
+              ElementsAre(".#", "S/./a/#/G", "S./a#/G#", "#S/.G"));
 }
 
 TEST(Csv, ASpreadsheetsErrorIsNoComment) {

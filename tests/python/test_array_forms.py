@@ -43,6 +43,23 @@ def test_one_level_with_one_channel(validator):
     assert len(validator.check(list(level))) == 2
 
 
+def test_a_batch_of_grey_images_is_refused(validator, levels):
+    with pytest.raises(softlock.BatchError, match=r"three channels.*levels\[\.\.\., 0\]"):
+        validator.check(np.repeat(levels[..., None], 3, -1))
+
+
+@pytest.mark.parametrize("axis", [0, 2])
+def test_one_level_on_a_gpu_is_not_taken_for_a_batch(axis, monkeypatch):
+    class Elsewhere(np.ndarray):
+        """Unlike a plain array, it is offered to the GPU."""
+
+    monkeypatch.setattr(softlock._gpu, "can_judge", lambda _: True)
+    monkeypatch.setattr(softlock._gpu.Gpus, "check", lambda *_: pytest.fail("it was sent to the GPU"))
+    level = np.moveaxis(np.eye(8, dtype="u1")[np.resize([2, 3, 4, 1], (9, 11))], 2, axis)
+    with pytest.raises(softlock.BatchError, match="may be one one-hot"):
+        softlock.Validator("pcgrl-zelda").check(level.view(Elsewhere))
+
+
 def test_a_fraction_makes_its_level_invalid(validator):
     floats = np.stack([grid(GOOD)] * 3).astype("f4")
     floats[1, 0, 2] = 0.5

@@ -11,7 +11,8 @@ constexpr std::size_t most_hot_channels = 256;
 /// How the elements along one axis are set, at every index of the others.
 enum class Heat : std::uint8_t {
   other,        ///< Somewhere two are set, or one is neither 0 nor 1.
-  at_most_one,  ///< Somewhere none is set.
+  at_most_one,  ///< Somewhere none is set, and elsewhere always the same.
+  with_gaps,    ///< Somewhere none is set, and elsewhere different ones.
   one_channel,  ///< One is set, and always the same.
   one_hot,
 };
@@ -28,12 +29,14 @@ Heat heat_along(const ArrayView& array, std::vector<Axis> axes, std::size_t chan
     load_numbers(array.type, tile, channels, numbers.data());
     const std::ptrdiff_t hot = std::ranges::find(numbers, 1.0) - numbers.begin();
     const bool none = hot == std::ssize(numbers);
-    if (!first_hot) first_hot = hot;
+    if (!first_hot && !none) first_hot = hot;
     gaps = gaps || none;
-    varied = varied || hot != first_hot;
+    varied = varied || (!none && hot != first_hot);
     return std::ranges::count(numbers, 0.0) + (none ? 0 : 1) == std::ssize(numbers);
   });
-  return !sparse ? Heat::other : gaps ? Heat::at_most_one : varied ? Heat::one_hot : Heat::one_channel;
+  if (!sparse) return Heat::other;
+  if (gaps) return varied ? Heat::with_gaps : Heat::at_most_one;
+  return varied ? Heat::one_hot : Heat::one_channel;
 }
 
 bool is_empty(const ArrayView& array) {
@@ -48,8 +51,9 @@ bool begins_with_a_bit(const ArrayView& array) {
   return first == 0 || first == 1;
 }
 
-bool has_binary_ids(const Legend& legend) {
-  const auto& ids = legend.spec().ids;
+bool has_binary_ids(const Legend* legend) {
+  if (legend == nullptr) return false;
+  const auto& ids = legend->spec().ids;
   return !ids.empty() && ids.begin()->first >= 0 && ids.rbegin()->first <= 1;
 }
 
@@ -84,11 +88,12 @@ bool is_nearly_hot(const ArrayView& array, std::size_t channel_axis) {
          (4 * single >= 3 * tiles || (4 * unset <= tiles && 3 * set <= channels.size * tiles));
 }
 
-/// Whether the last of three axes has three equal elements everywhere, as a grey image has.
+/// Whether the last axis has three equal elements everywhere, as a grey image has.
 bool is_grey(const ArrayView& array, std::span<const Axis> axes) {
-  return axes[2].size == 3 && for_each_index(array.data, axes.first(2), [&](const char* tile) {
+  return axes.back().size == 3 &&
+         for_each_index(array.data, axes.first(axes.size() - 1), [&](const char* tile) {
            std::array<double, 3> numbers{};
-           load_numbers(array.type, tile, axes[2], numbers.data());
+           load_numbers(array.type, tile, axes.back(), numbers.data());
            return numbers[0] == numbers[1] && numbers[1] == numbers[2];
          });
 }
@@ -169,31 +174,13 @@ class AxisFinder {
 
   /// Three axes are (N, H, W), unless they are as likely to be one level with channels.
   void require_batch() const {
-    if (is_empty(array_) || axes_[0].size > max_side) return;
-    const char* const as_batch =
-        options_.in_file ? "save it as (N, 1, H, W) integers and give 1" : "pass a list of (H, W) arrays";
-    const auto refuse_as = [&](const std::string& level, const std::string& axis) {
-      refuse(", which may be one " + level + " or a batch; for one level, " + give(axis) + "; for a batch, " +
-             as_batch);
-    };
-    if (axes_[2].size == 1 && axes_[0].size * axes_[1].size > 1) refuse_as("(H, W, 1) level", "-1");
-    if (array_.loaded < axes_[0].size || array_.alphabet != Alphabet::ids) return;
-    if (axes_[0].size > 1 && axes_[1].size <= max_side && is_grey(array_, axes_) && varies_down(array_)) {
-      refuse(
-          ", which may be one level with its ids in three channels or a batch; for one level, keep one "
-          "channel; "
-          "for a batch, " +
-          std::string(as_batch));
-    }
-    if (!begins_with_a_bit(array_)) return;
-    if (heat_along(array_, axes_, 2) == Heat::one_hot) refuse_as("one-hot (H, W, C) level", "-1");
-    if (heat_along(array_, axes_, 0) == Heat::one_hot) refuse_as("one-hot (C, H, W) level", "0");
-    // With a legend of more ids, a batch that has only 0 and 1 is itself unlikely.
-    if (binary_legend() || !holds_only_bits(array_, axes_)) return;
-    if (axes_[0].size > 1 && is_nearly_hot(array_, 2)) refuse_as("(H, W, C) level", "-1");
-    if (options_.legend != nullptr && axes_[0].size == options_.legend->spec().ids.size() &&
-        is_nearly_hot(array_, 0))
-      refuse_as("(C, H, W) level", "0");
+    const std::optional<OneLevel> level = as_one_level(array_, options_.legend);
+    if (!level) return;
+    refuse(
+        std::string(", which may be one ") + level->form + " or a batch; for one level, " +
+        (level->channel_axis ? give(std::to_string(*level->channel_axis)) : "keep one channel") +
+        "; for a batch, " +
+        (options_.in_file ? "save it as (N, 1, H, W) integers and give 1" : "pass a list of (H, W) arrays"));
   }
 
   /// Before the rows or after the columns: an axis of length 1, or one on which the first level is one-hot.
@@ -216,15 +203,16 @@ class AxisFinder {
              std::to_string(after));
     }
     if (!candidates.empty()) return candidates.front();
-    if (bits && !options_.in_file && !binary_legend() && holds_only_bits(array_, axes_)) {
+    if (bits && !options_.in_file && !has_binary_ids(options_.legend) && holds_only_bits(array_, axes_)) {
       refuse(", and they hold only 0 and 1 but are not one-hot; if an axis is channels, " + give("AXIS") +
              "; if not, reshape them to (N, H, W)");
     }
+    if (!options_.in_file && array_.loaded > 0 && !is_empty(array_) && is_grey(array_, axes_)) {
+      refuse(
+          ", and the last axis may be each id in three channels; if it is, keep one, as in levels[..., 0]; "
+          "if not, reshape them to (N, H, W)");
+    }
     return no_axis;
-  }
-
-  [[nodiscard]] bool binary_legend() const {
-    return options_.legend != nullptr && has_binary_ids(*options_.legend);
   }
 
   const ArrayView& array_;
@@ -238,6 +226,28 @@ ArrayLevels find_levels(const ArrayView& array, const AxisOptions& options) {
   return AxisFinder(array, options).find();
 }
 
+std::optional<OneLevel> as_one_level(const ArrayView& array, const Legend* legend) {
+  const std::vector<Axis>& axes = array.axes;
+  if (is_empty(array) || axes[0].size > max_side) return std::nullopt;
+  if (axes[2].size == 1 && axes[0].size * axes[1].size > 1) return OneLevel{"(H, W, 1) level", -1};
+  if (array.loaded < axes[0].size || array.alphabet != Alphabet::ids) return std::nullopt;
+  if (axes[0].size > 1 && axes[1].size <= max_side && is_grey(array, axes) && varies_down(array))
+    return OneLevel{"level with its ids in three channels", std::nullopt};
+  if (!begins_with_a_bit(array)) return std::nullopt;
+  if (heat_along(array, axes, 2) == Heat::one_hot) return OneLevel{"one-hot (H, W, C) level", -1};
+  if (heat_along(array, axes, 0) == Heat::one_hot) return OneLevel{"one-hot (C, H, W) level", 0};
+  // With a legend of more ids, a batch that has only 0 and 1 is itself unlikely.
+  if (has_binary_ids(legend) || !holds_only_bits(array, axes)) return std::nullopt;
+  const auto has_gaps = [&](std::size_t axis) {
+    return axes[axis].size > 2 && heat_along(array, axes, axis) == Heat::with_gaps;
+  };
+  if (axes[0].size > 1 && (has_gaps(2) || is_nearly_hot(array, 2))) return OneLevel{"(H, W, C) level", -1};
+  if (has_gaps(0) ||
+      (legend != nullptr && axes[0].size == legend->spec().ids.size() && is_nearly_hot(array, 0)))
+    return OneLevel{"(C, H, W) level", 0};
+  return std::nullopt;
+}
+
 bool may_be_one_level(const ArrayView& array, const Legend& legend) {
   if (array.axes.size() != 3 || array.axes[0].size > max_side || array.loaded == 0 || is_empty(array))
     return false;
@@ -245,7 +255,7 @@ bool may_be_one_level(const ArrayView& array, const Legend& legend) {
   loaded[0].size = std::min(loaded[0].size, array.loaded);
   if (is_grey(array, loaded)) return true;
   if (!begins_with_a_bit(array)) return false;
-  if (!has_binary_ids(legend)) return holds_only_bits(array, loaded);
+  if (!has_binary_ids(&legend)) return holds_only_bits(array, loaded);
   return heat_along(array, loaded, 2) >= Heat::one_channel ||
          (array.axes[0].size <= most_hot_channels && heat_along(array, loaded, 0) != Heat::other);
 }

@@ -15,6 +15,14 @@ struct AxisOptions {
 /// Throws a Fault for an array that holds no levels, or that can be read in two ways.
 ArrayLevels find_levels(const ArrayView& array, const AxisOptions& options);
 
+struct OneLevel {
+  const char* form;                 ///< For a message: "one-hot (H, W, C) level".
+  std::optional<int> channel_axis;  ///< None if naming it would not read the level.
+};
+
+/// How an array of three axes is one level with channels, if that is as likely as a batch.
+std::optional<OneLevel> as_one_level(const ArrayView& array, const Legend* legend);
+
 /// Whether an array of three axes could still be one level with channels, going by the part that is loaded.
 bool may_be_one_level(const ArrayView& array, const Legend& legend);
 

@@ -1,5 +1,8 @@
 #include "host/io/formats/csv_labels.hpp"
 
+#include <set>
+#include <utility>
+
 #include "host/io/formats/csv_cells.hpp"
 #include "host/io/formats/grid.hpp"
 
@@ -29,9 +32,14 @@ class Counting {
     return true;
   }
 
+  [[nodiscard]] bool has_long_run() const { return longest_ >= long_run; }
+
+  /// As pandas labels two rows or columns. Other pairs, such as 1,2, are far more often tiles.
+  [[nodiscard]] bool are_zero_and_one() const { return !broken_ && !letters_ && length_ == 2 && first_ == 0; }
+
   /// Whether `least` cells count up from 0, 1 or A, or `least_sliced` from anywhere, or a long run counts.
   [[nodiscard]] bool are_labels(std::size_t least, std::size_t least_sliced = long_run) const {
-    if (longest_ >= long_run) return true;
+    if (has_long_run()) return true;
     if (broken_ || !rising_) return false;
     if (longest_ < length_) return longest_ >= 3 && length_ >= long_run;
     return length_ >= (is_usual() ? least : least_sliced);
@@ -67,6 +75,18 @@ Counting down(std::span<const std::string_view> rows, char separator) {
   return cells;
 }
 
+/// Whether the first cells are an index out of order, as after `sample`, `sort_values` or a filter: no two
+/// are equal, and they are all the numbers of three or more rows, or any five numbers.
+bool is_shuffled_index(std::span<const std::string_view> rows, char separator) {
+  std::set<std::int64_t> seen;
+  for (std::string_view row : rows) {
+    const std::optional<std::int64_t> number = whole_number(take_cell(row, separator));
+    if (!number || *number < 0 || row.empty() || !seen.insert(*number).second) return false;
+  }
+  return seen.size() >= Counting::long_run ||
+         (seen.size() >= 3 && std::cmp_less(*seen.rbegin(), seen.size()));
+}
+
 /// A cell that can be no tile, such as "V1" or "Unnamed: 0".
 bool is_name(std::string_view cell) {
   return !cell.empty() && !only_character(cell) && !parse_number<double>(cell);
@@ -91,21 +111,20 @@ bool has_three_cells(std::string_view row, char separator) {
 }  // namespace
 
 CsvLabels find_labels(std::span<const std::string_view> rows, char separator, bool below_header) {
-  // Two cells that count, such as a floor and a wall, are far more often tiles.
   constexpr std::size_t least_labels = 3;
   if (rows.size() < 2) {
-    if (!along(rows.front(), separator).are_labels(Counting::long_run)) return CsvLabels::none;
+    if (!along(rows.front(), separator).has_long_run()) return CsvLabels::none;
     throw Fault(
         "the row looks as if it numbers the columns, but has no rows below it; take out any empty line after "
-        "a "
-        "header, or give --labels none for tiles");
+        "a header, or give --labels none for tiles");
   }
   std::string_view header = rows.front();
   const std::string_view corner = take_cell(header, separator);
 
   // A corner that is no tile settles it.
   if (trimmed(corner).empty() || is_name(corner)) {
-    const bool rows_count = down(rows.subspan(1), separator).are_labels(1);
+    const bool rows_count =
+        down(rows.subspan(1), separator).are_labels(1) || is_shuffled_index(rows.subspan(1), separator);
     if (along(header, separator).are_labels(rows_count ? 1 : least_labels)) return CsvLabels::both;
     if (are_names(header, separator) && (rows_count || corner.empty())) return CsvLabels::both;
   }
@@ -113,9 +132,12 @@ CsvLabels find_labels(std::span<const std::string_view> rows, char separator, bo
       along(header, separator).are_labels(least_labels) && down(rows.subspan(1), separator).are_labels(2);
   // In a level of one or two rows or columns, three such cells are more often a start, a key and a goal.
   const std::size_t least_sliced = rows.size() > 2 && has_three_cells(rows.front(), separator) ? 3 : 4;
-  const bool columns = along(rows.front(), separator).are_labels(least_labels, least_sliced);
-  if (!both && !columns && !down(rows, separator).are_labels(below_header ? 2 : least_labels, least_sliced))
-    return CsvLabels::none;
+  const Counting top = along(rows.front(), separator);
+  const Counting left = down(rows, separator);
+  const bool index = left.are_labels(below_header ? 2 : least_labels, least_sliced) ||
+                     left.are_zero_and_one() || is_shuffled_index(rows, separator);
+  const bool columns = top.are_labels(least_labels, least_sliced) || (!index && top.are_zero_and_one());
+  if (!both && !columns && !index) return CsvLabels::none;
   throw Fault(
       std::string(both ? "the first row and column look like labels; give --labels both if they are"
                   : columns

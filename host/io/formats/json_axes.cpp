@@ -1,9 +1,10 @@
 #include "host/io/formats/json_axes.hpp"
 
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "host/io/formats/array_axes.hpp"
 #include "host/io/formats/grid.hpp"
 
 namespace softlock::io {
@@ -15,14 +16,14 @@ class AxisEvents {
   bool start_array(std::size_t) {
     if (objects_ > 0) return true;
     deepest_ = std::max(deepest_, ++depth_);
-    list_.clear();
+    tiles_.resize(rows_ * columns_);
     return depth_ <= most_depth;
   }
 
   bool end_array() {
     if (objects_ > 0) return true;
     if (depth_ == 3) end_innermost_list();
-    if (depth_ == 2) ++outer_lists_;
+    if (depth_ == 2 && first_rows_ == 0) first_rows_ = rows_;
     --depth_;
     return true;
   }
@@ -35,7 +36,7 @@ class AxisEvents {
   bool string(const std::string& text) {
     if (objects_ > 0) return true;
     level_strings_ = level_strings_ || (depth_ == 1 && has_several_lines(text));
-    if (depth_ > 0 && (depth_ > 2 || only_character(text))) return tile(-1);
+    if (depth_ > 0 && (depth_ > 2 || only_character(text))) return tile(std::nan(""));
     ++votes_[std::max<std::size_t>(depth_ + 1, 2)];
     return true;
   }
@@ -47,15 +48,23 @@ class AxisEvents {
   static bool binary(const nlohmann::json::binary_t&) { return false; }
   static bool parse_error(std::size_t, const std::string&, const std::exception&) { return false; }
 
-  [[nodiscard]] JsonAxes result(bool closed) const {
-    if (level_strings_) return {3, true, closed};
+  [[nodiscard]] JsonAxes result(bool closed, const Legend& legend) const {
+    if (level_strings_) return {3, true, closed, false, true};
     if (votes_.empty()) return {deepest_, false, closed};
     const std::size_t count = std::ranges::max_element(votes_, {}, &Votes::value_type::second)->first;
-    const bool single = lengths_ == std::set<std::size_t>{1};
-    const bool one_hot = lengths_.size() == 1 && all_one_hot_ && (!closed || hot_.size() > 1);
-    // A list of levels that are all one tile is not taken for a column.
-    return {count, votes_.size() == 1, closed,
-            count == 3 && (single || one_hot) && inner_lists_ > outer_lists_};
+    // A list of levels of one row is not taken for a level of one column.
+    const std::size_t rows = first_rows_ != 0 ? first_rows_ : rows_;
+    if (count != 3 || ragged_ || rows < 2)
+      return {count, votes_.size() == 1, closed, false, count == 3 && (ragged_ || first_rows_ == 1)};
+    const auto axis = [](std::size_t size, std::size_t step) {
+      return Axis{size, static_cast<std::ptrdiff_t>(step * sizeof(double))};
+    };
+    const ArrayView array{reinterpret_cast<const char*>(tiles_.data()),
+                          ScoreType::float64,
+                          Alphabet::ids,
+                          {axis(rows_ / rows, rows * columns_), axis(rows, columns_), axis(columns_, 1)}};
+    const bool channels = as_one_level(array, &legend).has_value();
+    return {count, votes_.size() == 1, closed, channels, !channels && !may_be_one_level(array, legend)};
   }
 
  private:
@@ -65,16 +74,14 @@ class AxisEvents {
   bool tile(double value) {
     if (objects_ > 0) return true;
     ++votes_[depth_];
-    list_.push_back(value);
+    tiles_.push_back(value);
     return true;
   }
 
   void end_innermost_list() {
-    ++inner_lists_;
-    lengths_.insert(list_.size());
-    hot_.insert(std::ranges::find(list_, 1.0) - list_.begin());
-    all_one_hot_ = all_one_hot_ && std::ranges::count(list_, 1.0) == 1 &&
-                   std::ranges::count(list_, 0.0) + 1 == std::ssize(list_);
+    if (rows_ == 0) columns_ = tiles_.size();
+    ragged_ = ragged_ || tiles_.size() != (rows_ + 1) * columns_;
+    if (!ragged_) ++rows_;
   }
 
   std::size_t depth_ = 0;
@@ -83,21 +90,21 @@ class AxisEvents {
   Votes votes_;
   bool level_strings_ = false;
 
-  std::vector<double> list_;  ///< The tiles of the list that is open.
-  std::size_t outer_lists_ = 0;
-  std::size_t inner_lists_ = 0;
-  std::set<std::size_t> lengths_;
-  std::set<std::ptrdiff_t> hot_;
-  bool all_one_hot_ = true;
+  // The lists at depth 3, as the rows of an array.
+  std::vector<double> tiles_;
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::size_t first_rows_ = 0;  ///< Those of the first list at depth 2, once it has ended.
+  bool ragged_ = false;
 };
 
 }  // namespace
 
-JsonAxes axes_of_json(std::string_view head) {
+JsonAxes axes_of_json(std::string_view head, const Legend& legend) {
   AxisEvents events;
   const bool closed = nlohmann::json::sax_parse(head.data(), head.data() + head.size(), &events,
                                                 nlohmann::json::input_format_t::json, /*strict=*/false);
-  return events.result(closed);
+  return events.result(closed, legend);
 }
 
 bool has_several_lines(std::string_view text) {

@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "softlock/legend.hpp"
+
 namespace softlock::io {
 
 struct JsonAxes {
@@ -12,13 +14,12 @@ struct JsonAxes {
   bool unanimous = true;
   bool closed = false;  ///< Whether the first value has ended.
 
-  /// Whether the innermost of three lists may be the channels of one level: all hold one number, or are
-  /// one-hot.
-  bool may_be_channels = false;
+  bool may_be_channels = false;  ///< Whether an array of these lists would be taken for one level.
+  bool is_a_batch = false;       ///< Whether they are several levels, whatever follows.
 };
 
 /// Of the first value in some text, which may be cut short.
-JsonAxes axes_of_json(std::string_view head);
+JsonAxes axes_of_json(std::string_view head, const Legend& legend);
 
 /// Whether a string has a line break with something on both sides, so that it is a level and no row.
 bool has_several_lines(std::string_view text);

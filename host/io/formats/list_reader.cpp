@@ -246,17 +246,16 @@ std::unique_ptr<LevelReader> read_lists(Input input, const Legend& legend, bool 
   if (one_a_line)
     return std::make_unique<ListReader>(std::move(input), legend, FileFormat::json_lines, false, strings);
   // Strings may turn out to be levels or rows only later in their list.
-  const std::string_view head = input.peek([](std::string_view text) {
-    const JsonAxes found = axes_of_json(text);
-    return found.closed ||
-           (text.find(']') != npos && found.count == 3 && found.unanimous && !found.may_be_channels);
+  const std::string_view head = input.peek([&](std::string_view text) {
+    const JsonAxes found = axes_of_json(text, legend);
+    return found.closed || (text.find(']') != npos && found.unanimous && found.is_a_batch);
   });
-  const JsonAxes found = axes_of_json(head);
+  const JsonAxes found = axes_of_json(head, legend);
   const std::string_view opening = trimmed(head);
   const std::size_t axes = opening.starts_with('"') ? 2 : found.count;
   if (found.may_be_channels) {
     input.refuse(
-        "it may be a list of levels, or one level whose tiles are lists of channels; save such a level as "
+        "it may be a list of levels, or one level with lists of channels; save such a level as "
         "rows of ids, or the levels one a line in a .jsonl file");
   }
   if (axes > 3) {

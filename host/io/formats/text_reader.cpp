@@ -45,6 +45,9 @@ class TextReader final : public LevelReader {
           "it is text, but the legend has only [ids], for arrays and maps; text needs [tiles], and a grid of "
           "numbers a name that ends in .csv");
     }
+    for (const auto& [character, tile] : legend.spec().tiles) {
+      if (tile.role == Role::start) starts_.push_back(utf8_of(character));
+    }
   }
 
  private:
@@ -152,29 +155,54 @@ class TextReader final : public LevelReader {
         std::ranges::count_if(text_of(line), [](char byte) { return (byte & 0xC0) != 0x80; }));
   }
 
-  /// Whether a line that has just been read, and has only blanks, has as many as the row above has
-  /// characters, with or without its indent. The indent alone is what editors leave between levels.
-  [[nodiscard]] bool looks_like_a_row(Line blank) const {
-    if (at_ - blank.begin <= source_->newline.size()) return false;
-    const std::string_view whole = text_of({blank.begin, at_ - blank.begin});
-    const std::size_t size = std::min(whole.find_first_of("\r\n"), whole.size());
+  /// How many blanks there are in a line that has just been read, and has nothing else.
+  [[nodiscard]] std::size_t blanks_in(Line blank) const {
+    if (at_ - blank.begin <= source_->newline.size()) return 0;
+    return first_line(text_of({blank.begin, at_ - blank.begin})).size();
+  }
+
+  /// Whether they are as many as the row above has characters, with or without its indent. The indent alone
+  /// is what editors leave between levels.
+  [[nodiscard]] bool fill_a_row(std::size_t blanks) const {
     const std::string_view above = text_of(rows_.back());
     const auto indent = static_cast<std::size_t>(
         std::ranges::find_if_not(above, [&](char byte) { return is_blank(byte); }) - above.begin());
     const std::size_t width = characters_in(rows_.back());
-    return size == width || (size == width - indent && size != indent);
+    return blanks == width || (blanks == width - indent && blanks != indent);
   }
 
-  /// After such a line: reads up to the next row, and returns true if it continues the level.
-  [[gnu::noinline]] bool level_goes_on() {
-    Line line{};
-    do {
+  [[nodiscard]] bool has_start(Line row) const {
+    return std::ranges::any_of(starts_, [&](const std::string& start) {
+      return text_of(row).find(start) != std::string_view::npos;
+    });
+  }
+
+  /// Looks at the rows up to the next blank line or title, and leaves them unread.
+  bool next_rows_have_start() {
+    const auto [at, number] = std::pair(at_, line_);
+    bool found = false;
+    for (Line line{}; !found && next_line(line) && line.size != 0 && !is_title(text_of(line));)
+      found = has_start(line);
+    at_ = at;
+    line_ = number;
+    return found;
+  }
+
+  /// After a line of blanks: reads up to the next row, and returns true if that may continue the level. It
+  /// does not if the blanks fill no row and there is a start on each side of them.
+  [[gnu::noinline]] bool level_goes_on(Line line) {
+    bool whole_row = false;
+    while (line.size == 0) {
+      const std::size_t blanks = blanks_in(line);
+      if (blanks == 0) return false;
+      whole_row = whole_row || fill_a_row(blanks);
       if (!next_line(line)) return false;
-    } while (line.size == 0 && looks_like_a_row(line));
-    if (line.size == 0) return false;
+    }
     put_back(line);
-    return !is_title(text_of(line)) && !has_only_walls(legend_) &&
-           (legend_.spec().pad || characters_in(line) == characters_in(rows_.back()));
+    if (is_title(text_of(line)) || has_only_walls(legend_)) return false;
+    if (!legend_.spec().pad && characters_in(line) != characters_in(rows_.back())) return false;
+    return whole_row || std::ranges::none_of(rows_, [&](Line row) { return has_start(row); }) ||
+           !next_rows_have_start();
   }
 
   void put_back(Line line) {
@@ -193,7 +221,7 @@ class TextReader final : public LevelReader {
     for (Line line{}; next_line(line);) {
       if (line.size == 0) {
         if (height == 0) continue;
-        if (!looks_like_a_row(line) || !level_goes_on()) break;
+        if (blanks_in(line) == 0 || !level_goes_on(line)) break;
         if (blank_row == 0) blank_row = height;
         continue;
       }
@@ -212,9 +240,10 @@ class TextReader final : public LevelReader {
     if (height > max_side) {
       add_malformed(0, "the level has " + counted(height, "row") + "; the most is " + with_commas(max_side));
     } else if (blank_row != 0) {
-      add_malformed(blank_row,
-                    "the line is a whole row of blanks; list the blank in the legend's [tiles] if it is a "
-                    "tile, or empty the line to end a level");
+      add_malformed(
+          blank_row,
+          "the line has only blanks, and may be a row; list the blank in the legend's [tiles] if it is a "
+          "tile, or empty the line to end a level");
     } else if (!is_plain() || !add_ascii()) {
       add_any_rows();
     }
@@ -298,6 +327,7 @@ class TextReader final : public LevelReader {
   bool space_is_tile_;
   bool tab_is_tile_;
   bool semicolon_is_tile_;
+  std::vector<std::string> starts_;  ///< In UTF-8.
 
   std::uint64_t line_ = 0;    ///< How many have been read.
   std::uint64_t levels_ = 0;  ///< In earlier chunks.
