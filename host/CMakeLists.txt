@@ -6,6 +6,7 @@ target_include_directories(softlock
   PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(softlock PRIVATE Threads::Threads)
 add_subdirectory(${PROJECT_SOURCE_DIR}/kernels kernels)
+add_subdirectory(graph)
 add_subdirectory(analysis)
 add_subdirectory(runtime)
 add_subdirectory(runtime/cuda)

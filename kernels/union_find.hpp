@@ -13,5 +13,12 @@ SOFTLOCK_INLINE u32 find_root(Index* parent, u32 node) {
   return node;
 }
 
+/// Joins the sets of two nodes. The lower root leads.
+SOFTLOCK_INLINE void unite_roots(u32* parent, u32 a, u32 b) {
+  a = find_root(parent, a);
+  b = find_root(parent, b);
+  parent[greater(a, b)] = lesser(a, b);
+}
+
 }  // namespace SOFTLOCK_ISA
 }  // namespace softlock::detail

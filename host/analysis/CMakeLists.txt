@@ -1,1 +1,2 @@
-target_sources(softlock PRIVATE chart.cpp estimate.cpp house.cpp shortest.cpp survey.cpp wave.cpp)
+target_sources(softlock PRIVATE
+  block_wave.cpp chart.cpp estimate.cpp explorer.cpp house.cpp level.cpp place_wave.cpp shortest.cpp zones.cpp)

@@ -7,7 +7,7 @@ namespace {
 /// its choices in the order that gave the verdict.
 class SiteList {
  public:
-  SiteList(const Level& level, Validator& validator, const ChartStyle& style) {
+  SiteList(const Level& level, Validator& validator, bool split_goals) {
     Level floor = level;
     for (u32 tile = 0; tile < level.area(); ++tile) {
       if (level.codes[tile] <= code::floor) continue;
@@ -19,14 +19,14 @@ class SiteList {
     zones.resize(labelled.count + 1);
 
     for (const u32 tile : gate_tiles) {
-      gates_.push_back(level.gate(tile, [&](u32 next) {
-        if (style.split_goals && level.role(tile) == Role::goal && level.role(next) == Role::goal) return 0;
-        return labels[next] != 0 ? zone_at(next) : ~static_cast<int>(index_in(gate_tiles, next));
-      }));
+      Gate<int>& gate = gates_.emplace_back(Gate<int>{{}, level.codes[tile]});
+      for (u32 side = 0; side < 4; ++side) {
+        const u32 next = level.grid.neighbour(tile, side);
+        if (next == no_tile || level.codes[next] == code::wall) continue;
+        if (split_goals && level.role(tile) == Role::goal && level.role(next) == Role::goal) continue;
+        gate.side[side] = labels[next] != 0 ? zone_at(next) : ~static_cast<int>(index_in(gate_tiles, next));
+      }
     }
-    if (style.gifts == 0) return;
-    const int start = ~static_cast<int>(index_in(gate_tiles, level.start().value()));
-    gates_.insert(gates_.end(), style.gifts, {{start, 0, 0, 0}, style.gift});
   }
 
   [[nodiscard]] Sites<int> sites() const {
@@ -51,19 +51,51 @@ class SiteList {
 
 }  // namespace
 
+template <class Add>
+void Chart::build(size_t nodes_and_steps, Add add) {
+  for (size_t bytes = (nodes_and_steps + 32) * 256;; bytes *= 2) {
+    board_storage_ = allocate(bytes);
+    Arena arena(board_storage_.get(), bytes);
+    add(arena);
+    if (!arena.ran_out()) return;
+  }
+}
+
 Chart::Chart(const Level& level, Validator& validator, ChartStyle style)
-    : level_(level), budget_(validator.options().budget) {
-  SiteList list(level, validator, style);
+    : level_(level), legend_(level.legend), budget_(validator.options().budget) {
+  if (style.gifts != 0) give_keys(style.gift, style.gifts);
+  if (!level.steps) {
+    chart_sites(validator, style.split_goals);
+    return;
+  }
+  graph_.build(level.steps->places, level.codes, style.split_goals);
+  const NodeList list = graph_.list();
+  build(list.node_count + list.step_count / 4,
+        [&](Arena& arena) { Builder<WideGraph>(board_, legend_, arena).add(list); });
+}
+
+void Chart::give_keys(TileCode kind, u32 count) {
+  meanings_.assign(legend_.tiles, legend_.tiles + legend_.tile_count);
+  terms_.assign(legend_.terms, legend_.terms + legend_.term_count);
+  for (FlatTile& lock : meanings_) {
+    if (!lock.spent || lock.key != kind) continue;
+    lock.held += lesser(count, ~lock.held);
+    lock.simple = false;
+  }
+  for (LockTerm& term : terms_) term.count -= term.key == kind ? lesser(term.count, count) : 0;
+  legend_.tiles = meanings_.data();
+  legend_.terms = terms_.data();
+}
+
+void Chart::chart_sites(Validator& validator, bool split_goals) {
+  SiteList list(level_, validator, split_goals);
   const Sites<int> sites = list.sites();
   std::vector<u32> gate_nodes(sites.gate_count + 1);
   std::vector<u32> leaders(sites.gate_count);
-  const u32 count = number_gates(sites, level.legend, gate_nodes.data(), leaders.data());
-  for (size_t bytes = size_t{count + sites.gate_count + 32} * 256;; bytes *= 2) {
-    board_storage_ = allocate(bytes);
-    Arena arena(board_storage_.get(), bytes);
-    board_.build<true>(sites, level.legend, gate_nodes.data(), count, arena);
-    if (!arena.ran_out()) break;
-  }
+  const u32 count = number_gates(sites, legend_, gate_nodes.data(), leaders.data());
+  build(count + sites.gate_count, [&](Arena& arena) {
+    Builder<WideGraph>::from_sites<true>(board_, legend_, arena, sites, gate_nodes.data(), count);
+  });
 
   nodes_ = std::move(list.labels);
   for (u32& node : nodes_) node = list.zones[node];
@@ -81,12 +113,12 @@ std::optional<bool> Chart::can_win(u32 node, const Nodes& used) {
   return outcome.won || outcome.complete ? std::optional(outcome.won) : std::nullopt;
 }
 
-Nodes Chart::at_best(u32 node, const Nodes& used) const {
-  return optimistic_reach(board_, node, used, none());
+Nodes Chart::optimistic_reach(u32 node, const Nodes& used) const {
+  return detail::optimistic_reach(board_, node, used, none());
 }
 
 Tour Chart::tour(u32 node, const Nodes& used, const Nodes& sought, u32 budget) {
-  Tour tour{none(), at_best(node, used) & sought, true};
+  Tour tour{none(), optimistic_reach(node, used) & sought, true};
   if (!tour.possibly) return tour;
   const Outcome outcome = with_storage([&](Arena arena) {
     Search<WideGraph> plays(board_, Quest::coverage, budget, arena);
@@ -100,13 +132,14 @@ Tour Chart::tour(u32 node, const Nodes& used, const Nodes& sought, u32 budget) {
   return tour;
 }
 
-// From wherever a player stands, any step that arrows allow can be taken, unless it leads into a lock or onto
-// a tile that has collapsed, and so has been entered. Only the locks need a search.
-void Chart::flood(Wave& wave, u32 tile, const Nodes& used, const Nodes& opened) const {
-  wave.spread(tile, [&](u32 next, u32) {
-    if (level_.is_locked(next) && !opened.has(nodes_[next])) return Onward::refuse;
-    if (level_.codes[next] == code::collapsing && used.has(nodes_[next])) return Onward::refuse;
-    return level_.role(next) == Role::goal ? Onward::halt : Onward::pass;
+// From wherever a player stands, any step can be taken, unless it leads into one of the gates or onto a tile
+// that has collapsed, and so has been entered. Only the gates need a search.
+void Chart::flood(Wave& wave, u32 place, const Nodes& used, const Nodes& opened) const {
+  const Nodes shut = (gates() - opened) | (board_.collapsing() & used);
+  wave.spread(place, [&](u32 next, u32) {
+    const FlatTile& meaning = level_.meaning(next);
+    if (is_thing(meaning) && shut.has(node_of(next))) return Onward::refuse;
+    return meaning.role == Role::goal ? Onward::halt : Onward::pass;
   });
 }
 

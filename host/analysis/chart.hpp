@@ -1,10 +1,11 @@
-// The judge's own board for one level, with the way from its nodes back to tiles.
+// The judge's own board for one level, with the way from its nodes back to places.
 #pragma once
 
 #include <memory>
 
 #include "host/analysis/wave.hpp"
 #include "host/graph/judge.hpp"
+#include "host/graph/places/place_graph.hpp"
 
 namespace softlock::detail {
 
@@ -12,7 +13,7 @@ using Nodes = WideSet;
 
 /// How a chart departs from the board on which the rules are judged.
 struct ChartStyle {
-  bool split_goals = false;  ///< Each tile of a goal is a node.
+  bool split_goals = false;  ///< Each place of a goal is a node.
   TileCode gift = 0;         ///< The player begins with `gifts` keys of this kind.
   u32 gifts = 0;
 };
@@ -38,11 +39,18 @@ class Chart {
   [[nodiscard]] Nodes none() const { return board_.graph.none(); }
   [[nodiscard]] Nodes every() const { return board_.graph.every(); }
 
-  /// 0 for a wall, and for a tile that no play depends on.
-  [[nodiscard]] u32 node_of(u32 tile) const { return nodes_[tile]; }
+  /// 0 for a wall, and for a place that no play depends on.
+  [[nodiscard]] u32 node_of(u32 place) const { return level_.steps ? graph_.node_of(place) : nodes_[place]; }
 
-  /// The first tile of a key, door, goal or collapsing tile.
-  [[nodiscard]] u32 tile_of(u32 node) const { return tiles_[node]; }
+  /// The first place of a thing's node.
+  [[nodiscard]] u32 place_of(u32 node) const { return level_.steps ? graph_.place_of(node) : tiles_[node]; }
+  [[nodiscard]] u32 spot_of(u32 node) const { return level_.spot_of(place_of(node)); }
+
+  /// The nodes that a play may come to, yet not enter: locks, and collapsing tiles that a twin can bring
+  /// down.
+  [[nodiscard]] Nodes gates() const {
+    return board_.locked() | (board_.collapsing() & board_.in(NodeGroup::twin));
+  }
 
   [[nodiscard]] Nodes ahead(const Nodes& from, const Nodes& within) const {
     return reach<forward>(board_.graph, from, within);
@@ -66,21 +74,32 @@ class Chart {
   std::optional<bool> can_win() { return can_win(board_.start, none()); }
 
   /// What such a player could enter if nothing collapsed and no key were lost or used up.
-  [[nodiscard]] Nodes at_best(u32 node, const Nodes& used) const;
+  [[nodiscard]] Nodes optimistic_reach(u32 node, const Nodes& used) const;
 
   /// Which of the nodes `sought` such a player can enter.
   Tour tour(u32 node, const Nodes& used, const Nodes& sought, u32 budget);
 
-  /// Spreads a wave over the tiles that a player can enter, given the locks that can be `opened`.
-  void flood(Wave& wave, u32 tile, const Nodes& used, const Nodes& opened) const;
+  /// Spreads a wave over the places that a player can enter, given the gates() that can be `opened`.
+  void flood(Wave& wave, u32 place, const Nodes& used, const Nodes& opened) const;
 
  private:
   using Storage = std::unique_ptr<u64[]>;
   static Storage allocate(size_t bytes) { return Storage(new u64[bytes / sizeof(u64)]); }
 
+  void give_keys(TileCode kind, u32 count);
+  void chart_sites(Validator& validator, bool split_goals);
+
+  /// Calls `add(arena)` until the board has room.
+  template <class Add>
+  void build(size_t nodes_and_steps, Add add);
+
   const Level& level_;
+  FlatLegend legend_;
+  std::vector<FlatTile> meanings_;  ///< These two replace the legend's, if the player is given keys.
+  std::vector<LockTerm> terms_;
   u32 budget_;
   Board<WideGraph> board_{};
+  PlaceGraph graph_;  ///< For a level that is no plain walk. The next two are for one that is.
   std::vector<u32> nodes_;
   std::vector<u32> tiles_;
   Storage board_storage_;

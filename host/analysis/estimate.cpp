@@ -13,15 +13,15 @@ constexpr u64 most_work = u64{1} << 23;
 std::bitset<256> kinds_needed_in_full(const Level& level, std::span<const u32> goals,
                                       const KeyTally& supply) {
   std::bitset<256> locks;
-  for (const u32 goal : goals) locks.set(level.codes[goal]);
+  for (const u32 goal : goals) locks.set(level.code(goal));
   std::bitset<256> kinds;
-  for (u32 kind = code::first_key; kind < level.legend.first_door; ++kind) {
+  for (u32 kind = code::first_key; kind < level.legend.first_extra; ++kind) {
     const auto spares_one = [&](const LockTerm& term) {
-      return term.key != kind || keys_needed(term, supply) < supply[kind];
+      return term.key != kind || keys_needed(term, supply[kind]) < supply[kind];
     };
     kinds[kind] = supply[kind] != 0;
     for (u32 lock = 0; lock < level.legend.tile_count && kinds[kind]; ++lock) {
-      kinds[kind] = !locks[lock] || !any_alternative(level.legend, static_cast<TileCode>(lock), spares_one);
+      kinds[kind] = !locks[lock] || !is_met(level.legend.terms, level.legend.tiles[lock], false, spares_one);
     }
   }
   return kinds;
@@ -34,9 +34,9 @@ Estimate::Estimate(const Level& level, Wave& wave, const KeyTally& supply, u64& 
   const auto distances_to = [&](std::span<const u32> seeds) {
     std::vector<u32> distances(features.size(), too_far);
     for (const u32 seed : seeds) distances[index_in(features, seed)] = 0;
-    wave.spread<true>(seeds, [&](u32 tile, u32 steps) {
-      if (level.role(tile) == Role::goal) return Onward::refuse;
-      if (!is_one_way(level.codes[tile])) distances[index_in(features, tile)] = steps;
+    wave.spread<true>(seeds, [&](u32 place, u32 steps) {
+      if (level.role(place) == Role::goal) return Onward::refuse;
+      if (is_thing(level.meaning(place))) distances[index_in(features, place)] = steps;
       return Onward::pass;
     });
     work += wave.effort() + features.size() / 8;
@@ -44,12 +44,13 @@ Estimate::Estimate(const Level& level, Wave& wave, const KeyTally& supply, u64& 
   };
   std::vector<u32> goals;
   std::ranges::copy_if(features, std::back_inserter(goals),
-                       [&](u32 tile) { return level.role(tile) == Role::goal; });
+                       [&](u32 place) { return level.role(place) == Role::goal; });
   to_goal_ = distances_to(goals);
 
+  if (level.steps && level.steps->places.planes.size() != 1) return;  // A key may stand at several places.
   const std::bitset<256> kinds = kinds_needed_in_full(level, goals, supply);
   for (u32 i = 0; i < features.size() && musts_.size() < most_musts; ++i) {
-    if (kinds[level.codes[features[i]]]) musts_.push_back(i);
+    if (kinds[level.meaning(features[i]).like]) musts_.push_back(i);
   }
   if (musts_.size() < least_musts) musts_.clear();
   while (to_must_.size() < musts_.size() && work < most_work) {

@@ -82,12 +82,17 @@ std::vector<u32> crowded_pair(const std::vector<u32>& tiles, u32 width, u32 spac
 
 /// Takes from `tiles` those that the wave entered. A goal is entered when any of its tiles is.
 void drop_entered(std::vector<u32>& tiles, const Level& level, const Wave& wave) {
+  const std::vector<u32>& features = wave.features();
+  const std::vector<u32> things = level.things_at(features);
   std::set<u32> goals;
-  std::vector<u32> todo;
-  std::ranges::copy_if(wave.features(), std::back_inserter(todo),
-                       [&](u32 tile) { return level.role(tile) == Role::goal && wave.entered(tile); });
-  level.spread_over_like(std::move(todo), [&](u32 tile) { return goals.insert(tile).second; });
-  std::erase_if(tiles, [&](u32 tile) { return wave.entered(tile) || goals.contains(tile); });
+  for (size_t i = 0; i < features.size(); ++i) {
+    if (level.role(features[i]) == Role::goal && wave.entered(level.spot_of(features[i])))
+      goals.insert(things[i]);
+  }
+  std::erase_if(tiles, [&](u32 tile) {
+    return wave.entered(tile) ||
+           (level.role(tile) == Role::goal && goals.contains(things[index_in(features, tile)]));
+  });
 }
 
 }  // namespace
@@ -154,9 +159,9 @@ const std::array<Rules, 256>& HouseJudge::classify(const Batch& batch) {
   return by_code ? rules_of_code_ : rules_of_class_;
 }
 
-Survey& HouseJudge::survey(Subject& subject) {
-  return subject.survey ? *subject.survey
-                        : subject.survey.emplace(validator_, Level::read(validator_, subject.batch));
+Explorer& HouseJudge::explorer(Subject& subject) {
+  return subject.explorer ? *subject.explorer
+                          : subject.explorer.emplace(validator_, Level::read(validator_, subject.batch));
 }
 
 void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
@@ -181,8 +186,8 @@ void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
     tiles = std::move(pair);
     return rule_out(Ruling::spacing);
   }
-  if (rule.reachable && count != 0 && survey(subject).start()) {
-    Survey& plays = survey(subject);
+  if (rule.reachable && count != 0 && explorer(subject).start()) {
+    Explorer& plays = explorer(subject);
     drop_entered(tiles, plays.level(), plays.surely_entered());
     ruling.undecided = !tiles.empty();
     if (!tiles.empty()) drop_entered(tiles, plays.level(), plays.possibly_entered());
@@ -194,9 +199,13 @@ void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
       rule_out(Ruling::steps);
     return;
   }
-  Shortest win = survey(subject).shortest_win(rule.least_steps);
+  const Shortest win = explorer(subject).shortest_win(rule.least_steps);
   ruling.undecided = ruling.undecided || !win.decided;
-  tiles = std::move(win.way);
+  const Level& level = explorer(subject).level();
+  tiles.clear();
+  for (size_t i = 1; i < win.way.size(); ++i) {
+    if (!level.is_passing(win.way[i])) tiles.push_back(level.spot_of(win.way[i]));
+  }
   if (!tiles.empty()) rule_out(Ruling::steps);
 }
 

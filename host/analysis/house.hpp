@@ -1,7 +1,7 @@
 // Judges a legend's house rules.
 #pragma once
 
-#include "host/analysis/survey.hpp"
+#include "host/analysis/explorer.hpp"
 
 namespace softlock::detail {
 
@@ -28,18 +28,18 @@ class HouseJudge {
   Ruling examine(const Batch& level, u32 rule);
 
  private:
-  /// The level in hand, which is surveyed only if a rule needs that.
+  /// The level in hand, which is explored only if a rule needs that.
   struct Subject {
     const Batch& batch;
     std::span<const TileCode> classes;
     const std::array<Rules, 256>& rules_of_class;
     const Metrics* known;
-    std::optional<Survey> survey{};
+    std::optional<Explorer> explorer{};
   };
 
   const std::array<Rules, 256>& classify(const Batch& batch);
   void examine(Subject& subject, u32 index, Ruling& ruling);
-  Survey& survey(Subject& subject);
+  Explorer& explorer(Subject& subject);
 
   Validator& validator_;
   Rules rules_;

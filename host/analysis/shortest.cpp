@@ -1,4 +1,4 @@
-// A* over the tiles at which something happens, the *stops*, with waves for the distances between them.
+// A* over the places at which something happens, the *stops*, with waves for the distances between them.
 //
 // A shortest play never steps onto a collapsing tile and straight back, so it enters each at most once. Most
 // plays keep to that unasked. Collapsing tiles therefore begin as floor, and one becomes a stop, with a bit
@@ -6,7 +6,6 @@
 #include "host/analysis/shortest.hpp"
 
 #include <queue>
-#include <string>
 #include <unordered_map>
 
 #include "host/analysis/estimate.hpp"
@@ -27,7 +26,8 @@ class ShortestWin {
         start_(start),
         limit_(limit),
         allowance_(budget * state_work),
-        supply_(count_features(level, wave)),
+        things_(level.things_at(features_)),
+        supply_(count_things()),
         estimate_(level, wave, supply_, work_) {
     choose_stops();
   }
@@ -43,7 +43,15 @@ class ShortestWin {
 
  private:
   /// A stop, the keys in hand of each kind that matters, and a bit for each stop that is used up.
-  using State = std::u32string;
+  using State = std::vector<u64>;
+
+  struct Hash {
+    size_t operator()(const State& state) const {
+      u64 mixed = 0;
+      for (const u64 word : state) mixed = scramble(mixed ^ word);
+      return mixed;
+    }
+  };
 
   struct Leg {
     u32 stop;
@@ -52,7 +60,7 @@ class ShortestWin {
 
   struct Stop {
     u32 feature;
-    u32 flag;  ///< Its bit in a state. The tiles of one door share theirs.
+    u32 flag;  ///< Its bit in a state. The places of one thing share theirs.
     std::optional<std::vector<Leg>> legs{};
   };
 
@@ -74,17 +82,22 @@ class ShortestWin {
     }
   };
 
-  static KeyTally count_features(const Level& level, const Wave& wave) {
+  /// The keys of each kind, and some count for each lock that the level has.
+  [[nodiscard]] KeyTally count_things() const {
     KeyTally counts{};
-    for (const u32 tile : wave.features()) ++counts[level.codes[tile]];
+    for (size_t i = 0; i < features_.size(); ++i) {
+      const FlatTile& meaning = level_.meaning(features_[i]);
+      const u32 first_place = level_.steps ? level_.steps->places.place_at(things_[i]) : things_[i];
+      if (features_[i] == first_place) counts[meaning.like] += meaning.role == Role::key ? meaning.count : 1;
+    }
     return counts;
   }
 
-  [[nodiscard]] u32 tile_of(u32 stop) const { return stop == 0 ? start_ : features_[stops_[stop].feature]; }
+  [[nodiscard]] u32 place_of(u32 stop) const { return stop == 0 ? start_ : features_[stops_[stop].feature]; }
 
   void add_stop(u32 feature) {
     stop_at_[feature] = static_cast<u32>(stops_.size());
-    stops_.push_back({feature, stop_at_[feature]});
+    stops_.push_back({feature, flags_.try_emplace(things_[feature], stop_at_[feature]).first->second});
   }
 
   void choose_stops() {
@@ -94,37 +107,29 @@ class ShortestWin {
       for (const LockTerm& term : terms_of(legend, static_cast<TileCode>(lock))) {
         if (slot_[term.key] == 0) slot_[term.key] = first_flag_++;
         enough_[term.key] =
-            std::max(enough_[term.key], legend.tiles[lock].spent ? all_keys : keys_needed(term, supply_));
+            std::max(enough_[term.key], term.spent ? ~u64{0} : keys_needed(term, supply_[term.key]));
       }
     }
     stop_at_.assign(features_.size(), 0);
     stops_.push_back({no_tile, 0});
     for (u32 i = 0; i < features_.size(); ++i) {
-      const u32 tile = features_[i];
-      if (level_.is_locked(tile) || level_.role(tile) == Role::goal || slot_[level_.codes[tile]] != 0)
+      const u32 place = features_[i];
+      if (level_.is_locked(place) || level_.role(place) == Role::goal ||
+          slot_[level_.meaning(place).like] != 0)
         add_stop(i);
     }
-    for (u32 stop = 1; stop < stops_.size(); ++stop) join_door(stop);
   }
 
-  void join_door(u32 first) {
-    const u32 origin = tile_of(first);
-    if (stops_[first].flag != first || !level_.is_locked(origin) || !level_.meaning(origin).spent) return;
-    level_.spread_over_like({origin}, [&](u32 tile) {
-      return std::exchange(stops_[stop_at_[index_in(features_, tile)]].flag, first) != first;
-    });
-  }
-
-  [[nodiscard]] u32 stop_on(u32 tile) const {
-    return is_one_way(level_.codes[tile]) ? 0 : stop_at_[index_in(features_, tile)];
+  [[nodiscard]] u32 stop_on(u32 place) const {
+    return is_thing(level_.meaning(place)) ? stop_at_[index_in(features_, place)] : 0;
   }
 
   const std::vector<Leg>& legs_from(u32 stop) {
     std::optional<std::vector<Leg>>& legs = stops_[stop].legs;
     if (legs) return *legs;
     legs.emplace();
-    wave_.spread(tile_of(stop), [&](u32 tile, u32 steps) {
-      const u32 next = stop_on(tile);
+    wave_.spread(place_of(stop), [&](u32 place, u32 steps) {
+      const u32 next = stop_on(place);
       if (next == 0) return Onward::pass;
       legs->push_back({next, steps});
       return Onward::halt;
@@ -134,31 +139,37 @@ class ShortestWin {
   }
 
   [[nodiscard]] bool is_used(const State& state, u32 stop) const {
-    return (state[first_flag_ + stops_[stop].flag / 32] >> stops_[stop].flag % 32 & 1) != 0;
+    return (state[first_flag_ + stops_[stop].flag / 64] >> stops_[stop].flag % 64 & 1) != 0;
   }
   void use(State& state, u32 stop) const {
-    state[first_flag_ + stops_[stop].flag / 32] |= 1U << stops_[stop].flag % 32;
+    state[first_flag_ + stops_[stop].flag / 64] |= bit(stops_[stop].flag % 64);
+  }
+
+  /// A state counts the keys of a spent kind that are in hand, and those of a kept kind that have been found.
+  [[nodiscard]] bool meets(const State& state, const FlatTile& lock, bool for_free) const {
+    return is_met(level_.legend.terms, lock, for_free, [&](const LockTerm& term) {
+      return state[slot_[term.key]] >= (term.spent ? lock.count : keys_needed(term, supply_[term.key]));
+    });
   }
 
   [[nodiscard]] bool can_enter(const State& state, u32 stop) const {
-    const TileCode code = level_.codes[tile_of(stop)];
-    if (is_used(state, stop)) return code != code::collapsing;
-    return any_alternative(level_.legend, code, [&](const LockTerm& term) {
-      return state[slot_[term.key]] >= keys_needed(term, supply_);
-    });
+    const FlatTile& meaning = level_.meaning(place_of(stop));
+    return is_used(state, stop) ? meaning.role != Role::collapsing : meets(state, meaning, false);
   }
 
   void enter(State& state, u32 stop) {
     state[0] = stop;
-    const u32 tile = tile_of(stop);
-    const TileCode code = level_.codes[tile];
-    if (stop == 0 || is_used(state, stop) || (level_.is_locked(tile) && !level_.meaning(tile).spent)) return;
+    const FlatTile& meaning = level_.meaning(place_of(stop));
+    if (stop == 0 || is_used(state, stop) || (meaning.role == Role::door && meets(state, meaning, true)))
+      return;
     use(state, stop);
-    for (const LockTerm& term : terms_of(level_.legend, code)) state[slot_[term.key]] -= term.count;
-    if (level_.role(tile) != Role::key || ++state[slot_[code]] < enough_[code]) return;
+    if (meaning.spent) state[slot_[meaning.key]] -= meaning.count;
+    if (meaning.role != Role::key || (state[slot_[meaning.key]] += meaning.count) < enough_[meaning.key])
+      return;
     // More of this kind would open nothing, so it no longer matters which ones were taken.
+    state[slot_[meaning.key]] = enough_[meaning.key];
     for (u32 other = 1; other < stops_.size(); ++other) {
-      if (level_.codes[tile_of(other)] == code) use(state, other);
+      if (level_.meaning(place_of(other)).like == meaning.key) use(state, other);
     }
     work_ += stops_.size() / 8;
   }
@@ -176,17 +187,20 @@ class ShortestWin {
     visits_.clear();
     std::priority_queue<Candidate> queue;
     queue.push({0, 0, 0, 0});
-    State state(first_flag_ + ceil_div(stops_.size(), 32), 0);
+    State state(first_flag_ + ceil_div(stops_.size(), 64), 0);
+    for (u32 kind = code::first_key; kind < level_.legend.first_extra; ++kind) {
+      if (enough_[kind] == ~u64{0}) state[slot_[kind]] = level_.legend.tiles[kind].held;
+    }
     while (!queue.empty()) {
       const Candidate next = queue.top();
       queue.pop();
-      if (level_.role(tile_of(next.stop)) == Role::goal) return next;
+      if (level_.role(place_of(next.stop)) == Role::goal) return next;
       if (next.stop != 0) state = *visits_[next.parent].state;
       enter(state, next.stop);
       const auto [known, is_new] = fewest_steps_.try_emplace(state, next.steps);
       if (!is_new && known->second <= next.steps) continue;
       known->second = next.steps;
-      work_ += state_work + state.size() * 8;
+      work_ += state_work + state.size() * 16;
       if (work_ > allowance_) return std::nullopt;
 
       const auto visit = static_cast<u32>(visits_.size());
@@ -208,11 +222,11 @@ class ShortestWin {
   std::vector<u32> walk_out(const Candidate& win) {
     std::vector<u32> stops = {win.stop};
     for (u32 visit = win.parent; visit != 0; visit = visits_[visit].parent)
-      stops.push_back(visits_[visit].state->front());
-    std::vector<u32> way;
+      stops.push_back(static_cast<u32>(visits_[visit].state->front()));
+    std::vector<u32> way = {start_};
     for (u32 here = start_; !stops.empty(); stops.pop_back()) {
-      here = wave_.spread(here, [&](u32 tile, u32) {
-        const u32 stop = stop_on(tile);
+      here = wave_.spread(here, [&](u32 place, u32) {
+        const u32 stop = stop_on(place);
         return stop == 0 ? Onward::pass : stop == stops.back() ? Onward::finish : Onward::halt;
       });
       work_ += wave_.effort();
@@ -222,13 +236,14 @@ class ShortestWin {
   }
 
   bool stop_at_reused_bridges(const std::vector<u32>& way) {
-    std::vector<u32> bridges;
-    std::ranges::copy_if(way, std::back_inserter(bridges),
-                         [&](u32 tile) { return level_.codes[tile] == code::collapsing; });
-    std::ranges::sort(bridges);
+    std::unordered_map<u32, u32> entries;  // By thing.
+    for (const u32 place : way) {
+      if (level_.code(place) == code::collapsing) ++entries[things_[index_in(features_, place)]];
+    }
     const size_t before = stops_.size();
-    for (size_t i = 1; i < bridges.size(); ++i) {
-      if (bridges[i] == bridges[i - 1] && stop_on(bridges[i]) == 0) add_stop(index_in(features_, bridges[i]));
+    for (u32 i = 0; i < features_.size() && !entries.empty(); ++i) {
+      const auto found = entries.find(things_[i]);
+      if (found != entries.end() && found->second > 1 && stop_at_[i] == 0) add_stop(i);
     }
     for (Stop& stop : stops_) stop.legs.reset();
     return stops_.size() != before;
@@ -241,6 +256,8 @@ class ShortestWin {
   u32 limit_;
   u64 allowance_;
   u64 work_ = 0;
+  std::vector<u32> things_;             ///< By feature: the first spot of its thing.
+  std::unordered_map<u32, u32> flags_;  ///< By thing.
   KeyTally supply_;
   Estimate estimate_;
   KeyTally slot_{};    ///< Where a state counts each kind of key, or 0 if no lock here names it.
@@ -248,7 +265,7 @@ class ShortestWin {
   u32 first_flag_ = 1;
   std::vector<Stop> stops_;   ///< The start is stop 0.
   std::vector<u32> stop_at_;  ///< By feature: its stop, or 0 for none.
-  std::unordered_map<State, u32> fewest_steps_;
+  std::unordered_map<State, u32, Hash> fewest_steps_;
   std::vector<Visit> visits_;
 };
 

@@ -7,7 +7,7 @@ namespace softlock::detail {
 
 struct Shortest {
   bool decided = true;
-  std::vector<u32> way{};  ///< The tiles after the start. It is empty if no play was found.
+  std::vector<u32> way{};  ///< Its places, from the start. It is empty if no play was found.
 };
 
 /// Looks for the shortest win, if it has fewer than `limit` steps.

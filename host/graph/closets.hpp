@@ -109,7 +109,9 @@ class Closets {
       const Set nodes = board.tiles(board.locks[i]);
       if (lock.spent) {
         (nodes - used).for_each([&](u32 node) { set(node, lock.key, -Balance{lock.count}); });
-        (board.tiles(lock.key) - used).for_each([&](u32 node) { set(node, lock.key, 1); });
+        (board.tiles(lock.key) - used).for_each([&](u32 node) {
+          set(node, lock.key, board.weighted ? board.notes[node].amount : 1);
+        });
         continue;
       }
       nodes.for_each(fix);

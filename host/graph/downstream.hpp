@@ -69,8 +69,8 @@ class Downstream {
     if (meets(board_, lock, kept - bridged)) todo -= cycle;
     const Set suspects = (bridged - before) & kept;
     if (meets(board_, lock, kept - suspects)) return false;
-    Set bridges = cycle & board_.collapsing() & graph_.template narrows<forward>(board_.start, suspects);
-    if (bridges) bridges = bridges & graph_.template narrows<backward>(door.first(), suspects);
+    Set bridges = cycle & board_.collapsing() & graph_.template dominators<forward>(board_.start, suspects);
+    if (bridges) bridges = bridges & graph_.template dominators<backward>(door.first(), suspects);
     while (bridges) {
       const Set bridge = board_.only(bridges.first());
       bridges -= bridge;

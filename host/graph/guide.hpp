@@ -69,10 +69,9 @@ struct Guide {
   [[nodiscard]] SOFTLOCK_INLINE bool never_short(const Board<Graph>& board, const Set& used) const {
     const Set costly = used | (board.doors() - closets.harmless - closets.self_paying);
     for (u32 i = 0; i < board.lock_count; ++i) {
-      const FlatTile& lock = board.meanings[board.locks[i]];
-      if (lock.spent &&
-          (board.tiles(lock.key) & used).count() < cost_of(board, board.locks[i], costly) + lock.count)
-        return false;
+      const u32 lock = board.locks[i];
+      const FlatTile& tile = board.meanings[lock];
+      if (tile.spent && keys_had(board, lock, used) < cost_of(board, lock, costly) + tile.count) return false;
     }
     return true;
   }

@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "host/graph/builder.hpp"
 #include "host/graph/downstream.hpp"
 #include "host/graph/finding.hpp"
 #include "host/graph/plays.hpp"
@@ -56,9 +57,9 @@ SOFTLOCK_INLINE bool use_board(const Sites<Place>& sites, const FlatLegend& lege
                                u32 count, Arena& arena, Use use) {
   Board<Graph> board;
   if constexpr (std::is_same_v<Graph, WordGraph>) {
-    if (node == nullptr) board.template build<false>(sites, legend, node, count, arena);
+    if (node == nullptr) Builder<Graph>::template from_sites<false>(board, legend, arena, sites, node, count);
   }
-  if (node != nullptr) board.template build<true>(sites, legend, node, count, arena);
+  if (node != nullptr) Builder<Graph>::template from_sites<true>(board, legend, arena, sites, node, count);
   return !arena.ran_out() && use(board, arena);
 }
 
@@ -73,7 +74,7 @@ template <class Place, class Use>
 SOFTLOCK_INLINE bool with_board(const Sites<Place>& sites, const FlatLegend& legend, Arena arena, Use use) {
   u32* node = nullptr;
   u32 count = Numbering(sites).count + sites.gate_count;
-  if (SOFTLOCK_RARELY(sites.touching || count > WordGraph::max_nodes)) {
+  if (SOFTLOCK_RARELY(sites.touching || count > WordGraph::max_nodes || (legend.census & census_link) != 0)) {
     node = arena.take<u32>(sites.gate_count);
     Arena lent = arena;
     u32* leader = lent.take<u32>(sites.gate_count);
@@ -84,12 +85,25 @@ SOFTLOCK_INLINE bool with_board(const Sites<Place>& sites, const FlatLegend& leg
   return use_wide_board(sites, legend, node, count, arena, use);
 }
 
-/// Settles the pending zone_rules. Returns false, and changes nothing, if
+template <class Graph, class Use>
+SOFTLOCK_INLINE bool use_board(const NodeList& list, const FlatLegend& legend, Arena& arena, Use use) {
+  Board<Graph> board;
+  Builder<Graph>(board, legend, arena).add(list);
+  return !arena.ran_out() && use(board, arena);
+}
+
+template <class Use>
+SOFTLOCK_INLINE bool with_board(const NodeList& list, const FlatLegend& legend, Arena arena, Use use) {
+  if (list.node_count <= WordGraph::max_nodes) return use_board<WordGraph>(list, legend, arena, use);
+  return use_board<WideGraph>(list, legend, arena, use);
+}
+
+/// Settles the pending zone_rules, for Sites or a NodeList. Returns false, and changes nothing, if
 /// the arena is too small. Its size has no other effect on the result.
-template <class Place>
-SOFTLOCK_INLINE bool judge_zones(const Sites<Place>& sites, const FlatLegend& legend, u32 budget, Arena arena,
+template <class Level>
+SOFTLOCK_INLINE bool judge_zones(const Level& level, const FlatLegend& legend, u32 budget, Arena arena,
                                  Finding& finding) {
-  return with_board(sites, legend, arena, [&](const auto& board, const Arena& rest) {
+  return with_board(level, legend, arena, [&](const auto& board, const Arena& rest) {
     return judge_board(board, budget, rest, finding);
   });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/graph/board.hpp"
+#include "kernels/model/locks.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -10,23 +11,19 @@ template <class Graph>
 SOFTLOCK_INLINE bool has_enough(const Board<Graph>& board, const LockTerm& term,
                                 const typename Graph::Set& held) {
   const auto keys = board.tiles(term.key);
-  return (keys & held).count() >= (term.count == all_keys ? keys.count() : term.count);
+  return board.amount(keys & held) >= keys_needed(term, term.count == all_keys ? board.amount(keys) : 0);
 }
 
+/// As meets(), for any lock. If `for_free`, an alternative that uses up keys does not count.
 template <class Graph>
 SOFTLOCK_INLINE bool meets_terms(const Board<Graph>& board, const FlatTile& tile,
-                                 const typename Graph::Set& held, typename Graph::Set& lacking) {
-  bool any = false;
-  bool all = true;
-  for (u32 i = tile.first_term; i != tile.end_term; ++i) {
-    const LockTerm& term = board.terms[i];
+                                 const typename Graph::Set& held, typename Graph::Set& lacking,
+                                 bool for_free) {
+  return is_met(board.terms, tile, for_free, [&](const LockTerm& term) SOFTLOCK_LAMBDA {
     const bool enough = has_enough(board, term, held);
     lacking.add_if(!enough, board.tiles(term.key));
-    all &= enough;
-    any |= all & term.last;
-    all |= term.last;
-  }
-  return any;
+    return enough;
+  });
 }
 
 /// Whether the keys in `held` meet the lock of a tile code. If they do not, the level's keys of the kinds
@@ -35,9 +32,9 @@ template <class Graph>
 SOFTLOCK_INLINE bool meets(const Board<Graph>& board, u32 lock, const typename Graph::Set& held,
                            typename Graph::Set& lacking) {
   const FlatTile& tile = board.meanings[lock];
-  if (SOFTLOCK_RARELY(!tile.simple)) return meets_terms(board, tile, held, lacking);
+  if (SOFTLOCK_RARELY(!tile.simple)) return meets_terms(board, tile, held, lacking, false);
   lacking |= board.tiles(tile.key);
-  return (board.tiles(tile.key) & held).count() >= tile.count;
+  return board.amount(board.tiles(tile.key) & held) >= tile.count;
 }
 
 template <class Graph>
@@ -61,24 +58,64 @@ struct Access {
 template <class Graph>
 SOFTLOCK_INLINE u64 cost_of(const Board<Graph>& board, u32 lock, const typename Graph::Set& nodes) {
   const FlatTile& tile = board.meanings[lock];
-  u64 cost = u64{tile.count} * (board.tiles(lock) & nodes).count();
+  u64 cost = tile.count * board.amount(board.tiles(lock) & nodes);
   for (u32 i = 0; SOFTLOCK_RARELY(!tile.simple) && i < board.lock_count; ++i) {
     const u32 other = board.locks[i];
     if (other == lock || board.meanings[other].key != tile.key) continue;
-    cost += u64{board.meanings[other].count} * (board.tiles(other) & nodes).count();
+    cost += board.meanings[other].count * board.amount(board.tiles(other) & nodes);
   }
   return cost;
+}
+
+/// How many keys of a spent lock's kind a player has had, spent or not.
+template <class Graph>
+SOFTLOCK_INLINE u64 keys_had(const Board<Graph>& board, u32 lock, const typename Graph::Set& used) {
+  return board.meanings[lock].held + board.amount(board.tiles(board.meanings[lock].key) & used);
+}
+
+template <class Graph>
+SOFTLOCK_INLINE bool can_pay(const Board<Graph>& board, u32 lock, const typename Graph::Set& used) {
+  return keys_had(board, lock, used) >= cost_of(board, lock, used) + board.meanings[lock].count;
+}
+
+/// Takes a player of an entangled board into a key, lock or collapsing tile, and through the rest of its row.
+/// It adds to `used` what that uses up, and returns false if some lock stays shut.
+template <class Graph>
+SOFTLOCK_OUTLINE bool pass(const Board<Graph>& board, u32 node, typename Graph::Set& used) {
+  typename Graph::Set lacking = board.graph.none();
+  for (; node != 0; node = board.notes[node].onward) {
+    const TileCode code = board.notes[node].code;
+    const FlatTile& tile = board.meanings[code];
+    if (tile.first_term != tile.end_term) {
+      if (used.has(node) || meets_terms(board, tile, used, lacking, true)) continue;
+      if (!tile.spent || !can_pay(board, code, used)) return false;
+    }
+    used |= board.with_twins(board.only(node));
+  }
+  return true;
 }
 
 /// Whether the doors among `used` cost more keys than it has.
 template <class Graph>
 SOFTLOCK_INLINE bool is_overdrawn(const Board<Graph>& board, const typename Graph::Set& used) {
   for (u32 i = 0; i < board.lock_count; ++i) {
-    const FlatTile& lock = board.meanings[board.locks[i]];
-    if (lock.spent && (board.tiles(lock.key) & used).count() < cost_of(board, board.locks[i], used))
-      return true;
+    const u32 lock = board.locks[i];
+    if (board.meanings[lock].spent && keys_had(board, lock, used) < cost_of(board, lock, used)) return true;
   }
   return false;
+}
+
+/// A door with others after it in its row is as hard to enter as all of them together.
+template <class Graph>
+SOFTLOCK_OUTLINE void weigh_rows(const Board<Graph>& board, typename Graph::Passed used,
+                                 typename Graph::Set& open, typename Graph::Set& payable) {
+  ((open | payable) & board.doors()).for_each([&](u32 door) {
+    if (board.notes[door].onward == 0) return;
+    typename Graph::Set after = used;
+    open.remove(door);
+    payable.remove(door);
+    if (pass(board, door, after)) (after - used ? payable : open).add(door);
+  });
 }
 
 template <class Graph>
@@ -91,19 +128,21 @@ SOFTLOCK_PART Access<Graph> access_with(const Board<Graph>& board, typename Grap
   for (const u16 *next = board.locks, *end = next + board.lock_count; next != end; ++next) {
     const u32 lock = *next;
     const Set nodes = board.tiles(lock);
-    if (board.meanings[lock].spent) {
-      const Set keys = board.tiles(board.meanings[lock].key);
-      const Set shut = nodes - used;
-      open |= nodes & used;
-      payable.add_if((keys & used).count() >= cost_of(board, lock, used) + board.meanings[lock].count, shut);
-      wanted.add_if(static_cast<bool>(shut), keys);
-      continue;
+    const FlatTile& tile = board.meanings[lock];
+    if (!tile.spent || SOFTLOCK_RARELY(tile.master)) {
+      Set lacking = board.graph.none();
+      const bool met = SOFTLOCK_RARELY(!tile.simple) ? meets_terms(board, tile, used, lacking, true)
+                                                     : meets(board, lock, used, lacking);
+      open.add_if(met, nodes);
+      wanted.add_if(!met, lacking);
+      if (!tile.spent || met) continue;
     }
-    Set lacking = board.graph.none();
-    const bool met = meets(board, lock, used, lacking);
-    open.add_if(met, nodes);
-    wanted.add_if(!met, lacking);
+    const Set shut = nodes - used;
+    open |= nodes & used;
+    payable.add_if(can_pay(board, lock, used), shut);
+    wanted.add_if(static_cast<bool>(shut), board.tiles(tile.key));
   }
+  if (SOFTLOCK_RARELY(board.has_rows)) weigh_rows(board, used, open, payable);
   return {open, payable, wanted - used};
 }
 

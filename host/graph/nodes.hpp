@@ -22,10 +22,7 @@ template <class Place>
 SOFTLOCK_INLINE void join_door(const Gate<Place>* gates, u32 index, u32* leader) {
   for (u32 direction = 0; direction < 4; direction += 3) {
     const Place side = gates[index].side[direction];
-    if (side >= 0 || gates[~side].code != gates[index].code) continue;
-    const u32 mine = find_root(leader, index);
-    const u32 theirs = find_root(leader, ~side);
-    leader[greater(mine, theirs)] = lesser(mine, theirs);
+    if (side < 0 && gates[~side].code == gates[index].code) unite_roots(leader, index, ~side);
   }
 }
 
@@ -37,6 +34,17 @@ SOFTLOCK_INLINE void join_arrow(const Gate<Place>* gates, u32 index, u32* leader
   const u32 next = ~gates[index].side[direction];
   const bool onward = can_step(gates[index].code, gates[next].code, direction);
   if (is_one_way(gates[next].code) & onward) leader[index] = find_root(leader, next);
+}
+
+/// Joins the stairs of each name, and likewise the teleports: to be on one is as good as to be on any.
+template <class Place>
+SOFTLOCK_INLINE void join_links(const Sites<Place>& sites, const FlatLegend& legend, u32* leader) {
+  for (u32 code = legend.first_extra; code < legend.first_door; ++code) {
+    if (legend.tiles[code].role != Role::stairs && legend.tiles[code].role != Role::teleport) continue;
+    for (u32 i = 0, first = sites.gate_count; i < sites.gate_count; ++i) {
+      if (sites.gates[i].code == code) leader[i] = first = lesser(first, i);
+    }
+  }
 }
 
 /// Whether a gate has nothing beside it but wall and the floor of one zone.
@@ -92,6 +100,7 @@ SOFTLOCK_PART u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node,
       join_door(sites.gates, joinable[i], leader);
     }
   }
+  join_links(sites, legend, leader);
   Numbering numbering(sites);
   for (u32 i = 0; i < sites.gate_count; ++i) {
     const u32 before = numbering.count;

@@ -22,7 +22,7 @@ class Plays {
   SOFTLOCK_INLINE Outcome settle(Quest quest, u32 start, const Set& given) {
     // With collapsing tiles the later searches help less, so a small graph's first one is given longer.
     const u32 first_states = board_.graph.large_size() != 0 ? 8 : board_.collapsing() ? 4096 : 256;
-    const bool has_tactics = quest == Quest::careless || has_many_small_doors();
+    const bool has_tactics = !board_.entangled && (quest == Quest::careless || has_many_small_doors());
     const Outcome first = search(quest, start, given, has_tactics ? lesser(budget_, first_states) : budget_);
     const bool found = first.won && (first.stuck || quest == Quest::win);
     if (!has_tactics || found || first.complete || first.out_of_storage) return first;

@@ -26,6 +26,23 @@ SOFTLOCK_INLINE typename Graph::Set leading_away(const Graph& graph, const typen
   return found;
 }
 
+/// A bit for each side of a collapsing tile whose node is in `set`.
+template <class Graph>
+SOFTLOCK_INLINE u32 sides_in(const Board<Graph>& board, const typename Graph::Set& set,
+                             const typename Graph::Node* nodes) {
+  u32 sides = 0;
+  for (u32 end = board.sides; end != 0; end -= 4) {
+    SOFTLOCK_UNROLL
+    for (u32 i = 1; i <= 4; ++i) sides = 2 * sides + (set.has(nodes[end - i]) ? 1 : 0);
+  }
+  return sides;
+}
+
+/// A tile is crossed only from one side to another. These are the `ends` that differ from one of `others`.
+SOFTLOCK_INLINE u32 crossable(u32 others, u32 ends) {
+  return others == 0 ? 0 : (others & (others - 1)) == 0 ? ends & ~others : ends;
+}
+
 /// A bound on the nodes that a player at `node` can enter: nothing collapses, and no key is lost or used up.
 /// The `barred` nodes count as wall.
 template <class Graph>
@@ -42,6 +59,7 @@ SOFTLOCK_PART typename Graph::Set optimistic_reach(const Board<Graph>& board, u3
     flood.grow(board.graph, ground | (unlocked - board.goals()));
     if (!(flood.inside & access.wanted)) return flood.inside | (flood.rim & unlocked);
     used |= flood.inside & board.keys();
+    board.add_twins(used);
   }
 }
 
@@ -56,8 +74,7 @@ SOFTLOCK_INLINE Flood<Graph, backward> sure_to_win(const Board<Graph>& board, co
     // With keys in hand for all the doors of a kind, it does not matter which are opened.
     const u32 lock = board.locks[i];
     if (!board.meanings[lock].spent) continue;
-    const u32 held = (board.tiles(board.meanings[lock].key) & used).count();
-    open.add_if(held >= cost_of(board, lock, every_lock), board.tiles(lock));
+    open.add_if(keys_had(board, lock, used) >= cost_of(board, lock, every_lock), board.tiles(lock));
   }
   Flood<Graph, backward> winning(board.graph, open & board.goals());
   winning.grow(board.graph, floor | open);
@@ -74,10 +91,9 @@ SOFTLOCK_PART bool cannot_lose(const Board<Graph>& board, u32 node, typename Gra
                                typename Graph::Passed possible, typename Graph::Passed floor) {
   const Flood<Graph, backward> winning = sure_to_win(board, used, floor);
   if (!winning.inside.has(node)) return false;
-  typename Graph::Set landings = board.graph.none();
-  for (u32 direction = 0; direction < 4; ++direction) landings |= board.tiles(code::one_way + direction);
+  typename Graph::Set landings = board.graph.none() | board.landings();
   ((board.collapsing() & possible) - used).for_each([&](u32 bridge) {
-    for (const u32 to : board.bridges[bridge].to) landings.add(to);
+    for (u32 side = 0; side < board.sides; ++side) landings.add(board.to(bridge)[side]);
   });
   return !((landings & possible) - board.goals() - winning.rim);
 }
@@ -109,9 +125,8 @@ SOFTLOCK_OUTLINE bool has_risky_step(const Board<Graph>& board, u32 node, typena
   bridges.for_each([&](u32 bridge) {
     if (risky) return;
     const Set near = reach<forward>(graph, board.only(node), ground - board.only(bridge));
-    const Bridge<typename Graph::Node>& sides = board.bridges[bridge];
-    for (u32 pair = 0; pair < 16; ++pair)
-      risky |= pair / 4 != pair % 4 && near.has(sides.from[pair / 4]) && unsure.has(sides.to[pair % 4]);
+    const u32 outs = sides_in(board, unsure, board.to(bridge));
+    risky = crossable(sides_in(board, near, board.from(bridge)), outs) != 0;
   });
   return risky;
 }

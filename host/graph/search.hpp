@@ -56,7 +56,7 @@ class Search {
     log_.begin();
     if (quest_ == Quest::coverage) {
       won_ = !sought_;
-      if (sought_ - at_best(start, given)) return {.stuck = true, .complete = true};
+      if (sought_ - covered_by(at_best(start, given))) return {.stuck = true, .complete = true};
     }
     typename Frontier<Graph>::Move move = {0, 0, static_cast<Node>(start)};
     Set inherited = graph_.none();
@@ -97,8 +97,14 @@ class Search {
       const u32 last_parent = move.state;
       move = frontier_.pop();
       frontier_.shift(last_parent, move.state, inherited);
-      used = inherited | ((board_.only(move.bridge) | board_.only(move.to)) &
-                          (graph_.every() - (floor_ - board_.keys())));
+      const Set touched =
+          (board_.only(move.bridge) | board_.only(move.to)) & (graph_.every() - (floor_ - board_.keys()));
+      if (SOFTLOCK_RARELY(board_.entangled)) {
+        used = inherited;
+        touched.for_each([&](u32 node) { pass(board_, node, used); });
+      } else {
+        used = inherited | touched;
+      }
     }
   }
 
@@ -117,6 +123,11 @@ class Search {
 
   [[nodiscard]] SOFTLOCK_INLINE Set at_best(u32 node, const Set& used) const {
     return optimistic_reach(board_, node, used, barred_);
+  }
+
+  /// What counts as entered by a play that enters `nodes`.
+  [[nodiscard]] SOFTLOCK_INLINE Set covered_by(const Set& nodes) const {
+    return touring_ ? nodes : board_.with_twins(nodes);
   }
 
   /// A bound on the nodes that a play enters. A spendthrift also stands for players with more keys.
@@ -166,7 +177,7 @@ class Search {
   SOFTLOCK_PART void bar_downstream_locks() {
     constexpr u32 most_tested = 16;
     const Set shut = board_.locked() - entered_;
-    if (shut.count() > most_tested) return;
+    if (shut.count() > most_tested || board_.has_twins || board_.entangled) return;
     shut.for_each([&](u32 lock) {
       if (Downstream<Graph>(board_).broken(graph_.every() - board_.only(lock))) barred_.add(lock);
     });
@@ -192,7 +203,7 @@ class Search {
     if (used.has(on_credit)) return;
     entered_ |= nodes;
     if (quest_ == Quest::coverage) {
-      sought_ -= nodes;
+      sought_ -= covered_by(nodes);
       won_ = !sought_;
     } else {
       won_ |= static_cast<bool>(nodes & sought_);
@@ -203,7 +214,8 @@ class Search {
     if (SOFTLOCK_RARELY(unsure_) && used.has(on_credit)) return;
     Access<Graph> access = access_with(board_, used);
     if ((board_.goals() | board_.collapsing()).has(node)) {
-      if (board_.goals().has(node)) return enter(board_.only(node), used);
+      if (board_.goals().has(node) || touring_) enter(board_.only(node), used);
+      if (board_.goals().has(node)) return;
       if (frontier_.enter(node, used, parent, inherited)) leave_bridge(node, access, used);
       return;
     }
@@ -220,6 +232,7 @@ class Search {
       find_home(home, range.inside);
       if (!(home.inside & access.wanted)) break;
       used |= home.inside & board_.keys();
+      board_.add_twins(used);
       access = access_with(board_, used);
     }
     const Set unlocked = access.open | access.payable;
@@ -229,7 +242,9 @@ class Search {
       if (trap != Guide<Graph>::Trap::untouched) return;
     }
     enter(range.inside | (range.rim & unlocked), used);
-    used |= (board_.keys() - access.wanted) | access.open;  // So that states which play alike are equal.
+    // So that states which play alike are equal. A door that a master key opens must not count as paid for.
+    used |= board_.keys() - access.wanted;
+    used.add_if(!board_.entangled, access.open);
 
     // The other keys lie past a drop. Stop short of wherever one might become free.
     Set exits = unlocked - ground;
@@ -244,6 +259,7 @@ class Search {
 
     Set choices = exits - board_.goals();
     const Set bridges = (range.rim & board_.collapsing()) - used;
+    if (SOFTLOCK_RARELY(touring_)) enter(bridges, used);
     if (SOFTLOCK_RARELY(guide_ != nullptr) && follows(guide_->tactic)) {
       find_home(home, range.inside);
       choices = guide_->narrow(board_, choices, range.rim - ground, home.inside, used, floor_);
@@ -255,7 +271,7 @@ class Search {
       }
       if (large() || frontier_.count() > unpruned_states) {
         if (won_ && !stuck_ && cannot_lose(board_, node, used, possible(node, used), floor_)) return;
-        if (choices & access.payable) {
+        if (!board_.entangled && choices & access.payable) {
           find_home(home, range.inside);
           choices -= idle_doors(board_, choices & access.payable, home.inside, !stuck_);
         }
@@ -278,7 +294,8 @@ class Search {
 
   /// A player is likeliest to lose by going on at once, so these are tried last.
   SOFTLOCK_INLINE void push_keys_at_hand(Set& choices, const Set& wanted, const Set& home) {
-    if ((choices & board_.keys()).count() > 1) choices = without_idle_keys(board_, choices, wanted, home);
+    if (!board_.weighted && !board_.entangled && (choices & board_.keys()).count() > 1)
+      choices = without_idle_keys(board_, choices, wanted, home);
     (choices & board_.keys()).for_each([&](u32 key) {
       if (!graph_.touches(key, home)) return;
       frontier_.push(0, key);
@@ -321,7 +338,8 @@ class Search {
     const Set open = enterable(access, used);
     const Set allowed = open | credit();
     bool moved = false;
-    for (const u32 to : board_.bridges[bridge].to) {
+    for (u32 side = 0; side < board_.sides; ++side) {
+      const u32 to = board_.to(bridge)[side];
       if (allowed.has(to)) frontier_.push(0, to);
       moved |= open.has(to);
     }
@@ -338,38 +356,46 @@ class Search {
     const Set away = graph_.every() - home;
     if (!stuck_) {
       bridges.for_each([&](u32 node) {
-        const Bridge<Node>& bridge = board_.bridges[node];
-        const u32 ins = sides_in(range, bridge.from);
-        const u32 outs = sides_in(range, bridge.to);
-        const auto unless_alone = [](u32 sides) { return (sides & (sides - 1)) == 0 ? ~sides : ~0U; };
-        const u32 crossings = outs & unless_alone(ins);  // It must be left by another side.
         // A tile with every side at home will never be needed.
-        if (crossings == 0 || (sides_in(away, bridge.from) | sides_in(away, bridge.to)) == 0) return;
-        push_crossings(node, crossings);
-        for (u32 sides = ins & unless_alone(outs); sides != 0; sides &= sides - 1)
-          movers.add(bridge.from[lowest_bit(sides)]);
+        const u32 far_sides =
+            sides_in(board_, away, board_.from(node)) | sides_in(board_, away, board_.to(node));
+        if (far_sides == 0 && !board_.entangled) return;
+        const u32 outs = sides_in(board_, range, board_.to(node));
+        cross(node, range, outs, outs, movers);
       });
     }
     const Set elsewhere = enterable(access, used) - range;
     const Set allowed = elsewhere | (credit() - range);
     bridges.for_each([&](u32 node) {
-      push_crossings(node, sides_in(allowed, board_.bridges[node].to));
-      if (sides_in(elsewhere, board_.bridges[node].to) != 0) movers.add(node);
+      if (SOFTLOCK_RARELY(board_.entangled)) step_on_for_good(node, range, movers);
+      const Node* const to = board_.to(node);
+      cross(node, range, sides_in(board_, allowed, to), sides_in(board_, elsewhere, to), movers);
     });
     return movers;
   }
 
-  /// A bit for each side whose node is in `set`.
-  SOFTLOCK_INLINE static u32 sides_in(const Set& set, const Node (&nodes)[4]) {
-    u32 sides = 0;
-    SOFTLOCK_UNROLL
-    for (u32 side = 0; side < 4; ++side) sides = 2 * sides + (set.has(nodes[3 - side]) ? 1 : 0);
-    return sides;
+  /// Adds the crossings from `range` to the sides `outs`, and notes who can cross to one of `real_outs`.
+  SOFTLOCK_INLINE void cross(u32 bridge, const Set& range, u32 outs, u32 real_outs, Set& movers) {
+    const u32 ins = sides_in(board_, range, board_.from(bridge));
+    push_crossings(bridge, crossable(ins, outs));
+    for (u32 sides = crossable(real_outs, ins); sides != 0; sides &= sides - 1)
+      movers.add(board_.from(bridge)[lowest_bit(sides)]);
+  }
+
+  /// To step onto a collapsing tile with no step back is a move, even if no way leads on.
+  SOFTLOCK_INLINE void step_on_for_good(u32 bridge, const Set& range, Set& movers) {
+    bool any = false;
+    for (u32 side = 0; side < board_.sides; ++side) {
+      if (board_.to(bridge)[side] != 0 || !range.has(board_.from(bridge)[side])) continue;
+      movers.add(board_.from(bridge)[side]);
+      any = true;
+    }
+    if (any) frontier_.push(0, bridge);
   }
 
   SOFTLOCK_INLINE void push_crossings(u32 node, u32 sides) {
     for (u32 last = 0; sides != 0; sides &= sides - 1) {
-      const u32 to = board_.bridges[node].to[lowest_bit(sides)];
+      const u32 to = board_.to(node)[lowest_bit(sides)];
       if (to != last) frontier_.push(node, to);
       last = to;
     }

@@ -191,7 +191,7 @@ class WideGraph {
   /// Exactly the dominators: a breadth-first tree is flattened until each node hangs from a common ancestor
   /// of all that lead to it. Nodes go by their rank in that order.
   template <bool Backward>
-  [[nodiscard]] SOFTLOCK_OUTLINE Set narrows(u32 root, const Set& targets) const {
+  [[nodiscard]] SOFTLOCK_OUTLINE Set dominators(u32 root, const Set& targets) const {
     constexpr u32 way = Backward ? 1 : 0;
     constexpr u32 unreached = ~u32{0};
     u32* const rank = ranks_;
@@ -265,7 +265,7 @@ class WideGraph {
   Edge* edges_ = nullptr;
   Edge* end_ = nullptr;
   u32* todo_ = nullptr;
-  u32* ranks_ = nullptr;  // Scratch for way() and narrows().
+  u32* ranks_ = nullptr;  // Scratch for way() and dominators().
   u32 nodes_ = 0;
 };
 

@@ -169,7 +169,7 @@ class WordGraph {
   /// At least the nodes that lie on every path between `root` and one of `targets`. In a graph this small,
   /// trying each costs less than finding them.
   template <bool Backward>
-  [[nodiscard]] SOFTLOCK_INLINE static Set narrows(u32 /*root*/, Set /*targets*/) {
+  [[nodiscard]] SOFTLOCK_INLINE static Set dominators(u32 /*root*/, Set /*targets*/) {
     return every();
   }
 

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "host/analysis/explain/words.hpp"
+#include "host/render/words.hpp"
 
 namespace softlock {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "host/analysis/explain/words.hpp"
+#include "host/render/words.hpp"
 
 namespace softlock::draw {
 

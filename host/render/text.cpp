@@ -183,14 +183,14 @@ std::string show(const Legend& legend, const Batch& batch, std::size_t level, co
                  bool colour) {
   const Batch one = detail::one_level(batch, level);
   Validator validator(legend, {.rules = rule::defaults, .threads = 1});
-  const detail::Level read = detail::Level::read(validator, one);
+  const detail::Level read = detail::Level::decode(validator, one);
   const draw::Symbols symbols(legend);
   const draw::Ink ink{colour};
-  const std::string map = draw::ruled({0, 0, read.height, read.width}, caption.origin, 1, [&](Place place) {
-    const TileCode code = read.codes[place.row * read.width + place.column];
+  const std::string map = draw::ruled({0, 0, read.grid.height, read.grid.width}, caption.origin, 1, [&](Place place) {
+    const TileCode code = read.codes[place.row * read.grid.width + place.column];
     return ink(draw::style_of(symbols, code), {symbols.glyph[code]});
   });
-  return ink("1", draw::heading(caption, read.height, read.width)) + "\n\n" + map + "\n" +
+  return ink("1", draw::heading(caption, read.grid.height, read.grid.width)) + "\n\n" + map + "\n" +
          draw::key_of(legend, one, read.codes, symbols, ink);
 }
 

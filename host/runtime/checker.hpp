@@ -17,6 +17,8 @@ class Checker {
         scratch_(scratch),
         lister_(canvas, scratch),
         verdicts_(verdicts),
+        roles_(job.legend->table(Alphabet::codes).small.roles),
+        deferring_(census_places | ((job.rules & rule::disconnected) != 0 ? census_link : 0)),
         lane_limit_(job.lanes && suits_lanes(legend_) ? most_lane_gates + 1 : 0),
         waiting_sites_(scratch.waiting.reserve<Site<u16>>((room + 1) * most_lane_gates)) {}
 
@@ -34,12 +36,19 @@ class Checker {
     u64 settled = 0;
     for (u32 level = 0; level < canvas.levels; ++level)
       crowded |= u64{ends[level + 1] - ends[level] >= lane_limit_} << level;
+    if (SOFTLOCK_RARELY((legend_.census & census_no_lanes) != 0)) {
+      for (const Site<Label>* site = sites; site != sites + ends[canvas.levels]; ++site)
+        crowded |= u64{(roles_[site->code] & census_no_lanes) != 0} << site->level;
+    }
     for (u64 rest = crowded; rest != 0; rest &= rest - 1) {
       const u32 level = lowest_bit(rest);
       const Census census = take_census(sites + ends[level], sites + ends[level + 1]);
       const bool invalid = (census.roles & census_unknown) != 0;
-      findings[level] = judge_census(census, invalid ? 0 : job_.rules);
-      verdicts_[first + level].status = invalid ? Status::invalid : Status::judged;
+      const bool deferred = (census.roles & deferring_) != 0;
+      findings[level] = judge_census(census, invalid || deferred ? 0 : job_.rules);
+      verdicts_[first + level].status = invalid    ? Status::invalid
+                                        : deferred ? Status::deferred
+                                                   : Status::judged;
       settled |= u64{(findings[level].pending & zone_rules) == 0} << level;
     }
     if ((job_.rules & zone_rules) != 0 && settled != low_bits(canvas.levels)) {
@@ -75,11 +84,10 @@ class Checker {
 
   template <class Label>
   SOFTLOCK_INLINE Census take_census(const Site<Label>* site, const Site<Label>* end) const {
-    const u16* const roles = job_.legend->table(Alphabet::codes).small.roles;
     Census census = {};
     for (; site != end; ++site) {
       census.starts += site->code == code::start ? 1 : 0;
-      census.roles |= roles[site->code];
+      census.roles |= roles_[site->code];
     }
     return census;
   }
@@ -184,7 +192,9 @@ class Checker {
   Scratch& scratch_;
   GateLister lister_;
   Verdict* verdicts_;
-  u32 lane_limit_;  ///< The lanes take levels with fewer sites than this.
+  const u16* roles_;  ///< By tile code.
+  u32 deferring_;     ///< The bits of a census that take a PlaceJudge. The labeller knows nothing of links.
+  u32 lane_limit_;    ///< The lanes take levels with fewer sites than this.
 
   // The levels that wait for the lanes.
   Site<u16>* waiting_sites_;

@@ -5,23 +5,23 @@
 namespace softlock {
 
 /// What one thread needs.
-struct detail::Surveyor {
+struct detail::Analyst {
   Validator validator;
   HouseJudge house;
 
-  Surveyor(const Legend& legend, const Options& options)
+  Analyst(const Legend& legend, const Options& options)
       : validator(legend, for_one_level(options, rule::all)), house(validator, options.rules & rule::house) {}
 };
 
-/// Calls `work(surveyor, first, count)` for slices that cover the batch.
+/// Calls `work(analyst, first, count)` for slices that cover the batch.
 template <class Work>
-void Validator::State::survey(const Batch& batch, Work work) {
+void Validator::State::analyse(const Batch& batch, Work work) {
   const Shape shape = shape_of(batch);
   const unsigned threads = detail::useful_threads(shape, options.threads);
-  while (surveyors.size() < threads) surveyors.push_back(std::make_shared<detail::Surveyor>(legend, options));
-  if (threads == 1) return work(*surveyors.front(), 0, shape.count);
+  while (analysts.size() < threads) analysts.push_back(std::make_shared<detail::Analyst>(legend, options));
+  if (threads == 1) return work(*analysts.front(), 0, shape.count);
   detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
-    work(*surveyors[thread], first, count);
+    work(*analysts[thread], first, count);
   });
 }
 
@@ -34,25 +34,25 @@ void Validator::State::judge_house_rules(const Batch& batch, std::span<Verdict> 
     known.resize(verdicts.size());
     run(pipeline->measure, batch, 1, std::span(known));
   }
-  survey(batch, [&](detail::Surveyor& surveyor, std::size_t first, std::size_t count) {
-    surveyor.house.inspect(batch);
-    surveyor.house.judge(slice(batch, first, count),
-                         known.empty() ? std::span(known) : std::span(known).subspan(first, count),
-                         verdicts.subspan(first, count));
+  analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
+    analyst.house.inspect(batch);
+    analyst.house.judge(slice(batch, first, count),
+                        known.empty() ? std::span(known) : std::span(known).subspan(first, count),
+                        verdicts.subspan(first, count));
   });
 }
 
 void Validator::measure(const Batch& batch, std::span<Metrics> metrics) {
   state_->run(state_->pipeline->measure, batch, 1, metrics);
   if (std::ranges::all_of(metrics, [](const Metrics& level) { return level.undecided == 0; })) return;
-  state_->survey(batch, [&](detail::Surveyor& surveyor, std::size_t first, std::size_t count) {
+  state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
     for (std::size_t i = first; i < first + count; ++i) {
       if (metrics[i].undecided == 0) continue;
-      detail::Level level = detail::Level::read(surveyor.validator, slice(batch, i, 1));
+      detail::Level level = detail::Level::read(analyst.validator, slice(batch, i, 1));
       if (std::memchr(level.codes.data(), unknown_tile, level.codes.size()) != nullptr) {
         metrics[i] = {};
       } else {
-        detail::Survey(surveyor.validator, std::move(level)).measure(metrics[i]);
+        detail::Explorer(analyst.validator, std::move(level)).measure(metrics[i]);
       }
     }
   });

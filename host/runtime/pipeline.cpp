@@ -87,7 +87,7 @@ void measure(const Job& job, Scratch& scratch, Metrics* results) {
       metrics[level] = {regions[level], zones[level], no_steps, metric::steps | metric::progress,
                         __builtin_nan("")};
     }
-    if (canvas.area() <= small_area && canvas.width < 64) {
+    if (job.legend->square_walk && canvas.area() <= small_area && canvas.width < 64) {
       SmallPlays(canvas.height, canvas.width, job.legend->flat)
           .measure(group.staged, packed, canvas.levels, metrics);
     }
@@ -97,6 +97,6 @@ void measure(const Job& job, Scratch& scratch, Metrics* results) {
 }  // namespace
 }  // namespace SOFTLOCK_ISA
 
-const Pipeline SOFTLOCK_PIPELINE = {check, count_zones, decode, label, measure};
+const Pipeline SOFTLOCK_PIPELINE = {check, count_zones, decode, label, measure, SOFTLOCK_JUDGE};
 
 }  // namespace softlock::detail

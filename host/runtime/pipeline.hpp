@@ -1,6 +1,8 @@
 // The entry points of a CPU back end. pipeline.cpp is compiled once for each.
 #pragma once
 
+#include "host/graph/finding.hpp"
+#include "host/graph/node_list.hpp"
 #include "kernels/cpu/buffer.hpp"
 #include "kernels/cpu/source.hpp"
 #include "kernels/model/compiled_legend.hpp"
@@ -22,6 +24,7 @@ struct Job {
 
 /// Each works on the calling thread, and writes results for the whole of the job's batch.
 struct Pipeline {
+  /// It leaves Status::deferred for a level that takes a PlaceJudge. The legend must be a `square_walk`.
   void (*check)(const Job&, Scratch&, Verdict* verdicts);
   void (*count_zones)(const Job&, Scratch&, u32* counts);
   void (*decode)(const Job&, Scratch&, TileCode* codes);
@@ -30,6 +33,8 @@ struct Pipeline {
   /// Counts regions and zones. It leaves `steps` and `progress` undecided unless the level is small and
   /// plain.
   void (*measure)(const Job&, Scratch&, Metrics* metrics);
+  /// The general judge, for a graph that was made elsewhere.
+  void (*judge_nodes)(const NodeList&, const Job&, Buffer& storage, Finding&);
 };
 
 extern const Pipeline avx512_pipeline;

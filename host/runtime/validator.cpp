@@ -67,12 +67,27 @@ const Legend& Validator::legend() const { return state_->legend; }
 
 const Options& Validator::options() const { return state_->options; }
 
+void Validator::State::check(const Batch& batch, Worker& worker, Verdict* verdicts) const {
+  const detail::CompiledLegend& compiled = legend.compiled();
+  if (compiled.square_walk) {
+    pipeline->check(job(batch), worker.scratch, verdicts);
+    if ((compiled.flat.census & (detail::census_places | detail::census_link)) == 0) return;
+  }
+  for (std::size_t i = 0, count = shape_of(batch).count; i < count; ++i) {
+    if (compiled.square_walk && verdicts[i].status != Status::deferred) continue;
+    const Batch level = slice(batch, i, 1);
+    verdicts[i] = place_judge(worker).judge_tiles(job(level), worker.scratch);
+  }
+}
+
 void Validator::check(const Batch& batch, std::span<Verdict> verdicts) {
   const Rules rules = state_->options.rules;
   if (state_->gpu && (rules & rule::all) != 0) {
     state_->run_on_gpu(&detail::GpuRunner::check, batch, verdicts);
   } else {
-    state_->run(state_->pipeline->check, batch, 1, verdicts);
+    state_->share_out(batch, 1, verdicts, [&](const Batch& part, State::Worker& worker, Verdict* first) {
+      state_->check(part, worker, first);
+    });
   }
   if ((rules & rule::house) != 0) state_->judge_house_rules(batch, verdicts);
 }
@@ -84,6 +99,14 @@ std::vector<Verdict> Validator::check(const Batch& batch) {
 }
 
 void Validator::count_zones(const Batch& batch, std::span<std::uint32_t> counts) {
+  if (!legend().compiled().square_walk) {
+    return state_->share_out(
+        batch, 1, counts, [&](const Batch& part, State::Worker& worker, std::uint32_t* first) {
+          for (std::size_t i = 0; i < shape_of(part).count; ++i)
+            first[i] =
+                state_->place_judge(worker).count_zones(state_->job(slice(part, i, 1)), worker.scratch);
+        });
+  }
   if (state_->gpu) return state_->run_on_gpu(&detail::GpuRunner::count_zones, batch, counts);
   state_->run(state_->pipeline->count_zones, batch, 1, counts);
 }

@@ -4,26 +4,41 @@
 
 #include "host/runtime/backends.hpp"
 #include "host/runtime/parallel.hpp"
+#include "host/runtime/place_judge.hpp"
 #include "softlock/validator.hpp"
 
 namespace softlock {
 
 namespace detail {
-struct Surveyor;
+struct Analyst;
 }
 
 struct Validator::State {
+  /// What one thread needs.
+  struct Worker {
+    detail::Scratch scratch;
+    std::unique_ptr<detail::PlaceJudge> places;  ///< Made when first needed.
+  };
+
   Legend legend;
   Options options;
   const detail::Pipeline* pipeline = nullptr;
-  std::deque<detail::Scratch> scratch;                       ///< One for each thread that has been needed.
-  std::vector<std::shared_ptr<detail::Surveyor>> surveyors;  ///< Likewise, for metrics and house rules.
+  std::deque<Worker> workers;                              ///< One for each thread that has been needed.
+  std::vector<std::shared_ptr<detail::Analyst>> analysts;  ///< Likewise, for metrics and house rules.
   std::unique_ptr<detail::GpuRunner> gpu;  ///< For the back end "cuda". The stages on their own use the CPU.
+
+  detail::PlaceJudge& place_judge(Worker& worker) const {
+    if (!worker.places) worker.places = std::make_unique<detail::PlaceJudge>(*pipeline);
+    return *worker.places;
+  }
+
+  /// Judges the built-in rules on the calling thread.
+  void check(const Batch& batch, Worker& worker, Verdict* verdicts) const;
 
   // These two are in host/runtime/measures.cpp.
   void judge_house_rules(const Batch& batch, std::span<Verdict> verdicts);
   template <class Work>
-  void survey(const Batch& batch, Work work);
+  void analyse(const Batch& batch, Work work);
 
   void inspect(const Batch& batch) const { detail::inspect(batch, legend); }
 
@@ -43,20 +58,28 @@ struct Validator::State {
             options.budget};
   }
 
-  /// Runs one of the pipeline's entry points, which writes `per_level` results a level.
-  template <class Result>
-  void run(void (*entry)(const detail::Job&, detail::Scratch&, Result*), const Batch& batch,
-           std::size_t per_level, std::span<Result> results) {
+  /// Calls `work(slice, worker, results)` for slices that cover the batch, which has `per_level` results a
+  /// level.
+  template <class Result, class Work>
+  void share_out(const Batch& batch, std::size_t per_level, std::span<Result> results, Work work) {
     inspect(batch);
     const Shape shape = shape_of(batch);
     detail::inspect_output(results.size(), shape.count * per_level);
     if (shape.count == 0) return;
     const unsigned threads = detail::useful_threads(shape, options.threads);
-    while (scratch.size() < threads) scratch.emplace_back();
-    if (threads == 1) return entry(job(batch), scratch.front(), results.data());
+    while (workers.size() < threads) workers.emplace_back();
+    if (threads == 1) return work(batch, workers.front(), results.data());
     detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
-      const Batch part = slice(batch, first, count);
-      entry(job(part), scratch[thread], results.data() + first * per_level);
+      work(slice(batch, first, count), workers[thread], results.data() + first * per_level);
+    });
+  }
+
+  /// Runs one of the pipeline's entry points.
+  template <class Result>
+  void run(void (*entry)(const detail::Job&, detail::Scratch&, Result*), const Batch& batch,
+           std::size_t per_level, std::span<Result> results) {
+    share_out(batch, per_level, results, [&](const Batch& part, Worker& worker, Result* first) {
+      entry(job(part), worker.scratch, first);
     });
   }
 };

@@ -70,6 +70,7 @@ class SmallPlays {
       const TileCode code = staged.meaning->codes[staged.bytes[first + tile]];
       if (code == unknown_tile) return;
       const FlatTile& meaning = legend_.tiles[code];
+      if ((meaning.census & census_no_lanes) != 0) return;
       const bool lock = code >= legend_.first_door;
       const bool keyed = code >= code::first_key;
       const u32 kind = pick<u32>(lock, meaning.key, code);

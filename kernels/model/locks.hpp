@@ -11,25 +11,18 @@ SOFTLOCK_INLINE u64 keys_needed(const LockTerm& term, u64 supply) {
   return term.count == all_keys ? supply : term.count;
 }
 
-/// Whether `enough(term)` holds for every term of one of a lock's alternatives. It asks about each term, in
-/// order. A tile with no lock is met.
+/// Whether `enough(term)` holds for every term of one of a lock's alternatives. A tile with no lock is met.
+/// If `for_free`, an alternative that uses up keys does not count. It asks about every other term, in order.
 template <class Enough>
-SOFTLOCK_INLINE bool is_met(const LockTerm* terms, const FlatTile& lock, Enough enough) {
+SOFTLOCK_INLINE bool is_met(const LockTerm* terms, const FlatTile& lock, bool for_free, Enough enough) {
   bool any = lock.first_term == lock.end_term;
   bool all = true;
   for (u32 i = lock.first_term; i != lock.end_term; ++i) {
-    all &= enough(terms[i]);
+    all &= !(for_free && terms[i].spent) && enough(terms[i]);
     any |= all & terms[i].last;
     all |= terms[i].last;
   }
   return any;
-}
-
-/// As is_met(), by an alternative that uses up no keys.
-template <class Enough>
-SOFTLOCK_INLINE bool is_met_for_free(const LockTerm* terms, const FlatTile& lock, Enough enough) {
-  return is_met(terms, lock,
-                [&](const LockTerm& term) SOFTLOCK_LAMBDA { return !term.spent && enough(term); });
 }
 
 }  // namespace SOFTLOCK_ISA

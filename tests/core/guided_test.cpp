@@ -116,7 +116,8 @@ TEST_F(Guided, EachSearchAgreesWithThePlainOne) {
     if (rooms.sites().gate_count + rooms.sites().zone_count + 2 > WordGraph::max_nodes) continue;
     Arena arena(storage.data(), storage.size() * sizeof(u64));
     Board<WordGraph> board;
-    board.build<false>(rooms.sites(), legend.compiled().flat, nullptr, WordGraph::max_nodes, arena);
+    Builder<WordGraph>::from_sites<false>(board, legend.compiled().flat, arena, rooms.sites(), nullptr,
+                                          WordGraph::max_nodes);
     ASSERT_EQ(compare(board, arena), "") << rooms.text();
   }
   for (const int proved : proofs) EXPECT_GT(proved, count / 20);

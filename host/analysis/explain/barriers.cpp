@@ -1,6 +1,5 @@
 // Blame for what no player could enter, even one who never lost a key or a way back.
 #include "host/analysis/explain/blame.hpp"
-#include "host/io/formats/strings.hpp"
 
 namespace softlock::detail {
 
@@ -28,7 +27,7 @@ Nodes Blame::lacking(u32 lock, const Nodes& held, const Nodes& pool) const {
     possible = possible && has_enough(board_, term, pool);
     if (wanting == nullptr && !has_enough(board_, term, held)) wanting = &term;
     if (!term.last) continue;
-    if (possible && wanting != nullptr) return (board_.tiles(wanting->key) & pool) - held;
+    if (possible && wanting != nullptr) return (board_.tiles(wanting->key) & pool) - board_.with_twins(held);
     wanting = nullptr;
     possible = true;
   }
@@ -37,107 +36,116 @@ Nodes Blame::lacking(u32 lock, const Nodes& held, const Nodes& pool) const {
 
 // Follows locks to the keys that they lack, and those to the locks that they lie behind, until that ends or
 // comes round.
-void Blame::barred(const Nodes& sought, const Nodes& best) {
+fault::Barrier Blame::barred(const Nodes& sought, const Nodes& best) {
   Nodes targets = sought;
   const Nodes routed = touched(chart_.every() - board_.goals());
   std::vector<Link> chain;
   while (targets & routed) {
-    const u32 lock = first_bar(targets & routed, chart_.every(), board_.locked() - best);
+    u32 lock = first_bar(targets & routed, chart_.every(), board_.locked() - best);
     if (!chain.empty())
       chain.back().key = (targets & chart_.ahead(board_.only(lock), chart_.every() - board_.goals())).first();
+    // In a row of doors, the fault may lie with a later one, or with the cost of all together.
+    for (const u32 first = lock; meets(board_, code_of(lock), best);) {
+      lock = board_.has_rows ? board_.notes[lock].onward : 0;
+      if (lock == 0) return fault::NoOrder{spot(first)};
+    }
     const auto earlier = std::ranges::find(chain, lock, &Link::lock);
     if (earlier != chain.end()) return key_cycle({earlier, chain.end()});
     if (!meets(board_, code_of(lock), board_.keys())) return missing_key(lock);
     targets = lacking(lock, best, board_.keys());
     chain.push_back({lock, targets.first()});
   }
-  no_route(targets, chain);
+  return no_route(targets, chain);
 }
 
-void Blame::missing_key(u32 lock) {
-  say_.as("key-missing") << the(lock) << " needs " << LockOf{chart_.tile_of(lock)} << ", but the level has ";
-  std::set<TileCode> told;
+fault::Barrier Blame::missing_key(u32 lock) const {
+  fault::KeyMissing missing{spot(lock), {}};
   for (const LockTerm& term : terms_of(level_.legend, code_of(lock))) {
-    const u32 supply = board_.tiles(term.key).count();
-    if (term.count == all_keys || supply >= term.count || !told.insert(term.key).second) continue;
-    if (told.size() > 1) say_ << " and ";
-    supply == 0 ? say_ << "no" : say_ << "only " << supply;
-    say_ << " " << io::in_quotes(say_.legend().tiles()[term.key].kind) << (supply > 1 ? " keys" : " key");
+    if (has_enough(board_, term, board_.keys()) ||
+        std::ranges::count(missing.too_few, term.key, &fault::KeyMissing::Supply::kind) != 0)
+      continue;
+    missing.too_few.push_back(
+        {term.key, level_.legend.tiles[term.key].held + board_.amount(board_.tiles(term.key))});
   }
-  say_ << ".";
+  return missing;
 }
 
-void Blame::key_cycle(std::span<const Link> cycle) {
-  if (cycle.size() == 1) {
-    say_.as("key-behind-own-door") << the(cycle[0].key) << " lies behind " << the(cycle[0].lock)
-                                   << ", which needs it.";
-    return;
-  }
-  constexpr size_t most_told = 3;
-  say_.as("key-cycle") << "the locks form a cycle: ";
-  for (const Link& link : cycle.first(std::min(cycle.size(), most_told))) {
-    say_ << the(link.lock) << (&link == cycle.data() ? " needs " : ", which needs ") << the(link.key)
-         << ", which lies behind ";
-  }
-  if (cycle.size() > most_told)
-    say_ << "the next of " << cycle.size() << " doors, and the last one's key behind ";
-  say_ << "the first door.";
+fault::Barrier Blame::key_cycle(std::span<const Link> cycle) const {
+  fault::KeyCycle found;
+  for (const Link& link : cycle) found.links.push_back({spot(link.lock), spot(link.key)});
+  return found;
 }
 
-void Blame::no_route(const Nodes& targets, const std::vector<Link>& chain) {
-  const auto name = [&](const char* kind, u32 target) -> Sentence& {
-    if (chain.empty()) return say_.as(kind) << the(target);
-    return say_.as("key-cut-off") << the(chain.back().lock) << " needs " << the(target) << ", which";
-  };
+fault::Barrier Blame::no_route(const Nodes& targets, const std::vector<Link>& chain) {
+  fault::NoRoute route = {chain.empty() ? no_tile : spot(chain.back().lock), spot(targets.first()),
+                          spot(board_.start)};
   if (const Nodes beyond = targets & touched(chart_.every())) {
     const u32 target = beyond.first();
     const Nodes before = chart_.behind(board_.only(target), chart_.every()) - board_.only(target);
     const u32 goal = (before & board_.goals() & touched(chart_.every() - board_.goals())).first();
     if (!chain.empty() && chain.back().lock == goal) return key_cycle(std::array{Link{goal, target}});
-    name("beyond-goal", target) << " lies beyond " << the(goal) << ", where every play ends.";
-    return;
+    route.target = spot(target);
+    route.obstacle = spot(goal);
+  } else if (level_.area() != 0 && !find_obstacle(targets, trait::stateful, route) && level_.steps) {
+    find_obstacle(targets, trait::stateful | trait::irreversible, route);
   }
-
-  Level level_ground = level_;
-  std::ranges::replace_if(
-      level_ground.codes, [](TileCode code) { return is_one_way(code); }, code::floor);
-  Wave anywhere(level_ground);
-  const u32 start = level_.start().value();
-  const u32 end = anywhere.spread(start, [&](u32 tile, u32) {
-    return targets.has(chart_.node_of(tile)) ? Onward::finish : Onward::pass;
-  });
-  if (end == no_tile) {
-    name("walled-off", targets.first()) << " is walled off from " << The{start} << ".";
-    return;
-  }
-  wave_.spread(start, [](u32, u32) { return Onward::pass; });
-  std::vector<u32> way = anywhere.way_to(end);
-  way.insert(way.begin(), start);
-  size_t last = way.size() - 1;
-  while (!wave_.entered(way[last])) --last;
-  const TileCode from = level_.codes[way[last]];
-  const bool turned_aside =
-      is_one_way(from) && level_.neighbour(way[last], from - code::one_way) != way[last + 1];
-  name("wrong-way", chart_.node_of(end))
-      << " has no route to it: " << The{way[turned_aside ? last : last + 1]} << " points the wrong way.";
+  return route;
 }
 
-void Blame::unreachable() {
+bool Blame::find_obstacle(const Nodes& targets, u32 traits, fault::NoRoute& route) {
+  const Level eased = level_.rewritten([&](TileCode code) {
+    return is_one_way(code) || has_trait(level_.legend.tiles[code].role, traits) ? code::floor : code;
+  });
+  std::set<u32> sought;
+  targets.for_each([&](u32 node) { sought.insert(spot(node)); });
+  Wave anywhere(eased);
+  const u32 start = spot(board_.start);
+  const u32 end = anywhere.spread(
+      start, [&](u32 place, u32) { return sought.contains(place) ? Onward::finish : Onward::pass; });
+  if (end == no_place) return false;
+  std::vector<u32> way = anywhere.way_to(end);
+  way.insert(way.begin(), start);
+  std::erase_if(way, [&](u32 place) { return eased.is_point(place); });
+
+  wave_.spread(start, [](u32, u32) { return Onward::pass; });
+  size_t last = way.size() - 2;
+  while (!wave_.entered(way[last])) --last;
+  const u32 from = way[last];
+  const u32 to = way[last + 1];
+  const TileCode code = level_.codes[from];
+  const bool turned_aside = is_one_way(code) && level_.grid.neighbour(from, code - code::one_way) != to;
+  const bool is_shut =
+      is_one_way(level_.codes[to]) || level_.role(to) == Role::raised || level_.role(to) == Role::lowered;
+  const bool carried_off =
+      level_.role(from) == Role::teleport || (level_.role(from) == Role::ice && !is_shut);
+  route.target = end;
+  route.obstacle = turned_aside || carried_off ? from : to;
+  return true;
+}
+
+Fault Blame::unreachable() {
   const Nodes sought = board_.keys() | board_.doors() | board_.goals();
-  const Nodes best = chart_.at_best(board_.start, chart_.none());
-  const bool plainly = static_cast<bool>(sought - best);
-  Nodes missed = sought - best;
-  if (!plainly) missed = sought - chart_.tour(board_.start, chart_.none(), sought, chart_.budget()).possibly;
-  if (!missed) missed.add(downstream_lock());  // That settled the rule, without a whole tour.
-  const u32 node = missed.first();
-  say_ << "no play enters " << the(node);
-  if (const size_t others = missed.count() - 1; others != 0) {
-    say_ << ", nor " << others << (others == 1 ? " other key, door or goal" : " other keys, doors or goals");
+  const Nodes best = chart_.optimistic_reach(board_.start, chart_.none());
+  Nodes missed = sought - board_.with_twins(best);
+  const bool plainly = static_cast<bool>(missed);
+  if (!plainly)
+    missed = sought -
+             board_.with_twins(chart_.tour(board_.start, chart_.none(), sought, chart_.budget()).possibly);
+  if (!missed && !board_.has_twins && !board_.entangled)
+    missed.add(downstream_lock());  // That settled the rule, without a whole tour.
+  for (u64 budget = chart_.budget(); !missed && budget < UINT32_MAX;) {
+    budget = lesser<u64>(4 * budget, UINT32_MAX);
+    missed =
+        sought - board_.with_twins(
+                     chart_.tour(board_.start, chart_.none(), sought, static_cast<u32>(budget)).possibly);
   }
-  say_ << ". ";
-  if (plainly) return barred(board_.only(node), best);
-  say_.as("never-entered") << "the way there needs keys that cannot be brought along"
-                           << (board_.collapsing() ? ", or a collapsing tile twice." : ".");
+  const u32 node = missed.first();
+  size_t things = 0;
+  missed.for_each(
+      [&](u32 other) { things += !board_.has_twins || board_.notes[other].twin <= other ? 1 : 0; });
+  fault::Unentered unentered = {spot(node), things - 1, std::nullopt, static_cast<bool>(board_.collapsing())};
+  if (plainly) unentered.barrier = barred(board_.with_twins(board_.only(node)), best);
+  return unentered;
 }
 
 }  // namespace softlock::detail

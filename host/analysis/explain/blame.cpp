@@ -4,16 +4,16 @@
 #include <numeric>
 
 #include "host/analysis/explain/walker.hpp"
-#include "host/io/formats/strings.hpp"
 
 namespace softlock::detail {
 
-u32 Blame::drop_on_the_way(u32 tile, u32 key, const Nodes& ground, const Nodes& upstream) {
-  const std::vector<u32> way = wave_.way_to(wave_.spread(tile, [&](u32 next, u32) {
+u32 Blame::drop_on_the_way(u32 place, u32 key, const Nodes& ground, const Nodes& upstream) {
+  const std::vector<u32> way = wave_.way_to(wave_.spread(place, [&](u32 next, u32) {
     const u32 node = chart_.node_of(next);
     return node == key ? Onward::finish : ground.has(node) ? Onward::pass : Onward::refuse;
   }));
-  return *std::ranges::find_if(way, [&](u32 next) { return !upstream.has(chart_.node_of(next)); });
+  return level_.spot_of(
+      *std::ranges::find_if(way, [&](u32 next) { return !upstream.has(chart_.node_of(next)); }));
 }
 
 u32 Blame::downstream_lock() const {
@@ -27,46 +27,43 @@ u32 Blame::downstream_lock() const {
   });
 }
 
-void Blame::downstream() {
+Fault Blame::downstream() {
   const u32 lock = downstream_lock();
   const Nodes upstream = chart_.behind(board_.only(lock), chart_.every());
   const Nodes kept = board_.keys() - (chart_.ahead(board_.only(lock), chart_.every()) - upstream);
   if (meets(board_, code_of(lock), kept)) return key_past_bridge(lock, kept);
   const u32 key = lacking(lock, kept, board_.keys()).first();
-  const u32 drop = drop_on_the_way(chart_.tile_of(lock), key, chart_.every(), upstream);
-  say_.as("key-past-drop") << the(key) << " lies downstream of " << the(lock)
-                           << ", which needs it: no route leads back from past " << The{drop} << ".";
+  const u32 drop = drop_on_the_way(chart_.place_of(lock), key, chart_.every(), upstream);
+  return fault::KeyDownstream{spot(lock), spot(key), drop, false};
 }
 
-void Blame::key_past_bridge(u32 lock, Nodes kept) {
+Fault Blame::key_past_bridge(u32 lock, Nodes kept) {
   const Nodes door = board_.only(lock);
   const Nodes ahead = chart_.ahead(door, chart_.every());
   const Nodes suspects = ahead & touched(chart_.every()) & board_.keys();
-  const Nodes narrows = board_.graph.narrows<forward>(board_.start, suspects);
-  for (Nodes bridges = narrows & board_.collapsing();; bridges.remove(bridges.first())) {
+  const Nodes dominators = board_.graph.dominators<forward>(board_.start, suspects);
+  for (Nodes bridges = dominators & board_.collapsing();; bridges.remove(bridges.first())) {
     const Nodes without = chart_.every() - board_.only(bridges.first());
     const Nodes rest = kept - (suspects - touched(without) - chart_.behind(door, without));
-    if (!meets(board_, code_of(lock), rest)) {
-      say_.as("key-past-collapse") << the(lacking(lock, rest, kept).first()) << " lies downstream of "
-                                   << the(lock) << ", which needs it: the ways there and back both cross "
-                                   << the(bridges.first()) << ".";
-      return;
-    }
+    if (!meets(board_, code_of(lock), rest))
+      return fault::KeyDownstream{spot(lock), spot(lacking(lock, rest, kept).first()), spot(bridges.first()),
+                                  true};
     kept = rest;
   }
 }
 
-void Blame::unwinnable() {
-  const Nodes best = chart_.at_best(board_.start, chart_.none());
+Fault Blame::unwinnable() {
+  const Nodes best = chart_.optimistic_reach(board_.start, chart_.none());
   if (!(best & board_.goals())) return barred(board_.goals(), best);
-  if (board_.directed && (key_past_drop(best) || keys_on_sibling_branches(best))) return;
-  if (bridge_needed_twice() || small_keys_short()) return;
-  say_.as("no-order") << "every key that " << the((best & board_.goals()).first())
-                      << " and the doors before it need can be reached, but no one play brings them all "
-                         "where they are needed.";
+  std::optional<Fault> found;
+  if (board_.directed) found = key_past_drop(best);
+  if (!found && board_.directed) found = keys_on_sibling_branches(best);
+  if (!found) found = bridge_needed_twice();
+  if (!found) found = small_keys_short();
+  return found.value_or(fault::Barrier(fault::NoOrder{spot((best & board_.goals()).first())}));
 }
 
-bool Blame::key_past_drop(const Nodes& best) {
+std::optional<Fault> Blame::key_past_drop(const Nodes& best) {
   const Nodes ground = best - board_.goals();
   const auto upstream_of = [&](u32 lock) {
     return chart_.behind(board_.only(lock), ground | board_.only(lock));
@@ -76,22 +73,17 @@ bool Blame::key_past_drop(const Nodes& best) {
     if (!meets(board_, code_of(lock), upstream_of(lock))) starved.add(lock);
   });
   const Nodes goals = best & board_.goals();
-  if (touched(ground - starved) & (goals - starved)) return false;
+  if (touched(ground - starved) & (goals - starved)) return std::nullopt;
 
   const u32 lock = first_bar(goals, best, starved);
   const Nodes upstream = upstream_of(lock);
   const u32 key = lacking(lock, upstream, best).first();
   const u32 drop = drop_on_the_way(level_.start().value(), key, ground, upstream);
   const bool downstream = chart_.ahead(board_.only(lock), chart_.every()).has(key);
-  say_.as(downstream ? "key-past-drop" : "key-on-sibling-branch")
-      << the(lock) << " needs " << the(key)
-      << (downstream ? ", but no way leads back from it, past "
-                     : ", which is on a sibling branch: no way leads to the lock from past ")
-      << The{drop} << ".";
-  return true;
+  return fault::KeyNotCarried{spot(lock), spot(key), drop, downstream};
 }
 
-bool Blame::keys_on_sibling_branches(const Nodes& best) {
+std::optional<Fault> Blame::keys_on_sibling_branches(const Nodes& best) {
   const Nodes ground = best - board_.goals();
   const Nodes keys = best & board_.keys();
   Nodes vital = chart_.none();
@@ -108,42 +100,40 @@ bool Blame::keys_on_sibling_branches(const Nodes& best) {
     if (!rivals) continue;
     const u32 drop = drop_on_the_way(level_.start().value(), vital.first(), ground,
                                      chart_.behind(board_.only(rivals.first()), ground));
-    say_.as("key-on-sibling-branch") << "a win needs both " << the(vital.first()) << " and "
-                                     << the(rivals.first())
-                                     << ", which are on sibling branches: " << The{drop}
-                                     << " parts them for good.";
-    return true;
+    return fault::RivalKeys{spot(vital.first()), spot(rivals.first()), drop};
   }
-  return false;
+  return std::nullopt;
 }
 
-bool Blame::bridge_needed_twice() {
-  if (!board_.collapsing()) return false;
+std::optional<Fault> Blame::bridge_needed_twice() {
+  if (!board_.collapsing()) return std::nullopt;
   Level firm = level_;
   std::ranges::replace(firm.codes, code::collapsing, code::floor);
   Chart chart(firm, validator_);
-  const Journal journal(chart, Quest::win, chart.budget());
-  if (!journal.to_win) return false;
+  const SearchTrace trace(chart, Quest::win, chart.budget());
+  if (!trace.to_win) return std::nullopt;
   Wave wave(firm);
   Walker walker(chart, wave, true);
-  walker.win(journal);
+  walker.win(trace);
+  const auto thing_at = [&](u32 place) { return level_.things_at(std::span(&place, 1)).front(); };
   std::map<u32, u32> crossings;
   std::vector<u32> reused;
-  for (const u32 tile : walker.way()) {
-    if (level_.codes[tile] == code::collapsing && ++crossings[tile] == 2) reused.push_back(tile);
+  for (const u32 place : walker.way()) {
+    if (level_.code(place) == code::collapsing && ++crossings[thing_at(place)] == 2)
+      reused.push_back(thing_at(place));
   }
+  if (reused.empty()) return std::nullopt;
 
   constexpr size_t most_tried = 8;
-  say_.as("crossed-twice");
-  for (const u32 tile : std::span(reused).first(std::min(reused.size(), most_tried))) {
+  for (const u32 thing : std::span(reused).first(std::min(reused.size(), most_tried))) {
     Level mended = level_;
-    mended.codes[tile] = code::floor;
-    if (Chart(mended, validator_).can_win() != true) continue;
-    say_ << "a win would have to cross " << The{tile} << " twice.";
-    return true;
+    for (const u32 spot : level_.find(Role::collapsing)) {
+      if (thing_at(level_.steps ? level_.steps->places.place_at(spot) : spot) == thing)
+        mended.codes[spot] = code::floor;
+    }
+    if (Chart(mended, validator_).can_win() == true) return fault::CrossedTwice{thing, true};
   }
-  say_ << "a win would have to cross collapsing tiles twice, such as the one at " << At{reused.at(0)} << ".";
-  return true;
+  return fault::CrossedTwice{reused.front(), false};
 }
 
 u32 Blame::keys_short(TileCode kind, u32 most, bool& exact) {
@@ -165,7 +155,7 @@ u32 Blame::keys_short(TileCode kind, u32 most, bool& exact) {
   return gifts;
 }
 
-bool Blame::small_keys_short() {
+std::optional<Fault> Blame::small_keys_short() {
   constexpr u64 most_counted = 1 << 16;
   std::map<TileCode, u32> costs;
   for (u32 i = 0; i < board_.lock_count; ++i) {
@@ -182,25 +172,18 @@ bool Blame::small_keys_short() {
     kind = key;
     gifts = short_by;
   }
-  if (gifts == 0) return false;
+  if (gifts == 0) return std::nullopt;
 
   Chart chart(level_, validator_, {.gift = kind, .gifts = gifts});
-  const Journal journal(chart, Quest::win, chart.budget());
+  const SearchTrace trace(chart, Quest::win, chart.budget());
   std::vector<u32> doors;
-  for (const Journal::Move& move : journal.to_win.value()) {
-    const u32 tile = chart.tile_of(move.to);
-    if (chart.board().locked().has(move.to) && level_.meaning(tile).spent &&
-        level_.meaning(tile).key == kind && std::ranges::count(doors, tile) == 0)
-      doors.push_back(tile);
+  for (const SearchTrace::Move& move : trace.to_win.value()) {
+    if (!chart.board().locked().has(move.to)) continue;
+    const FlatTile& lock = level_.meaning(chart.place_of(move.to));
+    if (lock.spent && lock.key == kind && std::ranges::count(doors, chart.spot_of(move.to)) == 0)
+      doors.push_back(chart.spot_of(move.to));
   }
-  const std::string count = gifts == 1 ? "one" : io::with_commas(gifts);
-  say_.as("small-key-short") << "the player is " << (exact || gifts == 1 ? "" : "at most ") << count << " "
-                             << io::in_quotes(say_.legend().tiles()[kind].kind)
-                             << (gifts == 1 ? " key" : " keys") << " short: with " << count
-                             << " more, a play would win";
-  if (!doors.empty()) say_ << ", opening the " << (doors.size() == 1 ? "lock " : "locks ") << AtEach{doors};
-  say_ << ".";
-  return true;
+  return fault::KeysShort{kind, gifts, exact, std::move(doors)};
 }
 
 }  // namespace softlock::detail

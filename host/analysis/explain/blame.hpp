@@ -2,37 +2,33 @@
 #pragma once
 
 #include "host/analysis/chart.hpp"
-#include "host/analysis/explain/words.hpp"
+#include "host/analysis/explain/fault.hpp"
 
 namespace softlock::detail {
 
-/// Each call says one cause.
 class Blame {
  public:
-  Blame(Chart& chart, Wave& wave, Validator& validator, Sentence& say)
-      : chart_(chart),
-        board_(chart.board()),
-        level_(chart.level()),
-        wave_(wave),
-        validator_(validator),
-        say_(say) {}
+  Blame(Chart& chart, Wave& wave, Validator& validator)
+      : chart_(chart), board_(chart.board()), level_(chart.level()), wave_(wave), validator_(validator) {}
 
-  void downstream();
-  void unwinnable();
-  void unreachable();
+  /// The chart must be of the level's routes.
+  Fault downstream();
+  Fault unwinnable();
+  Fault unreachable();
 
  private:
-  /// A lock, and a key that it lacks.
-  struct Link {
-    u32 lock;
-    u32 key;
-  };
+  /// A lock's node, and that of a key that it lacks.
+  using Link = fault::KeyCycle::Link;
 
   // In barriers.cpp: why even a player who loses nothing, and can enter just `best`, enters no target.
-  void barred(const Nodes& sought, const Nodes& best);
-  void no_route(const Nodes& targets, const std::vector<Link>& chain);
-  void missing_key(u32 lock);
-  void key_cycle(std::span<const Link> cycle);
+  fault::Barrier barred(const Nodes& sought, const Nodes& best);
+  fault::Barrier no_route(const Nodes& targets, const std::vector<Link>& chain);
+  [[nodiscard]] fault::Barrier missing_key(u32 lock) const;
+  [[nodiscard]] fault::Barrier key_cycle(std::span<const Link> cycle) const;
+
+  /// The tile that stops a player on the way to one of the `targets`, if there is a way when it is floor.
+  /// Gives `route` that target.
+  bool find_obstacle(const Nodes& targets, u32 traits, fault::NoRoute& route);
 
   /// The lock among `shut` that the way to a target over `ground` meets first, taking the way with fewest.
   [[nodiscard]] u32 first_bar(const Nodes& targets, const Nodes& ground, const Nodes& shut) const;
@@ -44,11 +40,11 @@ class Blame {
   [[nodiscard]] Nodes touched(const Nodes& ground) const;
 
   // In blame.cpp: why a player who could win but for drops, collapses and spending cannot.
-  bool key_past_drop(const Nodes& best);
-  bool keys_on_sibling_branches(const Nodes& best);
-  bool bridge_needed_twice();
-  bool small_keys_short();
-  void key_past_bridge(u32 lock, Nodes kept);
+  std::optional<Fault> key_past_drop(const Nodes& best);
+  std::optional<Fault> keys_on_sibling_branches(const Nodes& best);
+  std::optional<Fault> bridge_needed_twice();
+  std::optional<Fault> small_keys_short();
+  Fault key_past_bridge(u32 lock, Nodes kept);
 
   /// The fewest more keys of a spent kind with which a win is found, or 0 if `most` are too few. Clears
   /// `exact` if a search outruns the budget.
@@ -57,18 +53,17 @@ class Blame {
   /// The first lock that breaks `downstream`, which some lock must.
   [[nodiscard]] u32 downstream_lock() const;
 
-  /// The tile at which a shortest way over `ground`, from a tile to a key, leaves the nodes `upstream`.
-  u32 drop_on_the_way(u32 tile, u32 key, const Nodes& ground, const Nodes& upstream);
+  /// The spot at which a shortest way over `ground`, from a place to a key, leaves the nodes `upstream`.
+  u32 drop_on_the_way(u32 place, u32 key, const Nodes& ground, const Nodes& upstream);
 
-  [[nodiscard]] The the(u32 node) const { return {chart_.tile_of(node)}; }
-  [[nodiscard]] TileCode code_of(u32 node) const { return level_.codes[chart_.tile_of(node)]; }
+  [[nodiscard]] u32 spot(u32 node) const { return chart_.spot_of(node); }
+  [[nodiscard]] TileCode code_of(u32 node) const { return level_.codes[spot(node)]; }
 
   Chart& chart_;
   const Board<WideGraph>& board_;
   const Level& level_;
   Wave& wave_;
   Validator& validator_;
-  Sentence& say_;
 };
 
 }  // namespace softlock::detail

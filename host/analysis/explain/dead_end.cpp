@@ -1,18 +1,28 @@
 #include "host/analysis/explain/dead_end.hpp"
 
 #include "host/analysis/explain/walker.hpp"
-#include "host/io/formats/strings.hpp"
 
 namespace softlock::detail {
 namespace {
 
-/// The steps that can lose the game: onto an arrow, off a collapsing tile, or into a door that takes keys.
+/// Whether a step can be taken back. From a collapsing tile, the step back may begin a slide.
+bool leads_back(const Level& level, u32 from, u32 to) {
+  const bool collapsing = level.code(to) == code::collapsing;
+  bool found = false;
+  level.for_each_step(to, [&](u32 next, u32) {
+    found |= next == from || (collapsing && level.spot_of(next) == level.spot_of(from));
+  });
+  return found;
+}
+
+/// The steps that can lose the game: with no step back, off a collapsing tile, or into a door that takes
+/// keys.
 std::vector<size_t> risky_steps(const Level& level, const std::vector<u32>& way) {
   std::vector<size_t> steps;
   for (size_t i = 1; i < way.size(); ++i) {
     const bool pays = level.role(way[i]) == Role::door && level.meaning(way[i]).spent;
-    if (pays || is_one_way(level.codes[way[i]]) || level.codes[way[i - 1]] == code::collapsing)
-      steps.push_back(i);
+    const bool drops = level.steps ? !leads_back(level, way[i - 1], way[i]) : is_one_way(level.code(way[i]));
+    if (pays || drops || level.code(way[i - 1]) == code::collapsing) steps.push_back(i);
   }
   return steps;
 }
@@ -22,74 +32,77 @@ u32 key_walked_past(const Chart& chart, const Walker& walker, std::span<const si
   const Nodes wanted = access_with(chart.board(), walker.used_after(risks.back())).wanted;
   for (size_t i = risks.size(); i-- > 0;) {
     size_t before = risks[i] - 1;
-    while (chart.level().codes[walker.way()[before]] == code::collapsing) --before;
+    while (chart.level().code(walker.way()[before]) == code::collapsing) --before;
     if (const Nodes free = walker.home(walker.way()[before], walker.used_after(before)) & wanted)
-      return chart.tile_of(free.first());
+      return chart.spot_of(free.first());
   }
   return no_tile;
 }
 
-/// Says what the step does, and returns the kind of cause.
-const char* say_step(const Level& level, u32 from, u32 to, Sentence& say) {
-  if (level.role(to) == Role::door && level.meaning(to).spent) {
-    say << "which spends " << LockOf{to} << " on " << The{to};
-    if (level.codes[from] == code::collapsing) say << " as " << The{from} << " falls";
-    return "wasted-key";
-  }
-  if (level.codes[from] == code::collapsing) {
-    say << "to " << At{to} << ", as " << The{from} << " falls behind the player";
-    return "collapse";
-  }
-  say << "onto " << The{to};
-  return "drop";
-}
-
 }  // namespace
 
-std::string moves_along(const Level& level, u32 start, std::span<const u32> way) {
-  std::string moves;
-  for (const u32 tile : way) {
-    moves += tile + level.width == start ? 'N' : tile == start + level.width ? 'S' : tile > start ? 'E' : 'W';
-    start = tile;
+Play play_along(const Level& level, std::span<const u32> way) {
+  constexpr u32 along_link = stay + 1;
+  Play play{{}, {position_of(level, level.spot_of(way.front()))}};
+  u32 last = along_link;
+  for (size_t i = 1; i < way.size(); ++i) {
+    if (!level.is_passing(way[i - 1])) {
+      // With a wrap, two steps may lead to one tile. No play here steps onto a collapsing tile and straight
+      // back.
+      u32 chosen = along_link;
+      level.for_each_step(way[i - 1], [&](u32 next, u32 direction) {
+        if (next == way[i] && !level.is_point(next) && (chosen == along_link || chosen == (last ^ 2)))
+          chosen = direction;
+      });
+      play.moves += move_letters[last = chosen];
+      play.path.emplace_back();
+    }
+    play.path.back() = position_of(level, level.spot_of(way[i]));
   }
-  return moves;
+  return play;
 }
 
-DeadEnd trace_dead_end(Chart& chart, Wave& wave, const Journal& journal, bool thorough, Sentence& say) {
+fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrace& trace, bool thorough,
+                                      DeadEnd& dead_end) {
   const Level& level = chart.level();
   Walker walker(chart, wave, thorough);
-  walker.get_stuck(journal);
+  walker.get_stuck(trace);
   const std::vector<u32>& way = walker.way();
 
   // The start can win and the end cannot, and a lost game stays lost, so the turning point can be bisected.
   std::vector<size_t> risks = risky_steps(level, way);
-  DeadEnd dead_end;
+  bool exact = true;
   const auto fatal = std::partition_point(risks.begin(), risks.end() - 1, [&](size_t steps) {
     const std::optional<bool> can_win = chart.can_win(chart.node_of(way[steps]), walker.used_after(steps));
-    if (can_win != false) dead_end.exact = can_win.has_value();
+    if (can_win != false) exact = can_win.has_value();
     return can_win != false;
   });
   risks.erase(fatal + 1, risks.end());
   const size_t steps = risks.back();
-  dead_end.moves = moves_along(level, way[0], std::span(way).subspan(1, steps));
+  Play play = play_along(level, std::span(way).first(steps + 1));
+  dead_end.moves = std::move(play.moves);
+  dead_end.path = std::move(play.path);
 
   const Nodes used = walker.used_after(steps);
-  const Tour tour = chart.tour(chart.node_of(way[steps]), used, chart.board().doors(), chart.budget());
+  const Tour tour =
+      chart.tour(chart.node_of(way[steps]), used, chart.gates() - chart.board().goals(), chart.budget());
   chart.flood(wave, way[steps], used, tour.possibly);
   for (u32 tile = 0; tile < level.area(); ++tile) {
-    if (wave.entered(tile)) dead_end.trapped.push_back({tile / level.width, tile % level.width});
+    if (wave.entered(tile)) dead_end.trapped.push_back(position_of(level, tile));
   }
+  dead_end.exact = exact && tour.decided;
 
-  const u32 key = thorough ? no_tile : key_walked_past(chart, walker, risks);
-  if (key != no_tile) say << "a player can walk past " << The{key} << ". ";
-  say << "the point of no return is " << (key != no_tile ? "then " : "")
-      << (dead_end.exact ? "step " : "no later than step ") << steps << ", ";
-  const char* kind = say_step(level, way[steps - 1], way[steps], say);
-  dead_end.exact = dead_end.exact && tour.decided;
-  say.as(thorough ? kind : "key-left-behind")
-      << ": it leaves " << (tour.decided ? "" : "at most ") << io::counted(dead_end.trapped.size(), "tile")
-      << " to walk on and no way to win.";
-  return dead_end;
+  const bool pays =
+      level.role(way[steps]) == Role::door && (used - walker.used_after(steps - 1)) & chart.board().doors();
+  return {.step = dead_end.moves.size(),
+          .step_is_exact = exact,
+          .from = level.spot_of(way[steps - 1]),
+          .to = level.spot_of(way[steps]),
+          .pays = pays,
+          .trapped = wave.entered_count(),
+          .trapped_is_exact = tour.decided,
+          .thorough = thorough,
+          .key_left = thorough ? no_tile : key_walked_past(chart, walker, risks)};
 }
 
 }  // namespace softlock::detail

@@ -1,14 +1,26 @@
+// Plays as users read them, and the step at which one is lost.
 #pragma once
 
-#include "host/analysis/explain/journal.hpp"
-#include "host/analysis/explain/words.hpp"
+#include "host/analysis/explain/fault.hpp"
+#include "host/analysis/explain/search_trace.hpp"
+#include "softlock/explain.hpp"
 
 namespace softlock::detail {
 
-/// The letters for the steps between neighbouring tiles.
-std::string moves_along(const Level& level, u32 start, std::span<const u32> way);
+inline Place position_of(const Level& level, u32 spot) {
+  return spot < level.area() ? Place{spot / level.grid.width, spot % level.grid.width} : Place{0, spot};
+}
 
-/// Walks a journal's play into its trap, finds the point of no return, and says the cause.
-DeadEnd trace_dead_end(Chart& chart, Wave& wave, const Journal& journal, bool thorough, Sentence& say);
+struct Play {
+  std::string moves;
+  std::vector<Place> path;
+};
+
+/// The way begins with the start.
+Play play_along(const Level& level, std::span<const u32> way);
+
+/// The trace must have come to a trap.
+fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrace& trace, bool thorough,
+                                      DeadEnd& dead_end);
 
 }  // namespace softlock::detail

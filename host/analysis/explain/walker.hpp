@@ -1,7 +1,7 @@
-// Walks out, tile by tile, the choices that the judge's search made on the zone graph.
+// Walks out, step by step, the choices that the judge's search made on the zone graph.
 #pragma once
 
-#include "host/analysis/explain/journal.hpp"
+#include "host/analysis/explain/search_trace.hpp"
 
 namespace softlock::detail {
 
@@ -11,18 +11,18 @@ class Walker {
   /// chart that is cut at keys, takes a key that matters only when told to.
   Walker(Chart& chart, Wave& wave, bool thorough);
 
-  /// Each walks from the start, and may be called once. The journal must have such a play.
-  void win(const Journal& journal);
-  void get_stuck(const Journal& journal);
+  /// Each walks from the start, and may be called once. The trace must have such a play.
+  void win(const SearchTrace& trace);
+  void get_stuck(const SearchTrace& trace);
 
-  /// The start, and the tile after each step.
+  /// The start, and the place after each step.
   [[nodiscard]] const std::vector<u32>& way() const { return way_; }
 
   /// The keys collected, doors paid for and collapsing tiles entered in the first `steps` steps.
   [[nodiscard]] Nodes used_after(size_t steps) const;
 
-  /// The nodes that a player on a tile can walk to and back from at no cost.
-  [[nodiscard]] Nodes home(u32 tile, const Nodes& used) const;
+  /// The nodes that a player at a place can walk to and back from at no cost.
+  [[nodiscard]] Nodes home(u32 place, const Nodes& used) const;
 
  private:
   [[nodiscard]] u32 here() const { return way_.back(); }
@@ -31,16 +31,18 @@ class Walker {
   /// The ground on which no key that matters becomes free or gets picked up.
   [[nodiscard]] Nodes quiet_ground() const;
 
-  /// A shortest way over `ground` to a feature for which `is_target(tile)` holds, or none.
+  /// A shortest way over `ground` to a place for which `is_target(place)` holds, or none.
   template <class IsTarget>
   std::vector<u32> find_way(const Nodes& ground, IsTarget is_target);
 
-  void make(const Journal::Move& move);
+  void make(const SearchTrace::Move& move);
   void go_to(const Nodes& targets, const Nodes& ground);
   void cross(u32 bridge, u32 to);
+  void step_on_for_good(u32 bridge);
   void follow(const std::vector<u32>& way);
   void fetch_keys();
-  void step(u32 tile);
+  void step(u32 place);
+  void use(u32 place, Nodes& used) const;
 
   Chart& chart_;
   const Board<WideGraph>& board_;

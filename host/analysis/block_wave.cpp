@@ -1,4 +1,4 @@
-#include "host/analysis/wave.hpp"
+#include "host/analysis/block_wave.hpp"
 
 #include <bit>
 
@@ -8,24 +8,18 @@ namespace {
 constexpr u64 west_column = 0x0101010101010101;
 constexpr u64 east_column = west_column << 7;
 
-/// Bit `i` says whether byte `i` is not zero.
-u64 nonzero_bytes(u64 bytes) {
-  const u64 tops = (((bytes & ~east_column) + ~east_column) | bytes) & east_column;
-  return (tops >> 7) * 0x0102040810204080 >> 56;
-}
-
 }  // namespace
 
-Wave::Wave(const Level& level)
+BlockWave::BlockWave(const Level& level)
     : level_(level),
-      stride_(static_cast<u32>(ceil_div(level.width, 8)) + 1),
-      blocks_((ceil_div(level.height, 8) + 2) * stride_),
+      stride_(static_cast<u32>(ceil_div(level.grid.width, 8)) + 1),
+      blocks_((ceil_div(level.grid.height, 8) + 2) * stride_),
       active_(blocks_.size() + 1) {
-  for (u32 row = 0; row < level.height; ++row) {
-    for (u32 column = 0; column < level.width; column += 8) {
-      const u32 tile = row * level.width + column;
+  for (u32 row = 0; row < level.grid.height; ++row) {
+    for (u32 column = 0; column < level.grid.width; column += 8) {
+      const u32 tile = row * level.grid.width + column;
       u64 codes = 0;
-      std::memcpy(&codes, &level.codes[tile], std::min(8U, level.width - column));
+      std::memcpy(&codes, &level.codes[tile], std::min(8U, level.grid.width - column));
       Block& block = blocks_[locate(row, column).block];
       if (row % 8 == 0) block.first_tile = tile;
       const u64 walkable = nonzero_bytes(codes) << row % 8 * 8;
@@ -47,7 +41,7 @@ Wave::Wave(const Level& level)
   }
 }
 
-void Wave::begin(std::span<const u32> seeds) {
+void BlockWave::begin(std::span<const u32> seeds) {
   for (const u32 index : touched_) blocks_[index].seen = blocks_[index].refused = 0;
   touched_.clear();
   trail_.clear();
@@ -61,7 +55,7 @@ void Wave::begin(std::span<const u32> seeds) {
 }
 
 template <bool Backward>
-std::span<const u32> Wave::advance() {
+std::span<const u32> BlockWave::advance() {
   // To go back along a step is to leave as it enters, and to enter as it leaves.
   const auto leaving = [&](const Block& block, u32 way) {
     return Backward ? block.enter[way ^ 2] : block.leave[way];
@@ -98,17 +92,17 @@ std::span<const u32> Wave::advance() {
   return {active_.data(), active};
 }
 
-template std::span<const u32> Wave::advance<false>();
-template std::span<const u32> Wave::advance<true>();
+template std::span<const u32> BlockWave::advance<false>();
+template std::span<const u32> BlockWave::advance<true>();
 
-std::vector<u32> Wave::way_to(u32 tile) const {
+std::vector<u32> BlockWave::way_to(u32 tile) const {
   std::vector<u32> way(layers_.size() - 1);
   u32 side = 0;
   for (size_t steps = way.size(); steps-- > 0;) {
     way[steps] = tile;
     const auto layer = std::span(trail_).subspan(layers_[steps], layers_[steps + 1] - layers_[steps]);
     for (;; side = (side + 1) % 4) {  // Straight on is tried first, which keeps turns few.
-      const u32 from = level_.neighbour(tile, side);
+      const u32 from = level_.grid.neighbour(tile, side);
       if (from == no_tile) continue;
       const Front place = locate(from);
       const Front here = locate(tile);
@@ -125,12 +119,12 @@ std::vector<u32> Wave::way_to(u32 tile) const {
   return way;
 }
 
-bool Wave::entered(u32 tile) const {
+bool BlockWave::entered(u32 tile) const {
   const Front place = locate(tile);
   return (blocks_[place.block].seen & ~blocks_[place.block].refused & place.tiles) != 0;
 }
 
-u32 Wave::entered_count() const {
+u32 BlockWave::entered_count() const {
   u32 count = 0;
   for (const u32 index : touched_) count += std::popcount(blocks_[index].seen & ~blocks_[index].refused);
   return count;

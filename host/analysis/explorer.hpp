@@ -7,10 +7,10 @@
 
 namespace softlock::detail {
 
-class Survey {
+class Explorer {
  public:
   /// The level must be valid.
-  Survey(Validator& validator, Level level);
+  Explorer(Validator& validator, Level level);
 
   [[nodiscard]] const Level& level() const { return level_; }
   [[nodiscard]] std::optional<u32> start() const { return start_; }
@@ -24,7 +24,8 @@ class Survey {
   /// Finds the shortest win, if it has fewer than `limit` steps.
   Shortest shortest_win(u32 limit = ~u32{0});
 
-  /// Fills in `steps`, `progress` and `undecided`, and returns the shortest win.
+  /// Fills in `steps`, `progress` and `undecided`, and returns the shortest win. Unless the level is a
+  /// plain walk, it counts `regions` and `zones` too.
   std::vector<u32> measure(Metrics& metrics);
 
  private:
@@ -35,7 +36,7 @@ class Survey {
   Level level_;
   Wave wave_;
   std::optional<u32> start_;
-  bool has_locks_;
+  bool has_gates_;
   std::optional<Chart> chart_;
   std::optional<Tour> tour_;
 };

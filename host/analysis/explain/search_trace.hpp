@@ -7,7 +7,7 @@
 
 namespace softlock::detail {
 
-struct Journal {
+struct SearchTrace {
   using Move = Frontier<WideGraph>::Move;
 
   std::optional<std::vector<Move>> to_win;
@@ -17,7 +17,7 @@ struct Journal {
   std::vector<u32> stranded;
 
   /// Runs the judge's searches from the start.
-  Journal(Chart& chart, Quest quest, u32 budget) {
+  SearchTrace(Chart& chart, Quest quest, u32 budget) {
     chart.with_storage([&](Arena arena) {
       stranded.clear();
       to_win = to_trap = std::nullopt;
@@ -26,28 +26,28 @@ struct Journal {
   }
 
   /// For what the verdict shows to exist. A small budget may need raising, as the lanes do not use it.
-  static Journal until_found(Chart& chart, Quest quest) {
+  static SearchTrace until_found(Chart& chart, Quest quest) {
     for (u64 budget = chart.budget();; budget *= 4) {
-      Journal journal(chart, quest, static_cast<u32>(std::min<u64>(budget, UINT32_MAX)));
-      if (quest == Quest::win ? journal.to_win : journal.to_trap) return journal;
+      SearchTrace trace(chart, quest, static_cast<u32>(std::min<u64>(budget, UINT32_MAX)));
+      if (quest == Quest::win ? trace.to_win : trace.to_trap) return trace;
       if (budget >= UINT32_MAX) throw std::logic_error("no search finds what the verdict did");
     }
   }
 
  private:
   struct Log {
-    Journal* journal;
+    SearchTrace* trace;
 
-    void begin() const { journal->states_.clear(); }
+    void begin() const { trace->states_.clear(); }
 
     void strand(const Nodes& nodes) const {
-      nodes.for_each([&](u32 node) { journal->stranded.push_back(node); });
+      nodes.for_each([&](u32 node) { trace->stranded.push_back(node); });
     }
 
     void expanded(Move move, u32 states, bool won, bool stuck) const {
-      if (won && !journal->to_win) journal->to_win = journal->moves_to(move);
-      if (stuck && !journal->to_trap) journal->to_trap = journal->moves_to(move);
-      journal->states_.resize(states, move);
+      if (won && !trace->to_win) trace->to_win = trace->moves_to(move);
+      if (stuck && !trace->to_trap) trace->to_trap = trace->moves_to(move);
+      trace->states_.resize(states, move);
     }
   };
 

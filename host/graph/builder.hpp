@@ -1,0 +1,203 @@
+// Builds a board, from a level's sites or from any list of nodes and steps.
+#pragma once
+
+#include "host/graph/board.hpp"
+#include "host/graph/node_list.hpp"
+#include "host/graph/nodes.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+
+/// Check the arena before using the board.
+template <class Graph>
+class Builder {
+  using Node = typename Graph::Node;
+
+ public:
+  SOFTLOCK_INLINE Builder(Board<Graph>& board, const FlatLegend& legend, Arena& arena)
+      : board_(board), graph_(board.graph), legend_(legend), arena_(arena) {}
+
+  /// If `Numbered`, `node` is from number_gates(). If not, no gates may touch or be links, and `count` is
+  /// only a bound.
+  template <bool Numbered, class Side>
+  SOFTLOCK_PART static void from_sites(Board<Graph>& board, const FlatLegend& legend, Arena& arena,
+                                       const Sites<Side>& sites, const u32* node, u32 count) {
+    SOFTLOCK_REJOIN;
+    Builder(board, legend, arena).template add_sites<Numbered>(sites, node, count);
+  }
+
+  SOFTLOCK_HD void add(const NodeList& list) {
+    if (!begin(list.node_count, list.step_count, list.sides, list.area, true)) return;
+    Arena lent = arena_;
+    u32* const stamps = lent.take<u32>(list.node_count);
+    if (lent.ran_out()) {
+      arena_ = lent;
+      return;
+    }
+    for (u32 node = 1; node < list.node_count; ++node) {
+      classify(node, list.nodes[node].code);
+      stamps[node] = 0;
+      for (u32 side = 0; side < 2 * list.sides && is_collapsing(node); ++side) board_.from(node)[side] = 0;
+    }
+    for (u32 node = 1; node < list.node_count; ++node) relate(node, list);
+    for (const NodeList::Step* step = list.steps; step != list.steps + list.step_count; ++step) {
+      graph_.link(step->from, step->to, true, false);
+      if (is_collapsing(step->from)) board_.to(step->from)[step->direction] = static_cast<Node>(step->to);
+      if (is_collapsing(step->to)) board_.from(step->to)[step->direction ^ 2] = static_cast<Node>(step->from);
+    }
+    finish();
+    for (u32 node = 1; node < list.node_count; ++node) find_landing(node, stamps);
+    board_.collapsing().for_each([&](u32 node) {
+      for (u32 side = 0; side < list.sides; ++side)
+        board_.entangled |= board_.from(node)[side] != 0 && board_.from(node)[side] != board_.to(node)[side];
+    });
+  }
+
+ private:
+  SOFTLOCK_INLINE bool begin(u32 nodes, size_t links, u32 sides, u32 area, bool with_notes) {
+    board_.meanings = legend_.tiles;
+    board_.terms = legend_.terms;
+    board_.node_count = nodes;
+    board_.sides = sides;
+    board_.area = area;
+    board_.directed = board_.weighted = board_.entangled = board_.has_twins = board_.has_rows = false;
+    board_.bridge_sides = arena_.template take<Node>(size_t{2} * sides * nodes);
+    board_.locks = arena_.template take<u16>(legend_.tile_count - legend_.first_door + 1);
+    board_.notes = with_notes ? arena_.template take<NodeNote<Node>>(nodes) : nullptr;
+    graph_.reset(arena_, nodes, links, group_count + legend_.tile_count);
+    return !arena_.ran_out();
+  }
+
+  SOFTLOCK_INLINE void classify(u32 node, TileCode code) {
+    const FlatTile& meaning = legend_.tiles[code];
+    graph_.add_to_group(static_cast<u32>(meaning.group), node);
+    graph_.add_to_group(group_count + meaning.like, node);
+    if (!SOFTLOCK_RARELY(board_.notes != nullptr)) return;
+    const u32 amount = meaning.role == Role::key ? meaning.count : 1;
+    board_.notes[node] = {amount, static_cast<Node>(node), 0, code};
+    board_.weighted |= amount != 1;
+    board_.entangled |= meaning.master;
+  }
+
+  SOFTLOCK_INLINE void finish() {
+    graph_.finish(board_.node_count);
+    board_.start = board_.starts() ? board_.starts().first() : 0;
+    u32 count = 0;
+    for (u32 code = legend_.first_door, end = legend_.tile_count; code < end; ++code) {
+      board_.locks[count] = static_cast<u16>(code);
+      count += board_.tiles(code) ? 1 : 0;
+    }
+    board_.lock_count = count;
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE bool is_collapsing(u32 node) const {
+    return board_.notes[node].code == code::collapsing;
+  }
+
+  /// Of a ring of twins, only the last counts.
+  SOFTLOCK_INLINE void relate(u32 node, const NodeList& list) {
+    NodeNote<Node>& note = board_.notes[node];
+    note.twin = static_cast<Node>(list.nodes[node].twin);
+    note.onward = static_cast<Node>(list.nodes[node].onward);
+    board_.has_rows |= note.onward != 0;
+    board_.entangled |= note.onward != 0;
+    if (note.twin == node) return;
+    const FlatTile& meaning = legend_.tiles[note.code];
+    graph_.add_to_group(static_cast<u32>(NodeGroup::twin), node);
+    if (note.twin > node) note.amount = 0;
+    board_.has_twins = board_.weighted = true;
+    board_.entangled |= meaning.spent || meaning.role == Role::key || meaning.role == Role::collapsing;
+  }
+
+  /// A node is a landing if a step leads to it from a node that it has no step to.
+  SOFTLOCK_INLINE void find_landing(u32 node, u32* stamps) {
+    bool landing = false;
+    graph_.for_each_next(node, forward, [&](u32 next) { stamps[next] = node; });
+    graph_.for_each_next(node, backward, [&](u32 previous) { landing |= stamps[previous] != node; });
+    if (landing) graph_.add_to_group(static_cast<u32>(NodeGroup::landing), node);
+    board_.directed |= landing;
+  }
+
+  template <bool Numbered, class Side>
+  SOFTLOCK_INLINE void add_sites(const Sites<Side> sites, const u32* node, u32 count) {
+    const bool has_links = Numbered && (legend_.census & census_link) != 0;
+    if (!begin(count, size_t{has_links ? 5U : 4U} * sites.gate_count, 4, sites.area,
+               (legend_.census & census_no_lanes) != 0))
+      return;
+    Numbering numbering(sites);
+    bool one_way = false;
+    for (u32 i = 0; i < sites.gate_count; ++i) {
+      const Gate<Side>& gate = sites.gates[i];
+      const u32 self = Numbered ? node[i] : numbering.next<false>(gate);
+      const bool arrow = is_one_way(gate.code);
+      // Steps between a one-way tile and another gate are added for that gate, or vanish when the two are
+      // joined.
+      const bool touches = Numbered && (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0;
+      if (SOFTLOCK_RARELY(touches & !arrow)) {
+        one_way |= link_by_sides(sites, node, gate, self);
+      } else if (SOFTLOCK_RARELY(gate.code == code::collapsing)) {
+        if (self == 0) continue;
+        graph_.add_hub(self, gate.side, true);
+        for (u32 side = 0; side < 4; ++side)
+          board_.from(self)[side] = board_.to(self)[side] = static_cast<Node>(gate.side[side]);
+      } else {
+        Side zones[4];
+        for (u32 side = 0; side < 4; ++side)
+          zones[side] = Numbered ? greater<Side>(gate.side[side], 0) : gate.side[side];
+        const bool no_way_back = arrow || (has_links && is_teleport(gate.code));
+        one_way |= graph_.add_hub(self, zones, !no_way_back) & no_way_back;
+      }
+      classify(self, gate.code);
+    }
+    if (SOFTLOCK_RARELY(has_links)) one_way |= link_teleports();
+    board_.directed = one_way;
+    finish();
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE bool is_teleport(TileCode code) const {
+    return legend_.tiles[code].role == Role::teleport;
+  }
+
+  /// Returns whether it added a step that cannot be taken back.
+  template <class Side>
+  SOFTLOCK_INLINE bool link_by_sides(const Sites<Side>& sites, const u32* node, const Gate<Side>& gate,
+                                     u32 self) {
+    bool one_way = false;
+    for (u32 direction = 0; direction < 4; ++direction) {
+      const Side side = gate.side[direction];
+      const u32 index = pick<u32>(side < 0, ~side, 0);
+      const u32 other = pick<u32>(side < 0, node[index], side);
+      const auto beyond = pick<TileCode>(side < 0, sites.gates[index].code, code::floor);
+      const bool out = can_step(gate.code, beyond, direction) & !is_teleport(gate.code);
+      const bool in = can_step(beyond, gate.code, direction ^ 2) & !is_teleport(beyond);
+      graph_.link(self, other, out, in);
+      one_way |= (out != in) & (other != self) & (other != 0);
+      board_.from(self)[direction] = static_cast<Node>(pick<u32>(in, other, 0));
+      board_.to(self)[direction] = static_cast<Node>(pick<u32>(out, other, 0));
+    }
+    return one_way;
+  }
+
+  /// The teleports of one name are one node. Returns whether it added a step.
+  SOFTLOCK_INLINE bool link_teleports() {
+    bool any = false;
+    for (u32 code = legend_.first_extra; code < legend_.first_door; ++code) {
+      if (!is_teleport(static_cast<TileCode>(code)) || legend_.tiles[code].key == 0 || !board_.tiles(code))
+        continue;
+      const u32 teleport = board_.tiles(code).first();
+      board_.tiles(legend_.tiles[code].key).for_each([&](u32 arrival) {
+        graph_.link(teleport, arrival, true, false);
+        any = true;
+      });
+    }
+    return any;
+  }
+
+  Board<Graph>& board_;
+  Graph& graph_;
+  const FlatLegend legend_;
+  Arena& arena_;
+};
+
+}  // namespace SOFTLOCK_ISA
+}  // namespace softlock::detail

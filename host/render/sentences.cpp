@@ -1,0 +1,281 @@
+#include "host/render/sentences.hpp"
+
+#include "host/analysis/explain/dead_end.hpp"
+#include "host/io/formats/grid.hpp"
+#include "host/render/words.hpp"
+
+namespace softlock::detail {
+namespace {
+
+/// "the door at row 3, column 5".
+struct The {
+  u32 spot;
+};
+
+/// "row 3, column 5".
+struct At {
+  u32 spot;
+};
+
+/// The first few, and how many more there are.
+struct AtEach {
+  const std::vector<u32>& spots;
+};
+
+/// What a tile's lock asks for.
+struct LockOf {
+  u32 spot;
+};
+
+/// Builds a cause, noting each tile that it names.
+class Sentence {
+ public:
+  Sentence(const Level& level, const Legend& legend, const Caption& caption)
+      : level_(level), legend_(legend), caption_(caption) {}
+
+  Cause cause;
+
+  Sentence& operator<<(std::string_view text) {
+    std::string& sentence = cause.sentence;
+    const size_t first = sentence.size();
+    const bool opening = first == 0 || sentence.ends_with(". ");
+    sentence += text;
+    if (opening && sentence[first] >= 'a' && sentence[first] <= 'z') sentence[first] += 'A' - 'a';
+    return *this;
+  }
+
+  Sentence& operator<<(size_t number) { return *this << io::with_commas(number); }
+  Sentence& operator<<(The thing) {
+    return *this << "the " << noun(tile(thing.spot)) << " at " << At{thing.spot};
+  }
+  Sentence& operator<<(LockOf lock) { return *this << describe(tile(lock.spot).lock); }
+
+  Sentence& operator<<(At place) {
+    return *this << describe(cause.places.emplace_back(position_of(level_, place.spot)), caption_);
+  }
+
+  Sentence& operator<<(AtEach places) {
+    const size_t count = places.spots.size();
+    const size_t shown = count <= 4 ? count : 3;
+    for (size_t i = 0; i < shown; ++i)
+      *this << (i == 0 ? "at " : i + 1 == count ? " and at " : ", at ") << At{places.spots[i]};
+    return shown == count ? *this : *this << " and at " << count - shown << " more places";
+  }
+
+  /// Sets the kind of the cause.
+  Sentence& as(const char* kind) {
+    cause.kind = kind;
+    return *this;
+  }
+
+  [[nodiscard]] const Level& level() const { return level_; }
+  [[nodiscard]] const Tile& tile(u32 spot) const { return legend_.tiles()[level_.codes[spot]]; }
+  [[nodiscard]] std::string kind_name(TileCode kind) const {
+    return io::in_quotes(legend_.tiles()[kind].kind);
+  }
+
+ private:
+  const Level& level_;
+  const Legend& legend_;
+  const Caption& caption_;
+};
+
+void tell(Sentence& say, const fault::WrongStarts& fault) {
+  if (fault.starts.empty()) {
+    say.as("no-start") << "the level has no start.";
+  } else {
+    say.as("many-starts") << "the level has " << fault.starts.size() << " starts: " << AtEach{fault.starts}
+                          << ".";
+  }
+}
+
+void tell(Sentence& say, fault::NoGoal /*fault*/) { say.as("no-goal") << "the level has no goal."; }
+
+void tell(Sentence& say, const fault::SeparateRegions& fault) {
+  say.as("separate-regions") << "walls part the level into " << fault.count << " regions. Apart from "
+                             << (fault.beside_start ? "the start's" : "the largest")
+                             << (fault.others.size() == 1 ? ", there is one " : ", they are ")
+                             << AtEach{fault.others} << ".";
+}
+
+void tell(Sentence& say, const fault::KeyMissing& fault) {
+  say.as("key-missing") << The{fault.lock} << " needs " << LockOf{fault.lock} << ", but the level has ";
+  for (const fault::KeyMissing::Supply& supply : fault.too_few) {
+    if (&supply != fault.too_few.data()) say << " and ";
+    supply.count == 0 ? say << "no" : say << "only " << supply.count;
+    say << " " << say.kind_name(supply.kind) << (supply.count > 1 ? " keys" : " key");
+  }
+  say << ".";
+}
+
+void tell(Sentence& say, const fault::KeyCycle& fault) {
+  const std::span cycle(fault.links);
+  if (cycle.size() == 1) {
+    say.as("key-behind-own-door") << The{cycle[0].key} << " lies behind " << The{cycle[0].lock}
+                                  << ", which needs it.";
+    return;
+  }
+  constexpr size_t most_told = 3;
+  say.as("key-cycle") << "the locks form a cycle: ";
+  for (const fault::KeyCycle::Link& link : cycle.first(std::min(cycle.size(), most_told))) {
+    say << The{link.lock} << (&link == cycle.data() ? " needs " : ", which needs ") << The{link.key}
+        << ", which lies behind ";
+  }
+  if (cycle.size() > most_told)
+    say << "the next of " << cycle.size() << " doors, and the last one's key behind ";
+  say << "the first door.";
+}
+
+void tell(Sentence& say, const fault::NoRoute& fault) {
+  const auto name = [&](const char* kind) -> Sentence& {
+    if (fault.lock == no_tile) return say.as(kind) << The{fault.target};
+    return say.as("key-cut-off") << The{fault.lock} << " needs " << The{fault.target} << ", which";
+  };
+  const The obstacle = {fault.obstacle};
+  switch (say.tile(fault.obstacle).role) {
+    case Role::start: name("walled-off") << " is walled off from " << obstacle << "."; break;
+    case Role::goal: name("beyond-goal") << " lies beyond " << obstacle << ", where every play ends."; break;
+    case Role::ice:
+      name("slides-past") << " is out of reach: no slide over " << obstacle << " ends where it leads on.";
+      break;
+    case Role::raised:
+    case Role::lowered:
+      name("blocked") << " is out of reach: " << obstacle << " is up whenever the player comes to it.";
+      break;
+    case Role::teleport:
+      name("teleported") << " is out of reach: nobody can walk past " << obstacle << ".";
+      break;
+    default: name("wrong-way") << " has no route to it: " << obstacle << " points the wrong way.";
+  }
+}
+
+void tell(Sentence& say, const fault::NoOrder& fault) {
+  say.as("no-order") << "every key that " << The{fault.target}
+                     << " and the doors before it need can be reached, but no one play brings them all "
+                        "where they are needed.";
+}
+
+void tell(Sentence& say, const fault::Barrier& barrier) {
+  std::visit([&](const auto& fault) { tell(say, fault); }, barrier);
+}
+
+void tell(Sentence& say, const fault::KeyDownstream& fault) {
+  say.as(fault.collapses ? "key-past-collapse" : "key-past-drop")
+      << The{fault.key} << " lies downstream of " << The{fault.lock} << ", which needs it: "
+      << (fault.collapses ? "the ways there and back both cross " : "no route leads back from past ")
+      << The{fault.trap} << ".";
+}
+
+void tell(Sentence& say, const fault::KeyNotCarried& fault) {
+  say.as(fault.past_the_lock ? "key-past-drop" : "key-on-sibling-branch")
+      << The{fault.lock} << " needs " << The{fault.key}
+      << (fault.past_the_lock ? ", but no way leads back from it, past "
+                              : ", which is on a sibling branch: no way leads to the lock from past ")
+      << The{fault.drop} << ".";
+}
+
+void tell(Sentence& say, const fault::RivalKeys& fault) {
+  say.as("key-on-sibling-branch") << "a win needs both " << The{fault.key} << " and " << The{fault.rival}
+                                  << ", which are on sibling branches: " << The{fault.drop}
+                                  << " parts them for good.";
+}
+
+void tell(Sentence& say, const fault::CrossedTwice& fault) {
+  say.as("crossed-twice") << "a win would have to cross ";
+  if (fault.alone) {
+    say << The{fault.tile} << " twice.";
+  } else {
+    say << "collapsing tiles twice, such as the one at " << At{fault.tile} << ".";
+  }
+}
+
+void tell(Sentence& say, const fault::KeysShort& fault) {
+  const std::string count = fault.count == 1 ? "one" : io::with_commas(fault.count);
+  say.as("small-key-short") << "the player is " << (fault.exact || fault.count == 1 ? "" : "at most ")
+                            << count << " " << say.kind_name(fault.kind)
+                            << (fault.count == 1 ? " key" : " keys") << " short: with " << count
+                            << " more, a play would win";
+  if (!fault.locks.empty())
+    say << ", opening the " << (fault.locks.size() == 1 ? "lock " : "locks ") << AtEach{fault.locks};
+  say << ".";
+}
+
+void tell(Sentence& say, const fault::Unentered& fault) {
+  say << "no play enters " << The{fault.thing};
+  if (fault.others != 0) {
+    say << ", nor " << fault.others
+        << (fault.others == 1 ? " other key, door or goal" : " other keys, doors or goals");
+  }
+  say << ". ";
+  if (fault.barrier) return tell(say, *fault.barrier);
+  say.as("never-entered") << "the way there needs keys that cannot be brought along"
+                          << (fault.has_collapsing ? ", or a collapsing tile twice." : ".");
+}
+
+void tell(Sentence& say, const fault::PointOfNoReturn& fault) {
+  if (fault.key_left != no_tile) say << "a player can walk past " << The{fault.key_left} << ". ";
+  say << "the point of no return is " << (fault.key_left != no_tile ? "then " : "")
+      << (fault.step_is_exact ? "step " : "no later than step ") << fault.step << ", ";
+  const bool falls = say.tile(fault.from).role == Role::collapsing;
+  if (fault.pays) {
+    say.as("wasted-key") << "which spends " << LockOf{fault.to} << " on " << The{fault.to};
+    if (falls) say << " as " << The{fault.from} << " falls";
+  } else if (falls) {
+    say.as("collapse") << "to " << At{fault.to} << ", as " << The{fault.from} << " falls behind the player";
+  } else {
+    say.as("drop") << "onto " << The{fault.to};
+  }
+  if (!fault.thorough) say.as("key-left-behind");
+  say << ": it leaves " << (fault.trapped_is_exact ? "" : "at most ") << io::counted(fault.trapped, "tile")
+      << " to walk on and no way to win.";
+}
+
+std::string tiles_named(const HouseRule& rule) {
+  std::vector<std::string> names;
+  for (const char32_t tile : rule.tiles) names.push_back(io::describe_character(tile));
+  for (const std::int64_t id : rule.ids) names.push_back("id " + std::to_string(id));
+  for (const std::string& name : rule.names) names.push_back(io::in_quotes(name));
+  return io::join(names, " or ");
+}
+
+std::string count_wanted(const HouseRule& rule) {
+  const std::string least = io::with_commas(rule.least_count);
+  const std::string most = io::with_commas(rule.most_count);
+  if (rule.least_count == rule.most_count) return "exactly " + least;
+  if (rule.most_count == UINT32_MAX) return "at least " + least;
+  return rule.least_count == 0 ? "at most " + most : least + " to " + most;
+}
+
+void tell(Sentence& say, const fault::HouseRuleBroken& fault) {
+  const HouseRule& rule = *fault.rule;
+  const std::vector<u32>& tiles = fault.ruling.tiles;
+  if (fault.ruling.fault == Ruling::count) {
+    say.as("wrong-count") << "the level needs " << count_wanted(rule) << " of " << tiles_named(rule)
+                          << ", and has ";
+    tiles.empty() ? say << "none." : say << tiles.size() << ": " << AtEach{tiles} << ".";
+  } else if (fault.ruling.fault == Ruling::spacing) {
+    const auto gap = [](u32 a, u32 b) { return std::max(a, b) - std::min(a, b); };
+    const Place ends[2] = {position_of(say.level(), tiles[0]), position_of(say.level(), tiles[1])};
+    say.as("too-close") << "the tiles " << AtEach{tiles} << " are "
+                        << gap(ends[0].row, ends[1].row) + gap(ends[0].column, ends[1].column)
+                        << " apart, and those of " << tiles_named(rule) << " must be at least "
+                        << rule.least_spacing << ".";
+  } else if (fault.ruling.fault == Ruling::unreachable) {
+    say.as("tile-unreachable") << "no play enters " << tiles_named(rule) << " " << AtEach{tiles} << ".";
+  } else {
+    say.as("too-few-steps") << The{tiles.at(tiles.size() - 1)} << " can be entered in "
+                            << io::counted(tiles.size(), "step") << ", and a win must take at least "
+                            << rule.least_steps << ".";
+  }
+}
+
+}  // namespace
+
+Cause tell(const Fault& fault, Rules rule, const Level& level, const Legend& legend, const Caption& caption) {
+  Sentence say(level, legend, caption);
+  std::visit([&](const auto& data) { tell(say, data); }, fault);
+  say.cause.rule = rule;
+  return std::move(say.cause);
+}
+
+}  // namespace softlock::detail

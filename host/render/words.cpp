@@ -1,0 +1,46 @@
+#include "host/render/words.hpp"
+
+#include "host/io/formats/grid.hpp"
+
+namespace softlock::detail {
+
+std::string noun(const Tile& tile) {
+  const std::string plain = traits_of(tile.role).noun;
+  return has_trait(tile.role, trait::named) ? plain + " " + io::in_quotes(tile.kind) : plain;
+}
+
+std::string describe(Place place, const Caption& caption) {
+  const auto [row, column] = coordinates(place, caption.origin);
+  if (caption.as_editor) return io::describe(Position{column, row});
+  return "row " + std::to_string(row) + ", column " + std::to_string(column);
+}
+
+std::string describe(const Lock& lock) {
+  std::vector<std::string> alternatives;
+  for (const KeyCounts& counts : lock) {
+    std::vector<std::string> terms;
+    for (const auto& [kind, count] : counts) {
+      const std::string name = io::in_quotes(kind);
+      terms.push_back(count == 1          ? "the key " + name
+                      : count == all_keys ? "every " + name + " key"
+                                          : io::with_commas(count) + " " + name + " keys");
+    }
+    alternatives.push_back(io::join(terms, " and "));
+  }
+  return io::join(alternatives, " or ");
+}
+
+std::string describe(const Legend& legend, TileCode code) {
+  if (code == unknown_tile) return "not in the legend";
+  const Tile& tile = legend.tiles()[code];
+  std::string text = noun(tile);
+  if (is_one_way(code))
+    text.append(", ").append(std::array{"north", "east", "south", "west"}[code - code::one_way]);
+  if (tile.count != 1) text += ", " + io::with_commas(tile.count) + " of them";
+  if (tile.role == Role::key && legend.spec().spent.contains(tile.kind)) text += ", spent";
+  if (tile.lock.empty()) return text;
+  return text + (legend.compiled().flat.tiles[code].spent ? " that uses up " : " that needs ") +
+         describe(tile.lock);
+}
+
+}  // namespace softlock::detail

@@ -1,0 +1,47 @@
+// Judges the levels whose sites do not make their graph, one at a time.
+#pragma once
+
+#include "host/graph/places/place_graph.hpp"
+#include "host/graph/places/regions.hpp"
+#include "host/runtime/pipeline.hpp"
+
+namespace softlock::detail {
+
+/// One thread's judge.
+class PlaceJudge {
+ public:
+  explicit PlaceJudge(const Pipeline& pipeline) : pipeline_(pipeline) {}
+
+  /// The job's batch must be of one level.
+  Verdict judge_tiles(const Job& job, Scratch& scratch);
+  u32 count_zones(const Job& job, Scratch& scratch);
+
+  /// `routes()` gives the places on which `downstream` is judged, if it comes to that. The job's batch is not
+  /// used.
+  template <class Routes>
+  Verdict judge(const Places& places, Routes routes, const Job& job, Scratch& scratch) {
+    Finding finding = judge_census(places.census(), job.rules);
+    const Rules pending = finding.pending;
+    const Places* const for_downstream = (pending & rule::downstream) != 0 ? &routes() : &places;
+    const Rules apart = for_downstream != &places ? rule::downstream : 0;
+    settle(places, pending & zone_rules & ~apart, job, scratch, finding);
+    settle(*for_downstream, apart, job, scratch, finding);
+    if ((pending & rule::disconnected) != 0) {
+      regions_.find(places, *places.open, true);
+      if (regions_.count() > 1) finding.broken |= rule::disconnected;
+    }
+    return {finding.broken, finding.undecided};
+  }
+
+ private:
+  void decode(const Job& job, Scratch& scratch);
+  void settle(const Places& places, Rules rules, const Job& job, Scratch& scratch, Finding& finding);
+
+  const Pipeline& pipeline_;
+  Places places_;
+  Places routes_;
+  PlaceGraph graph_;
+  Regions regions_;
+};
+
+}  // namespace softlock::detail
