@@ -43,6 +43,30 @@ def one_key_short(levels: Levels) -> Levels:
     return levels
 
 
+def sprinkled(levels: Levels, tiles: str) -> Levels:
+    """Puts each of these tiles on a random floor tile of every level."""
+    flat = levels.reshape(len(levels), -1).copy()
+    order = np.random.default_rng(1).random(flat.shape, np.float32) + (flat != ord("."))
+    places = np.argsort(order, axis=1)[:, : len(tiles)]
+    np.put_along_axis(flat, places, np.frombuffer(tiles.encode(), np.uint8), axis=1)
+    return flat.reshape(levels.shape)
+
+
+def frozen(levels: Levels, share: float) -> Levels:
+    """Turns each floor tile to ice with that chance."""
+    chosen = np.random.default_rng(1).random(levels.shape, np.float32) < share
+    return np.where(chosen & (levels == ord(".")), np.uint8(ord("_")), levels)
+
+
+def with_movement(legend: Path, setting: str) -> Path:
+    """Writes the built-in legend with that line in [movement]. Rows of hexes have no step north or south,
+    so there those arrows are collapsing tiles."""
+    roles = ROLES | (dict.fromkeys("^v", '"collapsing"') if "hex" in setting else {})
+    lines = [f'"{tile}" = {role}' for tile, role in roles.items()]
+    legend.write_text("\n".join(['spent = ["k"]', "[movement]", setting, "[tiles]", *lines]))
+    return legend
+
+
 def as_ids(levels: Levels, legend: Path, more: str = "") -> Levels:
     """Numbers the tiles that occur from 0, and writes a legend for that."""
     used, ids = np.unique(levels, return_inverse=True)

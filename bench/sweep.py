@@ -27,6 +27,7 @@ FAMILIES = ["dungeon", "cave", "maze", "noise", "wfc", "world"]
 RULES = ["start", "goal", "downstream", "unwinnable", "dead-end", "missable", "unreachable", "disconnected"]
 SIZES = [(7, 11), (9, 13), (65, 65), (100, 30), (1024, 1024), (4096, 4096)]
 INTERFACES = ["C++", "command", "Python"]
+GRIDS = {"hex": 'grid = "hex-odd-rows"', "diagonal": 'grid = "diagonal"', "wrapped": 'wrap = "both"'}
 HOUSE_RULES = {
     "count, spacing": "tiles = [2, 3]\ncount = { max = 5 }\nspacing = 3",
     "reachable": "tiles = [2, 3]\nreachable = true",
@@ -156,6 +157,29 @@ class Sweep:
             hard = levels[softlock.Validator().check(levels).undecided]
             cost = in_memory(self._save(hard), "--threads", 1)["ns_per_level"] if len(hard) else None
             print_row(name, *times, f"{len(hard)} of {len(levels)}", cost and cost / ordinary)
+
+    def movement(self) -> None:
+        title = (
+            "Nanoseconds a 32x32 dungeon with other ways to move, and C++'s as a multiple of the plain one's."
+        )
+        print_heading(title, "levels", *INTERFACES, "x plain", "undecided")
+        dungeons = np.load(self._generate("dungeon", (32, 32), 1 << 23))
+        firsts: list[float] = []
+
+        def row(name: str, levels: Any, legend: Path | str) -> None:
+            times = self._check(self._save(levels), legend)
+            firsts.append(times[0])
+            undecided = softlock.Validator(legend).check(levels).undecided.sum()
+            print_row(name, *times, f"{times[0] / firsts[0]:.2f}x", f"{undecided} of {len(levels):,}")
+
+        row("plain", dungeons, "builtin")
+        row("plain, in the puzzle legend", dungeons, "puzzle")
+        row("four links", inputs.sprinkled(dungeons, "11223344"), "puzzle")
+        for name, setting in GRIDS.items():
+            row(name, dungeons, inputs.with_movement(self._legend, setting))
+        row("a switch colour", inputs.sprinkled(dungeons, "rRR=="), "puzzle")
+        row("a third ice", inputs.frozen(dungeons, 1 / 3), "puzzle")
+        row("the puzzle family", np.load(self._generate("puzzle", (32, 32), 1 << 23)), "puzzle")
 
     def undecided(self) -> None:
         sides = [16, 32, 64, 256]

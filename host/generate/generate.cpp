@@ -16,12 +16,13 @@ struct Family {
   std::unique_ptr<generators::Generator> (*make)(const Recipe&);
 };
 
-constexpr std::array<Family, 6> known_families = {{{"dungeon", generators::make_dungeon},
+constexpr std::array<Family, 7> known_families = {{{"dungeon", generators::make_dungeon},
                                                    {"cave", generators::make_cave},
                                                    {"maze", generators::make_maze},
                                                    {"noise", generators::make_noise},
                                                    {"wfc", generators::make_wfc},
-                                                   {"world", generators::make_world}}};
+                                                   {"world", generators::make_world},
+                                                   {"puzzle", generators::make_puzzle}}};
 
 constexpr std::size_t tiles_a_task = std::size_t{1} << 16;
 

@@ -13,7 +13,7 @@
 
 namespace softlock {
 
-/// "dungeon", "cave", "maze", "noise", "wfc" and "world".
+/// "dungeon", "cave", "maze", "noise", "wfc", "world" and "puzzle".
 std::vector<std::string_view> families();
 
 /// An endless sequence of candidate levels. Level `i` depends on the recipe and on `i` alone.
@@ -22,12 +22,13 @@ struct Recipe {
   std::size_t height = 32;  ///< 1 to max_side.
   std::size_t width = 32;
   std::uint64_t seed = 0;
-  /// The chance that a dungeon has a planted fault, and so fails the default rules. The others pass them,
-  /// unless they are a single tile.
+  /// The chance that a dungeon or a puzzle has a planted fault, and so fails the default rules. The others
+  /// pass them, unless they are a single tile.
   std::uint32_t faults_per_million = 300'000;
 };
 
-/// Fills `tiles` with the levels from `first` on: characters of the built-in legend, in (N, H, W) order.
+/// Fills `tiles` with the levels from `first` on: characters in (N, H, W) order. A puzzle's are those
+/// of the preset "puzzle", and all others are those of the built-in legend.
 /// `threads` is 0 for every core. Throws bad_option for an unknown family or a value out of range, and
 /// bad_batch unless `tiles` holds a whole number of levels.
 ///

@@ -33,7 +33,7 @@ struct Preset {
   std::string_view toml;
 };
 
-/// "builtin", "pcgrl-zelda" and "gvgai-zelda".
+/// "builtin" first. docs/legends.md lists them.
 std::vector<Preset> presets();
 
 /// Reads a legend from TOML text. Throws bad_legend, with `name`, the line and the cause.

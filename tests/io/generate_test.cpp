@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "softlock/legend_file.hpp"
 #include "softlock/validator.hpp"
 #include "tests/reference/judge.hpp"
 #include "tests/support/errors.hpp"
@@ -20,7 +21,9 @@ Tiles levels_of(const Recipe& recipe, std::size_t count, std::uint64_t first = 0
 
 std::vector<Verdict> verdicts_of(const Recipe& recipe, std::size_t count) {
   const Tiles tiles = levels_of(recipe, count);
-  return Validator().check(TileBatch::of(tiles.data(), {count, recipe.height, recipe.width}));
+  static const Legend puzzle = load_legend("puzzle");
+  return Validator(recipe.family == "puzzle" ? puzzle : Legend())
+      .check(TileBatch::of(tiles.data(), {count, recipe.height, recipe.width}));
 }
 
 /// Every size up to 12x12, and some larger.
@@ -33,11 +36,12 @@ std::vector<Shape> many_shapes() {
   return shapes;
 }
 
-TEST(Generate, SoundDungeonsPassAndFaultedOnesFail) {
-  for (const Shape shape : many_shapes()) {
+void expect_only_faults_fail(const char* family, std::size_t thinning) {
+  for (Shape shape : many_shapes()) {
+    shape.count /= thinning;
     for (const bool faulted : {false, true}) {
       const auto verdicts =
-          verdicts_of({"dungeon", shape.height, shape.width, 1, faulted ? 1'000'000U : 0U}, shape.count);
+          verdicts_of({family, shape.height, shape.width, 1, faulted ? 1'000'000U : 0U}, shape.count);
       const bool passes = !faulted && shape.area() > 1;
       for (std::size_t i = 0; i < shape.count; ++i) {
         ASSERT_TRUE(passes ? verdicts[i].passed() : verdicts[i].broken != 0)
@@ -45,6 +49,25 @@ TEST(Generate, SoundDungeonsPassAndFaultedOnesFail) {
       }
     }
   }
+}
+
+TEST(Generate, SoundDungeonsPassAndFaultedOnesFail) { expect_only_faults_fail("dungeon", 1); }
+
+TEST(Generate, SoundPuzzlesPassAndFaultedOnesFail) { expect_only_faults_fail("puzzle", 4); }
+
+TEST(Generate, PuzzlesUseEveryMechanicAndFailInSeveralWays) {
+  const Recipe recipe{.family = "puzzle", .faults_per_million = 500'000};
+  const Legend legend = load_legend("puzzle");
+  std::set<Role> roles;
+  for (const std::uint8_t tile : levels_of(recipe, 20))
+    roles.insert(legend.tiles().at(legend.code(tile)).role);
+  for (auto role = static_cast<int>(Role::key); role <= static_cast<int>(Role::deadly); ++role)
+    EXPECT_TRUE(roles.contains(static_cast<Role>(role))) << role_names[role];
+  std::map<Rules, int> counts;
+  for (const Verdict verdict : verdicts_of(recipe, 1000)) ++counts[verdict.broken];
+  EXPECT_NEAR(counts[0], 500, 60);
+  for (const Rules rules : {rule::unwinnable, rule::downstream | rule::unwinnable, rule::dead_end})
+    EXPECT_GT(counts[rules], 10) << rules;
 }
 
 TEST(Generate, FaultsComeInTheShareAskedForAndInSeveralKinds) {
@@ -123,7 +146,8 @@ TEST(Generate, ALevelDependsOnItsSeedAndIndexAlone) {
 TEST(Generate, SignaturesArePinned) {
   const std::map<std::string, std::uint64_t> pinned = {
       {"dungeon", 0x83509410FA5D7579}, {"cave", 0x6F51AA5040CF3D84}, {"maze", 0xABAF23D6545F43E0},
-      {"noise", 0xD4713858396A1F8A},   {"wfc", 0xDE2C5C0A910C17C6},  {"world", 0x19CE53FAB6687C6A}};
+      {"noise", 0xD4713858396A1F8A},   {"wfc", 0xDE2C5C0A910C17C6},  {"world", 0x19CE53FAB6687C6A},
+      {"puzzle", 0xEA7540CAE0CF4E8A}};
   for (const auto& [family, signature] : pinned) {
     std::uint64_t fnv1a = 0xCBF29CE484222325;
     for (const Shape shape : {Shape{50, 7, 11}, Shape{50, 32, 32}, Shape{5, 130, 65}}) {
