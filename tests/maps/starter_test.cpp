@@ -123,9 +123,30 @@ TEST(Starter, WhatMayBeHarderThanItsNameIsAQuestion) {
       {thing("Spawn"), "Spawn", "? start"},
       {thing("Enemy"), "Enemy", "? floor"},
       {thing("floor", {{"solid", "true"}}), "floor[solid=true]", "? wall"},
-      {thing("Lava"), "Lava", "? wall"}};
+      {thing("Statue"), "Statue", "? wall"}};
   for (const auto& [things, entry, role] : cases)
     EXPECT_THAT(entries_of_objects(things), Contains(Pair(entry, role)));
+}
+
+TEST(Starter, SuggestsLinksIceAndSwitchesButFillsInOnlyWhatIsNeverEntered) {
+  const Entries expected = {{"Lava", "deadly"},
+                            {"Spikes", "? deadly"},
+                            {"Ice", "? ice"},
+                            {"IceWall", "? wall"},
+                            {"StairsUp", "? { stairs = stairs }"},
+                            {"stairs_down", "? { stairs = stairs }"},
+                            {"Portal", "? { teleport = portal }"},
+                            {"BlueWarp", "? { teleport = blue }"},
+                            {"BlueWarpTarget", "? { arrival = blue }"},
+                            {"DoorLever", "? { switch = plain }"},
+                            {"RedSwitch", "? { switch = red }"},
+                            {"RedSwitchBlock", "? { raised = red }"},
+                            {"red_block_lowered", "? { lowered = red }"}};
+  for (const auto& [name, role] : expected)
+    EXPECT_THAT(entries_of_objects(thing(name)), Contains(Pair(name, role)));
+  EXPECT_THAT(entries_of_objects(thing("Switch", {{"colour", "green"}})),
+              Contains(Pair("Switch[colour=green]", "? { switch = green }")));
+  EXPECT_THAT(entries_of_objects(thing("Lava", {{"timer", "3"}})), Contains(Pair("Lava", "? deadly")));
 }
 
 TEST(Starter, FalseIsHarmlessOnlyWhereItIsUnderstood) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/io/legend/survey.hpp"
+#include "kernels/model/traits.hpp"
 
 namespace softlock::io {
 
@@ -11,7 +12,7 @@ inline constexpr std::size_t most_values_of_a_field = 32;
 /// A role for some things. Unless it is `filled` in, it is a question, and the role is a suggestion.
 struct Entry {
   enum class Table : std::uint8_t { tiles, ids, tilesets, classes, layers };
-  enum class Manner : std::uint8_t { as_role, ignore, no_suggestion };
+  enum class Manner : std::uint8_t { as_role, ignore };
 
   Table table = Table::classes;
   std::string key{};  ///< As TOML.
@@ -27,6 +28,11 @@ struct Entry {
   std::vector<const Survey::Found*> members{};
 
   [[nodiscard]] bool is(Role role) const { return manner == Manner::as_role && tile.role == role; }
+
+  /// Whether it is a wall, or else deadly.
+  [[nodiscard]] bool is_solid() const {
+    return manner == Manner::as_role && detail::has_trait(tile.role, detail::trait::solid);
+  }
 
   /// Makes it a question, and says why.
   void ask(std::string reason) {

@@ -58,6 +58,17 @@ void heed_layers(Entry& entry) {
   }
 }
 
+/// Things of one colour are taken to belong together, and so are those with none.
+void name_link_or_colour(Entry& entry, const std::string& value) {
+  const Role role = entry.tile.role;
+  if (role == Role::key || !detail::has_trait(role, detail::trait::named)) return;
+  entry.tile.kind = colour_of(entry.name + " " + value);
+  if (!entry.tile.kind.empty()) return;
+  entry.tile.kind = role == Role::stairs                           ? "stairs"
+                    : detail::has_trait(role, detail::trait::link) ? "portal"
+                                                                   : "plain";
+}
+
 void guess_alone(Entry& entry) {
   const std::string value = value_of(entry);
   const bool has_value = !value.empty() && value != "null";
@@ -94,7 +105,7 @@ void guess_alone(Entry& entry) {
     return is_decoration(found->layer) || is_decoration(found->thing.name);
   };
   if (!hint && std::ranges::all_of(entry.members, is_decor)) entry.manner = Entry::Manner::ignore;
-  if (is_teleport(entry.name)) entry.manner = Entry::Manner::no_suggestion;
+  name_link_or_colour(entry, has_value ? value : "");
   heed_layers(entry);
 }
 

@@ -185,6 +185,7 @@ class MapEntries {
     const std::string& layer = std::ranges::max(entry.members, {}, &Found::count)->layer;
     const std::optional<Hint> hint = hint_of(layer);
     if (hint && hint->role == Role::floor && tile_layers_.size() > 1) entry.tile = {Role::floor};
+    if (hint && (hint->role == Role::ice || hint->role == Role::deadly)) entry.tile = {hint->role};
     if (is_decoration(layer)) entry.manner = Entry::Manner::ignore;
   }
 
@@ -260,7 +261,7 @@ class MapEntries {
     std::map<const Found*, bool> walls;  // With whether each is known to be one.
     for (const Entry& entry : entries_) {
       for (const Found* found : entry.members) {
-        if (entry.is(Role::wall)) walls[found] |= entry.filled;
+        if (entry.is_solid()) walls[found] |= entry.filled;
       }
     }
     const auto on_wall = [&](const Found* found) {

@@ -34,6 +34,7 @@ std::optional<Role> plain_role_of(std::string_view name) {
   const Words words = words_of(name);
   const std::string whole = join(words, "");
   if (is_one_of(whole, {"wall", "solid", "collision", "obstacle"})) return Role::wall;
+  if (is_one_of(whole, {"lava", "deadly"})) return Role::deadly;
   if (is_one_of(whole, {"floor"})) return Role::floor;
   if (is_one_of(whole, {"crumble", "crumbling", "collapsing"})) return Role::collapsing;
   if (words.size() == 2 && is_one_of(words[0], {"conveyor", "conveyer", "oneway", "ledge"}))
@@ -42,6 +43,31 @@ std::optional<Role> plain_role_of(std::string_view name) {
   if (is_one_of(whole, {"start", "player", "hero", "playerstart", "playerspawn"})) return Role::start;
   if (is_one_of(whole, {"goal", "exit", "finish"})) return Role::goal;
   if (is_one_of(whole, {"door", "gate", "lockeddoor"})) return Role::door;
+  return std::nullopt;
+}
+
+/// "DoorLever" is a switch, and "SwitchBlock" is what one moves.
+std::optional<Role> switch_role_of(std::string_view name) {
+  const Words words = words_of(name);
+  if (has_word(name, {"block", "peg", "wall"})) {
+    if (has_word(name, {"lowered"})) return Role::lowered;
+    if (!has_word(name, {"raised", "switch", "toggle"})) return std::nullopt;
+    return has_word(name, {"down", "off"}) ? Role::lowered : Role::raised;
+  }
+  const auto is_switch = [](const std::string& word) {
+    return is_one_of(word, {"switch", "switches", "lever"});
+  };
+  if (std::ranges::none_of(words, is_switch)) return std::nullopt;
+  if (has_word(name, {"door", "gate"}) && !is_switch(words.back())) return std::nullopt;
+  return Role::block_switch;
+}
+
+std::optional<Role> link_role_of(std::string_view name) {
+  if (has_word(name, {"arrival"})) return Role::arrival;
+  if (has_word(name, {"portal", "teleport", "teleporter", "warp"})) {
+    return has_word(name, {"destination", "dest", "target", "out", "end"}) ? Role::arrival : Role::teleport;
+  }
+  if (has_word(name, {"stair", "staircase", "stairway", "elevator"})) return Role::stairs;
   return std::nullopt;
 }
 
@@ -66,14 +92,14 @@ bool has_word(std::string_view name, Vocabulary choices) {
 
 std::optional<Hint> hint_of(std::string_view name) {
   if (const auto role = plain_role_of(name)) return Hint{*role, is_all_words(name)};
+  if (const auto role = switch_role_of(name)) return Hint{*role};
   if (has_word(name, {"door", "gate", "lock"})) return Hint{Role::door};
   if (has_word(name, {"wall", "solid", "collision", "obstacle", "block", "fence", "chest"})) return Hint{};
   if (has_word(name, {"key"})) {
     // "Key", "RedKey", "KeyA" and "key_red" are keys. "KeyHole" and "FakeKey" may not be.
     const auto fits = [](const std::string& word) {
-      return word.size() == 1 || is_one_of(word, {"key", "small", "big", "boss", "master", "red", "green",
-                                                  "blue", "yellow", "purple", "orange", "white", "black",
-                                                  "gold", "golden", "silver", "bronze", "iron"});
+      return word.size() == 1 || !colour_of(word).empty() ||
+             is_one_of(word, {"key", "small", "big", "boss", "master", "iron"});
     };
     return Hint{Role::key, is_all_words(name) && std::ranges::all_of(words_of(name), fits)};
   }
@@ -81,8 +107,12 @@ std::optional<Hint> hint_of(std::string_view name) {
     if (const auto way = way_of(name)) return Hint{*way};
   }
   if (has_word(name, {"crumble", "crumbling", "collapsing"})) return Hint{Role::collapsing};
-  if (is_teleport(name)) return std::nullopt;
+  if (const auto role = link_role_of(name)) return Hint{*role};
+  if (has_word(name, {"lava", "spike", "acid", "pit", "chasm", "deadly", "hazard"}))
+    return Hint{Role::deadly};
   if (has_word(name, {"goal", "exit", "finish"})) return Hint{Role::goal};
+  if (has_word(name, {"ice", "icy", "slippery"}) && !has_word(name, {"enemy", "mob", "monster", "item"}))
+    return Hint{Role::ice};
   if (has_word(name, {"floor",  "ground", "path",  "grass",  "sand",   "road",    "rug",
                       "carpet", "bridge", "enemy", "enemie", "mob",    "monster", "item",
                       "coin",   "gem",    "loot",  "pickup", "potion", "button"}))
@@ -92,8 +122,13 @@ std::optional<Hint> hint_of(std::string_view name) {
   return std::nullopt;
 }
 
-bool is_teleport(std::string_view name) {
-  return has_word(name, {"portal", "teleport", "teleporter", "warp"});
+std::string colour_of(std::string_view name) {
+  for (std::string& word : words_of(name)) {
+    if (is_one_of(word, {"red", "green", "blue", "yellow", "purple", "orange", "white", "black", "gold",
+                         "golden", "silver", "bronze"}))
+      return std::move(word);
+  }
+  return {};
 }
 
 bool is_decoration(std::string_view name) {

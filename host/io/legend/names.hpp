@@ -27,7 +27,8 @@ struct Hint {
 
 std::optional<Hint> hint_of(std::string_view name);
 
-bool is_teleport(std::string_view name);
+/// The first word of a name that is a colour, or nothing.
+std::string colour_of(std::string_view name);
 
 /// Whether a name says that a thing or a layer takes up no room.
 bool is_decoration(std::string_view name);

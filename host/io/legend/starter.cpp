@@ -21,6 +21,8 @@ constexpr std::string_view preamble = R"(#
 #   "wall"  "floor"  "start"  "goal"  "collapsing"  "one-way-north" (or -east, -south, -west)
 #   { key = "red" }  { door = { red = 1 } }  { goal = { gem = "all" } }
 #   { door = { red = 1 }, each = true } if two tiles that touch are two doors
+#   "ice"  "deadly"  { stairs = "cellar" }  { teleport = "hall" }  { arrival = "hall" }
+#   { switch = "red" }  { raised = "red" }  { lowered = "red" }
 )";
 
 constexpr std::string_view map_roles = R"(#   "ignore" for decoration, which lets what is beneath it count
@@ -32,10 +34,29 @@ std::string role_of(const Entry& entry) {
   const Tile& tile = entry.tile;
   const std::string role(role_names[static_cast<std::size_t>(tile.role)]);
   if (entry.manner == Entry::Manner::ignore) return toml_string("ignore");
-  if (tile.role == Role::key) return "{ key = " + toml_string(tile.kind) + " }";
+  if (!tile.kind.empty()) return "{ " + role + " = " + toml_string(tile.kind) + " }";
   if (tile.lock.empty()) return toml_string(role);
   return "{ " + role + " = { " + toml_string(tile.lock.front().begin()->first) + " = 1 }" +
          (tile.each ? ", each = true }" : " }");
+}
+
+/// What to know before taking a suggestion.
+std::string_view advice_on(Role role) {
+  switch (role) {
+    case Role::key: return "Add its kind to 'spent' if a door uses it up.";
+    case Role::stairs:
+      return "All stairs of one name are joined, so give each flight its own. If they leave the level, they "
+             "are a goal.";
+    case Role::teleport:
+      return "It leads one way, to each arrival of its name. Portals that lead both ways are stairs.";
+    case Role::ice:
+      return "The player slides until something is in the way. If they can stop at will, it is floor.";
+    case Role::block_switch:
+      return "It flips the raised and lowered blocks of its colour. If it opens a door for good, it is a "
+             "key.";
+    case Role::deadly: return "It is never entered. If it only hurts, it is floor.";
+    default: return {};
+  }
 }
 
 /// Characters, or ids that may be their codes. Only a wall, a floor, a start and a goal look the same in most
@@ -103,6 +124,7 @@ class StarterWriter {
 
   void write_remark(std::string_view remark) {
     constexpr std::size_t width = 112;
+    if (remark.empty()) return;
     for (const std::string& line : draw::wrap(remark, width)) text_.append("#   ").append(line).append("\n");
   }
 
@@ -132,14 +154,10 @@ class StarterWriter {
       if (entry.filled) {
         write_line(entry.key + " = " + role_of(entry), "a guess; " + entry.note);
       } else {
-        const bool beyond_rules = entry.manner == Entry::Manner::no_suggestion;
-        write_line(
-            "# " + entry.key + R"( = "?")",
-            "suggestion: " + (beyond_rules ? "leave it, as the rules have no teleports" : role_of(entry)) +
-                "; " + entry.note);
+        write_line("# " + entry.key + R"( = "?")", "suggestion: " + role_of(entry) + "; " + entry.note);
       }
       for (const std::string& remark : entry.remarks) write_remark(remark);
-      if (!entry.filled && entry.is(Role::key)) write_remark("Add its kind to 'spent' if a door uses it up.");
+      if (!entry.filled && entry.manner == Entry::Manner::as_role) write_remark(advice_on(entry.tile.role));
     }
   }
 
