@@ -39,7 +39,8 @@ class JsonWriter {
                                   {"places", places(cause.places)}});
     }
     record["start"] = level_.start ? place(*level_.start) : Json();
-    record["win"] = level_.win ? Json{{"moves", *level_.win}} : Json();
+    record["win"] =
+        level_.win ? Json{{"moves", *level_.win}, {"path", places(level_.follow(*level_.win))}} : Json();
     record["dead_end"] = level_.dead_end ? dead_end(*level_.dead_end) : Json();
     return record;
   }
@@ -58,7 +59,8 @@ class JsonWriter {
     return {{"moves", play.moves},
             {"fatal_step", {{"from", place(way[way.size() - 2])}, {"to", place(way.back())}}},
             {"exact", play.exact},
-            {"trapped", places(play.trapped)}};
+            {"trapped", places(play.trapped)},
+            {"path", places(way)}};
   }
 
   const Explanation& level_;

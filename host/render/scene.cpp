@@ -5,72 +5,21 @@
 #include "host/io/formats/strings.hpp"
 
 namespace softlock::draw {
-namespace {
-
-namespace code = detail::code;
-
-constexpr std::array<Colour, 9> colours = {{{"gold", "#b7791f", 178},
-                                            {"blue", "#2563eb", 33},
-                                            {"purple", "#9333ea", 135},
-                                            {"teal", "#0d9488", 37},
-                                            {"pink", "#db2777", 205},
-                                            {"green", "#4d7c0f", 70},
-                                            {"silver", "#64748b", 246},
-                                            {"red", "#dc2626", 196},
-                                            {"yellow", "#ca8a04", 220}}};
-
-/// Gives each of a range of codes the letter that it wishes for, or else any that is left, or else
-/// `last_resort`.
-template <class Wish>
-void deal_letters(std::span<char> glyphs, std::string letters, char last_resort, Wish wish) {
-  const auto take = [&](char& glyph, std::size_t at) {
-    if (glyph != 0 || at >= letters.size()) return;
-    glyph = letters[at];
-    letters.erase(at, 1);
-  };
-  for (u32 i = 0; i < glyphs.size(); ++i) take(glyphs[i], letters.find(wish(i)));
-  for (char& glyph : glyphs) take(glyph, 0);
-  std::ranges::replace(glyphs, '\0', last_resort);
-}
-
-}  // namespace
-
-Symbols::Symbols(const Legend& legend) {
-  constexpr char case_bit = 'a' - 'A';
-  const detail::FlatLegend& flat = legend.compiled().flat;
-  const auto codes = [&](u32 first, u32 end) { return std::span(glyph).subspan(first, end - first); };
-  std::ranges::copy(std::string_view("#.SG^>v<~"), glyph.begin());
-  deal_letters(codes(code::first_key, flat.first_door), "abcdefghijklmnopqrstuwxyz", '$', [&](u32 i) {
-    return static_cast<char>(legend.tiles()[code::first_key + i].kind.front() | case_bit);
-  });
-  u32 first_goal = flat.first_door;
-  const auto first_spare = static_cast<u32>(legend.compiled().first_spare);
-  while (first_goal < first_spare && flat.tiles[first_goal].role == Role::door) ++first_goal;
-  deal_letters(codes(flat.first_door, first_goal), "ABCDEFHIJKLMNOPQRTUWXYZ", '=', [&](u32 i) {
-    return static_cast<char>(glyph[flat.tiles[flat.first_door + i].key] & ~case_bit);
-  });
-  std::ranges::fill(codes(first_goal, first_spare), 'G');
-  for (u32 spare = first_spare; spare < flat.tile_count; ++spare)
-    glyph[spare] = glyph[legend.compiled().usual_code(static_cast<TileCode>(spare))];
-  glyph[unknown_tile] = '?';
-
-  for (u32 key = code::first_key; key < flat.first_door; ++key) {
-    const auto* named = std::ranges::find(colours, legend.tiles()[key].kind, &Colour::name);
-    colour[key] = named != colours.end() ? named : &colours[(key - code::first_key) % colours.size()];
-  }
-  for (u32 lock = flat.first_door; lock < flat.tile_count; ++lock)
-    colour[lock] = colour[flat.tiles[lock].key];
-}
 
 Scene::Scene(const Explanation& subject)
-    : level(subject), symbols(subject.legend), trapped(subject.tiles.size()) {
-  if (level.win) winning = level.follow(*level.win);
+    : level(subject),
+      layout(subject.legend.spec().movement),
+      symbols(subject.legend),
+      trapped(subject.tiles.size()) {
+  if (level.win) winning = {*level.win, level.follow(*level.win)};
   for (const Cause& cause : level.causes) named.insert(named.end(), cause.places.begin(), cause.places.end());
   focus = named.empty() ? level.start.value_or(Place{}) : named.front();
   if (!level.dead_end) return;
-  losing = level.follow(level.dead_end->moves);
-  focus = losing.back();
-  for (const Place place : level.dead_end->trapped) trapped[index(place)] = true;
+  losing = {level.dead_end->moves, level.follow(level.dead_end->moves)};
+  if (!losing.empty() && whole().holds(losing.path.back())) focus = losing.path.back();
+  for (const Place place : level.dead_end->trapped) {
+    if (whole().holds(place)) trapped[index(place)] = true;
+  }
 }
 
 Window Scene::window(u32 side) const {

@@ -1,39 +1,21 @@
 // What the terminal's map and the SVG have in common.
 #pragma once
 
-#include <array>
-
+#include "host/render/layout.hpp"
+#include "host/render/symbols.hpp"
 #include "host/render/words.hpp"
 
 namespace softlock::draw {
 
-using detail::u32;
+inline constexpr char flip_move = move_letters[detail::direction_count];
+inline constexpr char link_move = move_letters[detail::direction_count + 1];
 
-struct Colour {
-  const char* name;
-  const char* rgb;
-  int terminal;  ///< Of the 256.
-};
+/// A play from the start, or none.
+struct Route {
+  std::string moves{};
+  std::vector<Place> path{};  ///< The start, and the tile after each move.
 
-/// A character for each tile code, and a colour for each key and lock. The built-in legend keeps its own
-/// characters. A door takes the colour of its first key and, if that is free, its letter in upper case.
-struct Symbols {
-  explicit Symbols(const Legend& legend);
-
-  std::array<char, 256> glyph{};
-  std::array<const Colour*, 256> colour{};
-};
-
-/// A rectangle of tiles.
-struct Window {
-  u32 top = 0;
-  u32 left = 0;
-  u32 height = 0;
-  u32 width = 0;
-
-  [[nodiscard]] bool holds(Place place) const {
-    return place.row - top < height && place.column - left < width;
-  }
+  [[nodiscard]] bool empty() const { return path.empty(); }
 };
 
 /// An explanation's marks, by tile.
@@ -46,11 +28,17 @@ struct Scene {
   [[nodiscard]] u32 index(Place place) const { return place.row * level.width + place.column; }
   [[nodiscard]] TileCode code(Place place) const { return level.tiles[index(place)]; }
   [[nodiscard]] Role role(Place place) const { return level.legend.tiles()[code(place)].role; }
+  [[nodiscard]] bool is_fatal(Place place) const { return !losing.empty() && place == losing.path.back(); }
+  /// Whether the causes name a tile other than that of the fatal step.
+  [[nodiscard]] bool names_more() const {
+    return !std::ranges::all_of(named, [&](Place place) { return is_fatal(place); });
+  }
 
   const Explanation& level;
+  Layout layout;
   Symbols symbols;
-  std::vector<Place> winning;  ///< From the start. Either may be empty.
-  std::vector<Place> losing;
+  Route winning;
+  Route losing;
   std::vector<Place> named;  ///< By the causes.
   std::vector<bool> trapped;
   Place focus{};

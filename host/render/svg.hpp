@@ -1,6 +1,9 @@
 // The parts of an explanation's picture. They use no ids and no style sheet, so many can share a page.
 #pragma once
 
+#include <bitset>
+#include <span>
+
 #include "host/render/markup.hpp"
 #include "host/render/scene.hpp"
 
@@ -14,12 +17,17 @@ inline constexpr const char* winning = "#15803d";
 inline constexpr const char* losing = "#ea580c";
 inline constexpr const char* trapped = "#fbb6b6";
 inline constexpr const char* fault = "#dc2626";
+inline constexpr const char* ice = "#7dd3fc";
+inline constexpr const char* deadly = "#7f1d1d";
+inline constexpr const char* wrap = "#06b6d4";
 }  // namespace paint
 
 /// The most rows and columns in a close-up or a thumbnail.
 inline constexpr u32 close_up_side = 32;
 
 inline constexpr const char* svg_font = "font-family=\"'DejaVu Sans',Verdana,sans-serif\"";
+
+inline Markup& operator<<(Markup& svg, Point point) { return svg << point.x << " " << point.y; }
 
 /// A picture, and its size in pixels.
 struct Panel {
@@ -28,18 +36,57 @@ struct Panel {
   double height = 0;
 };
 
+/// What some pictures hold, and so what their key must explain.
+struct Contents {
+  void add(const Scene& scene, Window window);
+
+  std::bitset<256> codes{};
+  bool win = false;
+  bool loss = false;
+  bool named = false;
+  bool link = false;  ///< A route takes one.
+  bool flip = false;
+};
+
 const char* zone_tint(u32 zone);
 
-/// Draws a tile's symbol in the square of one unit at x, y.
-void draw_symbol(Markup& svg, const Scene& scene, TileCode code, double x, double y);
+/// Whether a tile's icon is ground, which a route runs over rather than under.
+bool is_ground(const Legend& legend, TileCode code);
+
+/// Draws a tile's icon, one unit wide, around each of these points.
+void draw_icons(Markup& svg, const Legend& legend, const Symbols& symbols, TileCode code,
+                std::span<const Point> centres);
+
+/// Draws one, `size` units wide.
+void draw_icon(Markup& svg, const Legend& legend, const Symbols& symbols, TileCode code, Point centre,
+               double size);
+
+/// A filled arrowhead as a path: `along` runs from the middle of its base to its tip.
+void add_arrowhead(Markup& path, Point tip, Point along);
+
+/// How a route is drawn, in units of one tile.
+struct Pen {
+  const char* colour;
+  double width;
+  double offset;  ///< To the right of the tiles' centres, so that the way back lies beside the way there.
+  double pixel;
+};
+
+void draw_route(Markup& svg, const Layout& layout, const Route& route, Window window, const Pen& pen);
 
 /// A window of the map, `cell` pixels to a tile, with rulers. `outlined` is framed if it is not empty.
 Panel map_panel(const Scene& scene, Window window, double cell, Window outlined = {});
 
-/// The zone graph, or the part of it around the scene's focus.
+/// The zone graph, from the start down.
 Panel graph_panel(const Scene& scene);
 
+/// The key to marks and icons, in lines of up to `width` pixels.
+Panel key_panel(const Legend& legend, const Contents& contents, double width);
+
+/// A panel as a picture of its own.
+std::string document(const Panel& panel, std::string_view title);
+
 /// A picture of the map alone, or of the part around the focus, whose size does not grow with the level's.
-std::string thumbnail(const Explanation& explanation);
+std::string thumbnail(const Explanation& explanation, Contents& contents);
 
 }  // namespace softlock::draw

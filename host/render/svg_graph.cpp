@@ -1,208 +1,227 @@
-// The zone graph, in layers by distance from the start.
-#include <cmath>
-
+// The zone graph, from the start down.
+#include "host/render/graph_layout.hpp"
 #include "host/render/svg.hpp"
 
 namespace softlock::draw {
 namespace {
 
-constexpr u32 most_layers = 18;
-constexpr u32 most_abreast = 7;
-constexpr u32 most_nodes = 40;
-constexpr std::size_t most_items = 3;
-constexpr double layer_gap = 41;
-constexpr double node_gap = 64;
-constexpr double radius = 14;
+using detail::no_tile;
 
+constexpr std::size_t most_nodes = 200;
+constexpr std::size_t icons_abreast = 4;
+constexpr double icon_size = 20;
+constexpr double icon_pitch = 23;
+constexpr double arrowhead = 8;
+constexpr double padding = 3;
+constexpr double least_width = 190;
+
+/// A zone and what it holds, or gates of one sort that join the same nodes in the same way.
 struct Node {
-  std::set<u32> neighbours{};
-  std::vector<const ZoneGraph::Item*> items{};
-  bool wanted = false;
-  bool placed = false;
-  double x = 0;
-  double y = 0;
+  u32 first = 0;  ///< In the ZoneGraph.
+  std::map<TileCode, std::size_t> icons{};
+  bool named = false;
+
+  [[nodiscard]] std::size_t columns() const {
+    return std::clamp<std::size_t>(icons.size(), 1, icons_abreast);
+  }
+
+  /// Of an icon and its count.
+  [[nodiscard]] double pitch() const {
+    std::size_t most = 1;
+    for (const auto& [code, count] : icons) most = std::max(most, count);
+    return icon_pitch + (most == 1 ? 0 : 9 + 6.5 * static_cast<double>(std::to_string(most).size()));
+  }
+
+  [[nodiscard]] Point size() const {
+    const std::size_t rows = std::max<std::size_t>(1, detail::ceil_div(icons.size(), icons_abreast));
+    return {static_cast<double>(columns()) * pitch() + 2 * padding,
+            static_cast<double>(rows) * icon_pitch + 2 * padding};
+  }
 };
 
 class GraphPainter {
  public:
   explicit GraphPainter(const Scene& scene)
-      : scene_(scene), graph_(scene.level.graph), nodes_(graph_.nodes.size()) {
-    for (const auto [from, to] : graph_.links) {
-      nodes_[from].neighbours.insert(to);
-      nodes_[to].neighbours.insert(from);
-    }
-    for (const ZoneGraph::Item& item : graph_.items) nodes_[item.node].items.push_back(&item);
+      : scene_(scene), graph_(scene.level.graph), shown_as_(graph_.nodes.size(), no_tile) {
     choose_nodes();
-    const Place start = scene.level.start.value_or(scene.focus);
-    lay_out(node_at(start));
-    if (!is_shown(scene.focus)) lay_out(node_at(scene.focus));
   }
 
   Panel paint() {
-    for (const ZoneGraph::Link link : graph_.links) {
-      if (nodes_[link.from].placed && nodes_[link.to].placed) paint_link(link);
+    std::set<std::pair<u32, u32>> steps;
+    for (const auto [from, to] : graph_.links) {
+      if (shown_as_[from] != no_tile && shown_as_[to] != no_tile)
+        steps.emplace(shown_as_[from], shown_as_[to]);
     }
-    for (u32 i = 0; i < nodes_.size(); ++i) {
-      if (nodes_[i].placed) paint_node(i);
+    Adjacency directed(nodes_.size());
+    std::vector<std::pair<u32, u32>> edges;
+    for (const auto& [from, to] : steps) {
+      directed.add(from, to);
+      if (from < to || !steps.contains({to, from})) edges.emplace_back(from, to);
     }
-    if (!complete()) {
-      svg_ << "<text x=\"" << width_ / 2 << "\" y=\"" << height_ + 10
-           << R"(" font-size="10" text-anchor="middle" fill=")" << paint::faint << "\">"
-           << std::ranges::count(nodes_, true, &Node::placed) << " of "
-           << io::with_commas(std::ranges::count(nodes_, true, &Node::wanted)) << " zones and gates</text>";
+    std::vector<Point> sizes(nodes_.size());
+    std::ranges::transform(nodes_, sizes.begin(), &Node::size);
+    const GraphLayout layout = lay_out(sizes, edges, directed);
+
+    for (const std::vector<Point>& edge : layout.edges) {
+      for (const Point end : {edge.front(), edge.back()}) ++edges_at_[{end.x, end.y}];
     }
-    return {svg_.text(), width_, height_ + (complete() ? 0 : 16)};
+
+    svg_ << R"svg(<g transform="translate(16 16)">)svg";
+    for (std::size_t i = 0; i < edges.size(); ++i)
+      paint_edge(layout.edges[i], !steps.contains({edges[i].second, edges[i].first}));
+    for (std::size_t i = 0; i < nodes_.size(); ++i) paint_node(nodes_[i], layout.centres[i]);
+    if (layout.apart_from != 0) write(layout.apart_from + 14, "Not joined to the above:");
+    double height = layout.size.y;
+    if (empty_zones_ != 0)
+      write(height += 14, "And " + io::counted(empty_zones_, "closed, empty zone") + ".");
+    if (left_out_ != 0) write(height += 14, "And " + io::with_commas(left_out_) + " more zones and gates.");
+    svg_ << "</g>";
+    return {svg_.text(), std::max(layout.size.x, least_width) + 20, height + 20};
   }
 
  private:
   [[nodiscard]] bool is_zone(u32 node) const { return node < scene_.level.zones.count; }
   [[nodiscard]] Place place_of(u32 node) const { return {graph_.nodes[node].row, graph_.nodes[node].column}; }
   [[nodiscard]] bool is_named(Place place) const { return std::ranges::count(scene_.named, place) != 0; }
-  [[nodiscard]] bool is_shown(Place place) const {
-    const u32 node = node_at(place);
-    return node == detail::no_tile || nodes_[node].placed || !nodes_[node].wanted;
-  }
-  [[nodiscard]] bool complete() const {
-    return std::ranges::all_of(nodes_, [](const Node& node) { return node.placed || !node.wanted; });
-  }
 
-  /// no_tile for a wall, and for a later tile of a door or goal.
+  /// no_tile for a wall, and for a later tile of a gate.
   [[nodiscard]] u32 node_at(Place place) const {
+    if (!scene_.whole().holds(place)) return no_tile;
     if (const u32 zone = scene_.level.zones.labels[scene_.index(place)]; zone != 0) return zone - 1;
-    for (u32 node = scene_.level.zones.count; node < nodes_.size(); ++node) {
+    for (u32 node = scene_.level.zones.count; node < graph_.nodes.size(); ++node) {
       if (place_of(node) == place) return node;
     }
-    return detail::no_tile;
+    return no_tile;
   }
 
-  /// Leaves out empty, closed zones, and unnamed traps that lead nowhere new or repeat another.
+  /// The start's node, those that causes name with the way to them, and then the rest, the nearest first.
+  [[nodiscard]] std::vector<u32> by_importance(const Adjacency& edges) const {
+    std::vector<u32> parents(graph_.nodes.size(), no_tile);
+    std::vector<u32> order;
+    const u32 root = node_at(scene_.level.start.value_or(scene_.focus));
+    if (root != no_tile) walk_from(root, edges, parents, order);
+    for (u32 node = 0; node < parents.size(); ++node) {
+      if (parents[node] == no_tile) walk_from(node, edges, parents, order);
+    }
+    std::vector<bool> needed(order.size());
+    needed[order.front()] = true;
+    for (const Place place : scene_.named) {
+      u32 node = node_at(place);
+      for (std::size_t left = most_nodes / scene_.named.size(); left > 1 && node != no_tile; --left) {
+        needed[node] = true;
+        node = parents[node];
+      }
+    }
+    std::stable_partition(order.begin(), order.end(), [&](u32 node) { return needed[node]; });
+    return order;
+  }
+
   void choose_nodes() {
-    std::set<std::pair<TileCode, std::set<u32>>> seen;
-    for (u32 i = 0; i < nodes_.size(); ++i) {
-      Node& node = nodes_[i];
-      const TileCode code = graph_.nodes[i].tile;
-      if (is_zone(i)) {
-        node.wanted = !node.items.empty() || !node.neighbours.empty();
+    Adjacency edges(graph_.nodes.size());
+    for (const auto [from, to] : graph_.links) edges.add(from, to);
+    std::vector<bool> has_items(graph_.nodes.size());
+    for (const ZoneGraph::Item& item : graph_.items) has_items[item.node] = true;
+
+    std::map<std::tuple<TileCode, std::vector<u32>, std::vector<u32>>, u32> gates;
+    for (const u32 node : by_importance(edges)) {
+      const bool named = is_named(place_of(node));
+      const TileCode code = scene_.level.legend.compiled().usual_code(graph_.nodes[node].tile);
+      if (is_zone(node) && !has_items[node] && edges.both[node].empty() && !named) {
+        ++empty_zones_;
+        continue;
+      }
+      std::ranges::sort(edges.both[node]);
+      const bool may_share = !is_zone(node) && !named;
+      const auto twin = may_share ? gates.find({code, edges.out[node], edges.both[node]}) : gates.end();
+      if (twin != gates.end()) {
+        shown_as_[node] = twin->second;
+      } else if (nodes_.size() < most_nodes) {
+        shown_as_[node] = static_cast<u32>(nodes_.size());
+        nodes_.push_back({node, {}, named});
+        if (may_share) gates[{code, edges.out[node], edges.both[node]}] = shown_as_[node];
       } else {
-        const bool trap = detail::is_one_way(code) || code == detail::code::collapsing;
-        node.wanted = !trap || is_named(place_of(i)) ||
-                      (node.neighbours.size() > 1 &&
-                       (seen.emplace(code, node.neighbours).second || code == detail::code::collapsing));
+        ++left_out_;
+        continue;
       }
+      if (!is_zone(node)) ++nodes_[shown_as_[node]].icons[code];
+    }
+    for (const ZoneGraph::Item& item : graph_.items) {
+      if (shown_as_[item.node] == no_tile) continue;
+      Node& node = nodes_[shown_as_[item.node]];
+      ++node.icons[item.tile];
+      node.named = node.named || is_named({item.row, item.column});
     }
   }
 
-  /// Breadth first from a root, then from whatever that missed.
-  void lay_out(u32 root) {
-    for (Node& node : nodes_) node.placed = false;
-    std::vector<std::vector<u32>> layers(most_layers);
-    std::vector<bool> seen(nodes_.size());
-    u32 room = most_nodes;
-    const auto add = [&](u32 node, u32 depth) {
-      if (seen[node] || !nodes_[node].wanted) return;
-      seen[node] = true;
-      if (depth == most_layers || layers[depth].size() == most_abreast || room == 0) return;
-      layers[depth].push_back(node);
-      nodes_[node].placed = true;
-      --room;
-    };
-    std::vector<std::size_t> done(most_layers);
-    const auto grow_from = [&](u32 first) {
-      add(first, 0);
-      for (u32 depth = 0; depth < most_layers; ++depth) {
-        for (std::size_t& i = done[depth]; i < layers[depth].size(); ++i) {
-          for (const u32 next : nodes_[layers[depth][i]].neighbours) add(next, depth + 1);
-        }
-      }
-    };
-    if (root != detail::no_tile) grow_from(root);
-    // Only when nothing was cut off is what is left apart from all that is shown.
-    const auto cut = [&] { return std::ranges::count(seen, true) != most_nodes - room; };
-    for (u32 node = 0; node < nodes_.size(); ++node) {
-      if (seen[node] || !nodes_[node].wanted) continue;
-      if (cut()) break;
-      grow_from(node);
+  void write(double y, const std::string& text) {
+    svg_ << "<text y=\"" << y << R"(" font-size="11" fill=")" << paint::faint << "\">" << text << "</text>";
+  }
+
+  /// It runs straight through rows, and curves between them.
+  void paint_edge(const std::vector<Point>& points, bool one_way) {
+    const bool level = points[1].y == points[2].y;
+    const double bend = (level || points[2].y > points[1].y ? 1 : -1) * row_gap * 0.6;
+    const double arrival = level ? -bend : bend;
+    svg_ << R"(<path fill="none" stroke-width="1.5" stroke=")" << paint::faint << "\" d=\"M" << points[0];
+    for (std::size_t i = 1; i + 1 < points.size(); i += 2) {
+      svg_ << "L" << points[i] << "C" << points[i] + Point{0, bend} << " "
+           << points[i + 1] - Point{0, arrival} << " " << points[i + 1];
     }
-    std::erase_if(layers, [](const auto& layer) { return layer.empty(); });
-    position(layers);
-  }
-
-  void position(const std::vector<std::vector<u32>>& layers) {
-    width_ = 170;
-    for (const auto& layer : layers)
-      width_ = std::max(width_, static_cast<double>(layer.size()) * node_gap + 40);
-    height_ = static_cast<double>(layers.size()) * layer_gap;
-    for (u32 depth = 0; depth < layers.size(); ++depth) {
-      for (u32 i = 0; i < layers[depth].size(); ++i) {
-        nodes_[layers[depth][i]].x =
-            width_ / 2 - 12 + (i - static_cast<double>(layers[depth].size() - 1) / 2) * node_gap;
-        nodes_[layers[depth][i]].y = (depth + 0.5) * layer_gap;
-      }
+    svg_ << "L" << points.back() << "\"/>";
+    if (!one_way) return;
+    // The arrowhead goes where no other edge runs: at the end, or else the beginning, or else between.
+    const auto alone = [&](Point end) { return edges_at_[{end.x, end.y}] == 1; };
+    svg_ << "<path d=\"";
+    if (alone(points.back())) {
+      add_arrowhead(svg_, points.back(), Point{0, arrival}.unit() * arrowhead);
+    } else if (const Point away = Point{0, bend}.unit() * arrowhead; alone(points.front())) {
+      add_arrowhead(svg_, points.front() + away, away);
+    } else {
+      const Point middle = (points[1] + points[2]) * 0.5 + Point{0, (bend - arrival) * 3 / 8};
+      const Point along = (points[2] - points[1] - Point{0, (bend + arrival) / 2}).unit() * arrowhead;
+      add_arrowhead(svg_, middle + along * 0.5, along);
     }
+    svg_ << "\"/>";
   }
 
-  void paint_link(ZoneGraph::Link link) {
-    const bool two_way =
-        std::binary_search(graph_.links.begin(), graph_.links.end(), ZoneGraph::Link{link.to, link.from});
-    if (two_way && link.from > link.to) return;
-    const Node& from = nodes_[link.from];
-    const Node& to = nodes_[link.to];
-    // Within a layer, a link bows under the nodes between its ends.
-    const double middle_x = (from.x + to.x) / 2;
-    const double middle_y = (from.y + to.y) / 2 + (from.y == to.y ? layer_gap : 0);
-    const double length = std::hypot(to.x - middle_x, to.y - middle_y);
-    const double dx = (to.x - middle_x) / length;
-    const double dy = (to.y - middle_y) / length;
-    const double x = to.x - dx * radius;
-    const double y = to.y - dy * radius;
-    svg_ << "<path d=\"M" << from.x << " " << from.y << "Q" << middle_x << " " << middle_y << " " << x << " "
-         << y << R"(" fill="none" stroke-width="1.5" stroke=")" << paint::faint << "\"/>";
-    if (two_way) return;
-    svg_ << "<path d=\"M" << x << " " << y << "l" << -8 * dx + 4 * dy << " " << -8 * dy - 4 * dx << " "
-         << -8 * dy << " " << 8 * dx << "z\" fill=\"" << paint::ink << "\"/>";
-  }
-
-  void symbol(TileCode code, double x, double y, double size) {
-    svg_ << "<g transform=\"translate(" << x - size / 2 << " " << y - size / 2 << ")scale(" << size << ")\">";
-    draw_symbol(svg_, scene_, code, 0, 0);
-    svg_ << "</g>";
-  }
-
-  void paint_node(u32 index) {
-    Node& node = nodes_[index];
-    const Place place = place_of(index);
-    const auto named = [&](const ZoneGraph::Item* item) { return is_named({item->row, item->column}); };
-    const bool blamed = is_zone(index) ? std::ranges::any_of(node.items, named) : is_named(place);
+  void paint_node(const Node& node, Point centre) {
+    const Legend& legend = scene_.level.legend;
+    const bool zone = is_zone(node.first);
+    const Place place = place_of(node.first);
+    const Point size = node.size();
+    const Point corner = centre - size * 0.5;
     const char* fill = scene_.trapped[scene_.index(place)] ? paint::trapped
-                       : is_zone(index)                    ? zone_tint(index + 1)
+                       : zone                              ? zone_tint(node.first + 1)
                                                            : "#fff";
-    svg_ << "<g><title>"
-         << Escaped{is_zone(index) ? "zone" : detail::describe(scene_.level.legend, graph_.nodes[index].tile)}
-         << " at " << detail::describe(place, scene_.level.caption) << "</title>";
-    svg_ << "<circle cx=\"" << node.x << "\" cy=\"" << node.y << "\" r=\"" << radius << "\" fill=\"" << fill
-         << "\" stroke=\""
-         << (blamed           ? paint::fault
-             : is_zone(index) ? paint::faint
-                              : "#d1d5db")
-         << "\" stroke-width=\"" << (blamed ? 2.5 : 1.0) << "\"/>";
-    if (!is_zone(index)) symbol(graph_.nodes[index].tile, node.x, node.y, 19);
-
-    std::stable_partition(node.items.begin(), node.items.end(), named);
-    const std::size_t shown = node.items.size() > most_items ? most_items - 1 : node.items.size();
-    for (u32 i = 0; i < shown; ++i) symbol(node.items[i]->tile, node.x + i * 18.0, node.y, 20);
-    if (shown < node.items.size()) {
-      svg_ << "<text x=\"" << node.x + 14 << "\" y=\"" << node.y + 18 << R"(" font-size="9">+)"
-           << node.items.size() - shown << "</text>";
+    const char* stroke = node.named ? paint::fault : zone ? paint::faint : "#d1d5db";
+    svg_ << "<g><title>" << Escaped{zone ? "zone" : detail::describe(legend, graph_.nodes[node.first].tile)}
+         << " at " << Escaped{detail::describe(place, scene_.level.caption)} << "</title><rect x=\""
+         << corner.x << "\" y=\"" << corner.y << "\" width=\"" << size.x << "\" height=\"" << size.y
+         << "\" rx=\"" << (zone ? 11 : 3) << "\" fill=\"" << fill << "\" stroke=\"" << stroke
+         << "\" stroke-width=\"" << (node.named ? 2.5 : 1.0) << "\"/>";
+    std::size_t drawn = 0;
+    for (const auto& [code, count] : node.icons) {
+      const std::size_t row = drawn / icons_abreast;
+      const Point at = corner + Point{padding + icon_pitch / 2, padding + icon_pitch / 2} +
+                       Point{static_cast<double>(drawn++ % icons_abreast) * node.pitch(),
+                             static_cast<double>(row) * icon_pitch};
+      draw_icon(svg_, legend, scene_.symbols, code, at, icon_size);
+      if (count > 1) {
+        svg_ << "<text x=\"" << at.x + 11 << "\" y=\"" << at.y + 4 << R"(" font-size="10">&#215;)" << count
+             << "</text>";
+      }
     }
     svg_ << "</g>";
   }
 
   const Scene& scene_;
   const ZoneGraph& graph_;
+  std::vector<u32> shown_as_;  ///< By node of the ZoneGraph.
   std::vector<Node> nodes_;
+  std::map<std::pair<double, double>, int> edges_at_;  ///< By where they meet a node.
+  std::size_t empty_zones_ = 0;
+  std::size_t left_out_ = 0;
   Markup svg_;
-  double width_ = 0;
-  double height_ = 0;
 };
 
 }  // namespace

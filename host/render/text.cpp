@@ -30,8 +30,9 @@ std::string padded(const std::string& text, std::size_t width) {
   return text + std::string(width - std::min(width, text.size()), ' ');
 }
 
-/// Rows of cells that are `cell_width` characters each, with row numbers and every fifth column's.
-std::string ruled(Window window, Position origin, u32 cell_width,
+/// Rows of cells that are `cell_width` characters each, with row numbers and every fifth column's. A shifted
+/// row of hexes is indented by one character, and shifted columns go on a line of their own.
+std::string ruled(const Layout& layout, Window window, Position origin, u32 cell_width,
                   const std::function<std::string(Place)>& cell) {
   const auto row_number = [&](u32 y) {
     return std::to_string(detail::coordinates({window.top + y, 0}, origin)[0]);
@@ -43,12 +44,31 @@ std::string ruled(Window window, Position origin, u32 cell_width,
     const std::size_t at = margin + 1 + std::size_t{x} * cell_width;
     if (column % 5 == 0 && text.size() < at) text = padded(text, at) + std::to_string(column);
   }
-  for (u32 y = 0; y < window.height; ++y) {
-    text.append("\n").append(margin - row_number(y).size(), ' ').append(row_number(y)).append(" ");
-    for (u32 x = 0; x < window.width; ++x) text += cell({window.top + y, window.left + x});
+  const auto add_line = [&](u32 row, const std::string& number, bool lower) {
+    text.append("\n").append(margin - number.size(), ' ').append(number);
+    text.append(layout.has_hex_rows() && layout.is_shifted(row) ? "  " : " ");
+    for (u32 column = window.left; column < window.left + window.width; ++column) {
+      const bool elsewhere = layout.has_hex_columns() && layout.is_shifted(column) != lower;
+      text += elsewhere ? std::string(cell_width, ' ') : cell({row, column});
+    }
     text.erase(text.find_last_not_of(' ') + 1);
+  };
+  for (u32 y = 0; y < window.height; ++y) {
+    add_line(window.top + y, row_number(y), false);
+    if (layout.has_hex_columns()) add_line(window.top + y, "", true);
   }
   return text + "\n";
+}
+
+/// What a map cannot show: a line for the wrap, for diagonal steps and for each key held.
+std::string notes_on(const LegendSpec& legend) {
+  std::string text;
+  if (legend.movement.grid == Movement::Grid::diagonal) text += "  Steps may be diagonal.\n";
+  if (legend.movement.wraps_x()) text += "  The east and west edges meet.\n";
+  if (legend.movement.wraps_y()) text += "  The north and south edges meet.\n";
+  if (!legend.holds.empty())
+    text += "  The player starts with " + detail::describe(Lock{legend.holds}) + ".\n";
+  return text;
 }
 
 std::string paragraph(const std::string& label, std::size_t indent, const std::string& text) {
@@ -59,13 +79,15 @@ std::string paragraph(const std::string& label, std::size_t indent, const std::s
   return lines;
 }
 
-/// "E3 S N12".
+/// "E3 S NW2 flip link".
 std::string runs_of(std::string_view moves) {
+  constexpr std::array words = {"N", "E", "S", "W", "NE", "SE", "SW", "NW", "flip", "link"};
+  static_assert(words.size() == move_letters.size());
   std::string text;
   while (!moves.empty() && text.size() < most_moves_shown) {
     const std::size_t length = std::min(moves.find_first_not_of(moves.front()), moves.size());
     text.append(text.empty() ? "" : " ")
-        .append(1, moves.front())
+        .append(words.at(move_letters.find(moves.front())))
         .append(length > 1 ? std::to_string(length) : "");
     moves.remove_prefix(length);
   }
@@ -75,39 +97,46 @@ std::string runs_of(std::string_view moves) {
 std::string map_of(const Scene& scene, Ink ink) {
   const Explanation& level = scene.level;
   const Window window = scene.window(largest_map);
-  const std::vector<Place>& way = scene.losing.empty() ? scene.winning : scene.losing;
+  const Symbols& symbols = scene.symbols;
+  const bool lost = !scene.losing.empty();
+  const std::vector<Place>& way = lost ? scene.losing.path : scene.winning.path;
   const std::set<Place> route(way.begin(), way.end());
+  const auto mark_of = [&](Place place) -> std::pair<std::string, std::string> {
+    if (scene.trapped[scene.index(place)]) return {symbols.trapped, "1;31"};
+    return {route.contains(place) ? symbols.route : "", lost ? "1;33" : "1;32"};
+  };
+  const TileCode ice = level.legend.find({Role::ice});
   std::set<TileCode> keyed;
-  std::string text = ruled(window, level.caption.origin, 2, [&](Place place) {
+  std::string text = ruled(scene.layout, window, level.caption.origin, 2, [&](Place place) {
     const TileCode code = scene.code(place);
-    const bool trapped = scene.trapped[scene.index(place)];
-    std::string glyph(1, scene.symbols.glyph[code]);
-    std::string style = style_of(scene.symbols, code);
-    if (code >= detail::code::first_key) keyed.insert(level.legend.compiled().usual_code(code));
-    if (code == detail::code::floor && trapped) {
-      glyph = ":", style = "1;31";
-    } else if (code == detail::code::floor && route.contains(place)) {
-      glyph = "+", style = scene.losing.empty() ? "1;32" : "1;33";
-    }
-    if (!scene.losing.empty() && place == scene.losing.back()) return ink("1;97;41", glyph + "!");
+    const auto [mark, mark_style] = mark_of(place);
+    const bool covered = code == detail::code::floor && !mark.empty();
+    const std::string& glyph = covered ? mark : symbols.glyph[code];
+    const std::string style = covered ? mark_style : style_of(symbols, code);
+    if (code >= detail::code::first_key || symbols.glyph[code] != std::string(1, "#.SG^>v<~"[code]))
+      keyed.insert(level.legend.compiled().usual_code(code));
+    if (scene.is_fatal(place)) return ink("1;97;41", glyph + "!");
     if (std::ranges::count(scene.named, place) != 0) return ink(style + ";7", glyph + "*");
+    if (code == ice && !mark.empty()) return ink(style, glyph) + ink(mark_style, mark);
     const Place next{place.row, place.column + 1};
-    const bool solid = code == detail::code::wall && window.holds(next) && scene.code(next) == code;
+    const bool solid = code == detail::code::wall && !scene.layout.is_hex() && window.holds(next) &&
+                       scene.code(next) == code;
     return solid ? ink(style, "##") : ink(style, glyph) + " ";
   });
 
   std::vector<std::string> notes;
-  if (!way.empty()) notes.emplace_back(scene.losing.empty() ? "+ the winning route" : "+ the losing route");
-  if (!scene.losing.empty()) notes.emplace_back("! the point of no return   : trapped");
-  if (!scene.named.empty()) notes.emplace_back("* named above");
+  if (!way.empty()) notes.push_back(symbols.route + (lost ? " the losing route" : " the winning route"));
+  if (lost) notes.push_back("! the point of no return   " + symbols.trapped + " trapped");
+  if (scene.names_more()) notes.emplace_back("* named above");
   if (!notes.empty()) text += "\n  " + io::join(notes, "   ") + "\n";
   for (const TileCode code : keyed) {
     text.append("  ")
-        .append(ink(style_of(scene.symbols, code), {scene.symbols.glyph[code]}))
+        .append(ink(style_of(scene.symbols, code), symbols.glyph[code]))
         .append(" ")
         .append(detail::describe(level.legend, code))
         .append("\n");
   }
+  text += notes_on(level.legend.spec());
   if (window.height != level.height || window.width != level.width)
     text += "  This is a part of the level. The SVG has all of it.\n";
   return text;
@@ -148,7 +177,7 @@ std::string key_of(const Legend& legend, const Batch& batch, std::span<const Til
     const auto [code, value] = sort;
     if (++lines > most_values)
       return text + "  and " + io::counted(counts.size() - most_values, "more value") + "\n";
-    text.append("  ").append(ink(style_of(symbols, code), {symbols.glyph[code]})).append("  ");
+    text.append("  ").append(ink(style_of(symbols, code), symbols.glyph[code])).append("  ");
     std::string found = io::counted(count, "tile");
     if (tiles != nullptr) found += source_of(value, tiles->alphabet, legend.spec());
     text.append(padded(found, 22)).append(" ").append(detail::describe(legend, code)).append("\n");
@@ -183,15 +212,21 @@ std::string show(const Legend& legend, const Batch& batch, std::size_t level, co
                  bool colour) {
   const Batch one = detail::one_level(batch, level);
   Validator validator(legend, {.rules = rule::defaults, .threads = 1});
-  const detail::Level read = detail::Level::decode(validator, one);
+  const Shape shape = shape_of(one);
+  const draw::Window whole = {0, 0, static_cast<std::uint32_t>(shape.height),
+                              static_cast<std::uint32_t>(shape.width)};
+  std::vector<TileCode> codes(shape.area());
+  validator.decode(one, codes);
   const draw::Symbols symbols(legend);
+  const draw::Layout layout(legend.spec().movement);
   const draw::Ink ink{colour};
-  const std::string map = draw::ruled({0, 0, read.grid.height, read.grid.width}, caption.origin, 1, [&](Place place) {
-    const TileCode code = read.codes[place.row * read.grid.width + place.column];
-    return ink(draw::style_of(symbols, code), {symbols.glyph[code]});
-  });
-  return ink("1", draw::heading(caption, read.grid.height, read.grid.width)) + "\n\n" + map + "\n" +
-         draw::key_of(legend, one, read.codes, symbols, ink);
+  const std::string map =
+      draw::ruled(layout, whole, caption.origin, layout.is_hex() ? 2 : 1, [&](Place place) {
+        const TileCode code = codes[place.row * shape.width + place.column];
+        return ink(draw::style_of(symbols, code), symbols.glyph[code]) + (layout.is_hex() ? " " : "");
+      });
+  return ink("1", draw::heading(caption, whole.height, whole.width)) + "\n\n" + map + "\n" +
+         draw::key_of(legend, one, codes, symbols, ink) + draw::notes_on(legend.spec());
 }
 
 }  // namespace softlock

@@ -14,13 +14,14 @@ nb::dict describe_counts(const KeyCounts& counts) {
   return described;
 }
 
-/// The role, kind and lock of each tile code.
+/// The role, kind, lock and count of each tile code.
 nb::list describe_tiles(const Legend& legend) {
   nb::list tiles;
   for (const Tile& tile : legend.tiles()) {
     nb::list lock;
     for (const KeyCounts& counts : tile.lock) lock.append(describe_counts(counts));
-    tiles.append(nb::make_tuple(role_names[static_cast<std::size_t>(tile.role)], tile.kind, lock));
+    tiles.append(
+        nb::make_tuple(role_names[static_cast<std::size_t>(tile.role)], tile.kind, lock, tile.count));
   }
   return tiles;
 }

@@ -1,7 +1,7 @@
 """What `explain` returns."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Place = tuple[int, int]
@@ -31,11 +31,17 @@ class DeadEnd:
     """The tiles that the player can still enter."""
     exact: bool
     """False if a search ran out of budget: the game may be lost sooner, on fewer tiles."""
+    path: tuple[Place, ...] = field(default=(), compare=False)
+    """The start, and the tile after each move."""
 
 
 class Explanation:
     """One level's verdict, with causes and witnesses. It prints as text, and draws itself in a notebook.
-    Moves are a letter a step, from the start: N, E, S or W."""
+    Moves are a character a step, from the start: N, E, S or W; 9, 3, 1 or 7 for the diagonals, as on a
+    number pad; * to flip a switch; and @ along a link."""
+
+    win_path: tuple[Place, ...] | None = None
+    """The start, and the tile after each move of `win`."""
 
     def __init__(self, record: str, text: str, svg: str) -> None:
         self._record = record
@@ -55,6 +61,7 @@ class Explanation:
         )
         self.start: Place | None = fields["start"] and _place(fields["start"])
         self.win: str | None = fields["win"] and fields["win"]["moves"]
+        self.win_path = fields["win"] and _places(fields["win"]["path"])
         self.dead_end: DeadEnd | None = fields["dead_end"] and _dead_end(fields["dead_end"])
 
     def to_dict(self) -> dict[str, Any]:
@@ -81,4 +88,4 @@ def _places(pairs: list[list[int]]) -> tuple[Place, ...]:
 
 def _dead_end(play: dict[str, Any]) -> DeadEnd:
     step = _place(play["fatal_step"]["from"]), _place(play["fatal_step"]["to"])
-    return DeadEnd(play["moves"], step, _places(play["trapped"]), play["exact"])
+    return DeadEnd(play["moves"], step, _places(play["trapped"]), play["exact"], _places(play["path"]))

@@ -54,7 +54,7 @@ def _load_dict(legend: Mapping[Any, Any]) -> tuple[LegendText, _core.Legend]:
 def _entries(legend: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
     """Each line of the TOML, after the subscripts that lead to it in the dict."""
     for key, value in legend.items():
-        if key in ("tiles", "ids") and isinstance(value, Mapping):
+        if key in ("tiles", "ids", "rooms", "passages") and isinstance(value, Mapping):
             for tile, role in value.items():
                 yield f"[{key!r}][{tile!r}]", f"{key}.{_key(tile)} = {_value(role)}"
         else:

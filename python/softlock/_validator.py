@@ -146,7 +146,7 @@ class Validator:
     def zones(self, levels: Levels, *, channel_axis: int | None = None) -> Zones:
         """Each level's label image and zone graph. It takes what `check` does."""
         pieces, framework = pieces_of(levels, channel_axis, self._legend)
-        tiles = [Tile(*tile) for tile in self._legend.tiles()]
+        tiles = [Tile.of(*tile) for tile in self._legend.tiles()]
         return Zones(_core.zones(self._pool, pieces), tiles, framework)
 
     def replace(self, **options: Any) -> "Validator":

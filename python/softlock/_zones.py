@@ -12,14 +12,28 @@ from ._errors import BatchError
 from ._frameworks import Array, Framework
 
 
-class Tile(NamedTuple):
-    """What a tile means, in the words of a legend."""
-
+class _Meaning(NamedTuple):
     role: str
     kind: str
-    """Of a key."""
+    """A key's kind, a link's name, or the colour of a switch or block."""
     lock: Sequence[Mapping[str, int | str]]
     """Of a door or locked goal: counts of keys, any one of which opens it."""
+
+
+class Tile(_Meaning):
+    """What a tile means, in the words of a legend. It is the tuple `(role, kind, lock)`."""
+
+    gives: int = 1
+    """Of a key: its `count`. It is not part of the tuple."""
+
+    @classmethod
+    def of(cls, role: str, kind: str, lock: Sequence[Mapping[str, int | str]], gives: int) -> "Tile":
+        tile = cls(role, kind, lock)
+        tile.gives = gives
+        return tile
+
+    def __repr__(self) -> str:
+        return super().__repr__()[:-1] + (")" if self.gives == 1 else f", gives={self.gives})")
 
 
 class Node(NamedTuple):

@@ -17,7 +17,7 @@ TEST_F(Explain, WritesJsonAndSvg) {
   write("a.txt", ".<S.G\n");
   const std::string json = output_of("softlock explain - --format json < a.txt");
   EXPECT_THAT(json, HasSubstr(R"({"file":"-","level":0,)"));
-  EXPECT_THAT(json, HasSubstr(R"("win":{"moves":"EE"},"dead_end":{"moves":"W",)"));
+  EXPECT_THAT(json, HasSubstr(R"("win":{"moves":"EE","path":[[0,2],[0,3],[0,4]]},"dead_end":{"moves":"W",)"));
   EXPECT_THAT(json, HasSubstr(R"("trapped":[[0,0],[0,1]])"));
   succeed("softlock explain a.txt -o why.svg");
   EXPECT_THAT(read("why.svg"), testing::StartsWith("<svg xmlns="));
@@ -35,7 +35,7 @@ TEST_F(Explain, RefusesWhatItCannotDoAndLeavesNoFile) {
 TEST_F(Explain, ShowSaysWhatEachValueBecame) {
   write("a.txt", "A1+xg\n");
   const std::string text = output_of("softlock show a.txt --legend gvgai-zelda", 2);
-  EXPECT_THAT(text, HasSubstr("0 S.k?G\n"));
+  EXPECT_THAT(text, HasSubstr("0 A.+?g\n"));
   EXPECT_THAT(text, HasSubstr(".  1 tile of '1'          floor"));
   EXPECT_THAT(text, HasSubstr("?  1 tile of 'x'          not in the legend"));
 }

@@ -68,6 +68,37 @@ def test_an_explanation_has_causes_and_witnesses():
     assert pickle.loads(pickle.dumps(why)).to_dict() == why.to_dict()
 
 
+def test_witnesses_have_paths_over_links_wraps_and_switches():
+    legend = {
+        "S": "start",
+        "G": "goal",
+        "#": "wall",
+        "x": "deadly",
+        "s": {"switch": "red"},
+        "R": {"raised": "red"},
+    }
+    legend |= {"T": {"teleport": "hall"}, "t": {"arrival": "hall"}, "movement": {"wrap": "x"}}
+    validator = pickle.loads(pickle.dumps(softlock.Validator(legend)))
+    why = validator.explain("SsxtRG#T")
+    assert why.win == "E*WW@EE"
+    assert [column for _, column in why.win_path] == [0, 1, 1, 0, 7, 3, 4, 5]
+    assert why.dead_end.path[:2] == ((0, 0), (0, 7))
+    assert why.to_dict()["dead_end"]["path"][:2] == [[0, 0], [0, 7]]
+    assert validator.explain("S#G#").win_path is None
+    ElementTree.fromstring(why.svg)
+
+
+def test_a_dict_gives_keys_counts_and_the_player_holds_some():
+    legend = {"S": "start", "3": {"key": "gem", "count": 3}, "G": {"goal": {"gem": 4}}}
+    assert not softlock.Validator(legend).check("S3G").passed[0]
+    validator = softlock.Validator(legend | {"holds": {"gem": 1}})
+    assert validator.check("S3G").passed[0]
+    tile = pickle.loads(pickle.dumps(validator.zones("S3G")[0].items[1].tile))
+    assert (tile, tile.gives) == (("key", "gem", []), 3)
+    with pytest.raises(softlock.LegendError, match=r"legend\['rooms'\]\['i'\]: the room name"):
+        softlock.Validator({"rooms": {"s": "start", "i": "ice"}})
+
+
 def test_an_explanation_draws_itself_as_well_formed_svg():
     name = '<a href="x">&\uffff'
     validator = softlock.Validator({"S": "start", "r": {"key": name}, "G": {"goal": {name: 1}}})

@@ -19,7 +19,7 @@ h1{font-size:24px;margin:0;overflow-wrap:anywhere}h2{font-size:19px;margin:32px 
 .note{color:#57606e;margin:4px 0 12px}.grid{display:grid;gap:14px;grid-template-columns:repeat(auto-fill,minmax(min(var(--least),100%),1fr))}
 .card{background:#fff;border:1px solid #e2e8f0;border-radius:8px;padding:14px;margin:0;overflow-wrap:anywhere}
 .card>b{display:block;font-size:26px}.card p{margin:6px 0;font-size:14px}.card p b{color:#b91c1c}
-.card>svg{max-width:100%;height:auto;display:block}.scroll{overflow-x:auto;overflow-wrap:normal}
+.card>svg{max-width:100%;height:auto;display:block}.key{margin-bottom:14px}.scroll{overflow-x:auto;overflow-wrap:normal}
 table{border-collapse:collapse;width:100%}th,td{padding:5px 10px;text-align:left;white-space:nowrap}
 th{color:#57606e;font-weight:600}tr+tr{border-top:1px solid #eef2f6}.n{text-align:right;font-variant-numeric:tabular-nums}
 .bar{width:45%;min-width:80px}.bar div{height:12px;background:#dc2626;border-radius:2px}
@@ -179,22 +179,23 @@ class Page {
         if (turn < cause->second.size()) choose(*cause->second[turn]);
       }
     }
-    html_ << "<h2>Failures</h2><p class=\"note\">" << chosen.size() << " of " << with_commas(tally_.failed)
-          << ". Dashed rings mark the tiles named. A losing route is orange, and ends in a solid ring; the "
-             "player is then trapped on the red tiles. A win is green. "
-          << "<code>softlock explain FILE --level N</code> tells more.</p><div class=\"grid\" "
-             "style=\"--least:340px\">\n";
+    Markup figures;
+    draw::Contents contents;
     for (const auto& [order, failure] : chosen) {
       const Explanation why = explained(*failure);
-      html_ << "<figure class=\"card\"><h3>" << Escaped{why.caption.title} << "</h3>" << draw::thumbnail(why)
-            << "<figcaption>";
+      figures << "<figure class=\"card\"><h3>" << Escaped{why.caption.title} << "</h3>"
+              << draw::thumbnail(why, contents) << "<figcaption>";
       for (const Cause& cause : why.causes)
-        html_ << "<p><b>" << name_of(cause.rule) << "</b> " << Escaped{cause.sentence} << "</p>";
+        figures << "<p><b>" << name_of(cause.rule) << "</b> " << Escaped{cause.sentence} << "</p>";
       if (std::max(why.height, why.width) > draw::close_up_side)
-        html_ << "<p class=\"note\">A part of " << why.height << "x" << why.width << " tiles.</p>";
-      html_ << "</figcaption></figure>\n";
+        figures << "<p class=\"note\">A part of " << why.height << "x" << why.width << " tiles.</p>";
+      figures << "</figcaption></figure>\n";
     }
-    html_ << "</div>\n";
+    html_ << "<h2>Failures</h2><p class=\"note\">" << chosen.size() << " of " << with_commas(tally_.failed)
+          << R"(. <code>softlock explain FILE --level N</code> tells more.</p><div class="card key">)"
+          << draw::document(draw::key_panel(validator_.legend(), contents, 1100), "Key")
+          << "</div><div class=\"grid\" style=\"--least:540px\">\n"
+          << figures.text() << "</div>\n";
   }
 
   const Validator& validator_;

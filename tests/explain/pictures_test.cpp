@@ -1,0 +1,142 @@
+// What the terminal's map and the SVG show.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "host/render/graph_layout.hpp"
+#include "host/render/svg.hpp"
+#include "softlock/legend_file.hpp"
+#include "tests/explain/played.hpp"
+
+namespace softlock::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Legend puzzle_with(const std::string& movement) {
+  LegendSpec spec = load_legend("puzzle").spec();
+  spec.movement = parse_legend("ids.0 = 'wall'\n[movement]\n" + movement).spec().movement;
+  for (const char32_t arrow : {'^', '>', 'v', '<'}) spec.tiles.erase(arrow);
+  return Legend(spec);
+}
+
+Explanation explained(const Legend& legend, std::initializer_list<std::string_view> rows) {
+  const Grid level = from_rows(rows);
+  return explain(Validator(legend), batch_of(level));
+}
+
+TEST(Pictures, EveryTileHasItsOwnCharacterAndIcon) {
+  LegendSpec numbered{.spent = {"k"}};
+  const Legend puzzle = load_legend("puzzle");
+  for (const auto& [character, tile] : puzzle.spec().tiles) numbered.ids[character] = tile;
+  numbered.ids[0] = Tile::key("a", 3);
+  for (const Legend& legend : {puzzle, Legend(numbered)}) {
+    const draw::Symbols symbols(legend);
+    std::set<std::string> glyphs = {symbols.route, symbols.trapped, symbols.glyph[unknown_tile]};
+    std::map<std::string, Role> outlines;
+    for (std::size_t code = 0; code < legend.tiles().size(); ++code) {
+      EXPECT_TRUE(glyphs.insert(symbols.glyph[code]).second) << symbols.glyph[code];
+      const Role role = legend.tiles()[code].role;
+      if (role == Role::wall || role == Role::floor || role == Role::start) continue;
+      draw::Markup icon;
+      draw::draw_icon(icon, legend, symbols, static_cast<TileCode>(code), {}, 1);
+      const std::size_t from = icon.text().rfind(" d=");
+      const std::string outline = icon.text().substr(from, icon.text().find('>', from) - from);
+      EXPECT_EQ(outlines.emplace(outline, role).first->second, role) << outline;
+    }
+  }
+  const draw::Symbols symbols(puzzle);
+  const auto colour = [&](char tile) { return symbols.colour[puzzle.code(tile)]; };
+  for (const char* pair : {"aA", "Tt", "rR", "r=", "uU"}) EXPECT_EQ(colour(pair[0]), colour(pair[1])) << pair;
+  for (const char* pair : {"ab", "12", "ru"}) EXPECT_NE(colour(pair[0]), colour(pair[1])) << pair;
+}
+
+TEST(Pictures, TheLegendsLettersAreKeptAndMarksAvoidThem) {
+  const Explanation why = explained(load_legend("gvgai-zelda"), {"A.+1gw"});
+  EXPECT_THAT(to_text(why), HasSubstr("0 A o + o g #\n"));
+  EXPECT_THAT(to_text(why), HasSubstr("o the winning route\n  A start\n  + key 'key'"));
+  EXPECT_THAT(to_svg(why), HasSubstr(">g</text>"));
+}
+
+TEST(Pictures, HexesAreOffsetInText) {
+  const Grid level = from_rows({"S.#", "#.G"});
+  const auto shown = [&](const std::string& grid) {
+    return show(puzzle_with("grid = '" + grid + "'"), batch_of(level));
+  };
+  EXPECT_THAT(shown("hex-odd-rows"), HasSubstr("  0 S . #\n  1  # . G\n"));
+  EXPECT_THAT(shown("hex-even-rows"), HasSubstr("  0  S . #\n  1 # . G\n"));
+  EXPECT_THAT(shown("hex-odd-columns"), HasSubstr("  0 S   #\n      .\n  1 #   G\n      .\n"));
+}
+
+TEST(Pictures, EveryStepOfAGridIsDrawnBetweenTheTilesThatItJoins) {
+  for (std::size_t kind = 0; kind < grid_names.size(); ++kind) {
+    const Movement movement{static_cast<Movement::Grid>(kind)};
+    const draw::Layout layout(movement);
+    const auto grid = detail::Grid::of(4, 4, movement);
+    for (const Place from : {Place{1, 1}, Place{2, 2}}) {
+      detail::for_each_bit(grid.directions(), [&](std::uint32_t direction) {
+        const std::uint32_t to = grid.neighbour(from.row, from.column, direction);
+        EXPECT_LT((layout.centre(from) + layout.step(direction) - layout.centre({to / 4, to % 4})).length(),
+                  1e-6)
+            << grid_names[kind] << " " << direction;
+      });
+    }
+  }
+}
+
+TEST(Pictures, RoutesShowLinksFlipsDiagonalsAndWraps) {
+  const Explanation why = explained(puzzle_with("grid = 'diagonal'\nwrap = 'x'"), {"S#1RG#1#", "#######r"});
+  EXPECT_THAT(to_text(why), HasSubstr("Won in 6 steps: SW flip NW link E2\n"));
+  EXPECT_THAT(to_text(why), HasSubstr("The east and west edges meet."));
+  for (const char* entry : {"a step along a link", "a switch is flipped", "meets the opposite edge"})
+    EXPECT_THAT(to_svg(why), HasSubstr(entry));
+
+  draw::Markup route;
+  draw::draw_route(route, draw::Layout({}), {"W", {{0, 0}, {0, 7}}}, {0, 0, 1, 8}, {"red", 0.1, 0, 0.1});
+  EXPECT_THAT(route.text(), HasSubstr("M0.5 0.5L0 0.5M8 0.5L7.5 0.5"));
+}
+
+TEST(Pictures, TheGraphCountsWhatItDoesNotDraw) {
+  const std::string svg = to_svg(explained(Legend(), {"S>.G#.", ".>.###", ".>.#a#"}));
+  for (const char* part : {"&#215;3", "Not joined to the above", "And 1 closed, empty zone."})
+    EXPECT_THAT(svg, HasSubstr(part));
+  EXPECT_THAT(to_svg(explained(Legend(), {"S" + std::string(198, '>') + "G"})), Not(HasSubstr("more zones")));
+  EXPECT_THAT(to_svg(explained(Legend(), {"S" + std::string(205, '>') + "G"})),
+              HasSubstr("And 7 more zones"));
+}
+
+TEST(Pictures, TheGraphsRootIsAloneOnTopAndNothingOverlaps) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<draw::Point> sizes(1 + random() % 30);
+    for (draw::Point& size : sizes) size = {29.0 + random() % 4 * 23, 29.0 + random() % 2 * 23};
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
+    draw::Adjacency directed(sizes.size());
+    for (std::size_t tries = random() % 50; tries > 0; --tries) {
+      const std::uint32_t from = random() % sizes.size();
+      const std::uint32_t to = random() % sizes.size();
+      if (from != to) directed.add(from, edges.emplace_back(from, to).second);
+    }
+    const draw::GraphLayout layout = draw::lay_out(sizes, edges, directed);
+    const auto covers = [&](std::size_t node, draw::Point centre, draw::Point size) {
+      const draw::Point gap = layout.centres[node] - centre;
+      return 2 * std::abs(gap.x) < sizes[node].x + size.x - 0.01 &&
+             2 * std::abs(gap.y) < sizes[node].y + size.y - 0.01;
+    };
+    for (std::size_t node = 0; node < sizes.size(); ++node) {
+      const draw::Point corner = layout.centres[node] - sizes[node] * 0.5;
+      ASSERT_TRUE(corner.x > -0.01 && corner.x + sizes[node].x < layout.size.x + 0.01) << round;
+      ASSERT_TRUE(corner.y + sizes[node].y < layout.size.y && (node == 0 || corner.y > sizes[0].y)) << round;
+      for (std::size_t other = 0; other < node; ++other)
+        ASSERT_FALSE(covers(node, layout.centres[other], sizes[other])) << round;
+      for (const std::vector<draw::Point>& edge : layout.edges) {
+        for (std::size_t i = 0; i < edge.size(); i += 2)
+          ASSERT_FALSE(covers(node, (edge[i] + edge[i + 1]) * 0.5, {})) << round;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace softlock::test
