@@ -22,12 +22,18 @@ struct Place {
 /// What people know a level by.
 struct Caption {
   std::string title{};
-  Position origin{};       ///< Added to every row and column that is written out.
-  bool as_editor = false;  ///< Sentences say "x 5, y 3" rather than "row 3, column 5".
+  Position origin{};            ///< Added to every row and column that is written out.
+  bool as_editor = false;       ///< Sentences say "x 5, y 3" rather than "row 3, column 5".
+  std::vector<Floor> floors{};  ///< If there are any, a tile is told by its floor and its position there.
+  LinkNames link_names{};
 
   static Caption of(const Chunk& chunk, std::size_t index, std::string title) {
-    const bool moving_ai = chunk.source && chunk.source->format == FileFormat::movingai;
-    return {std::move(title), chunk.origin(index), moving_ai || !chunk.labels.empty()};
+    const FileFormat format = chunk.source ? chunk.source->format : FileFormat::npy;
+    const bool from_editor =
+        format == FileFormat::movingai || format == FileFormat::tiled || format == FileFormat::ldtk;
+    if (chunk.labels.empty()) return {std::move(title), {}, from_editor};
+    const Chunk::Label& label = chunk.labels[index];
+    return {std::move(title), label.origin, from_editor, label.floors, label.link_names};
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -36,6 +37,24 @@ struct Position {
   friend bool operator==(const Position&, const Position&) = default;
 };
 
+/// One of the files, maps or depths that a joined level is made of.
+struct Floor {
+  std::string title{};
+  std::uint32_t row = 0;  ///< Where its top left tile lies in the level.
+  std::uint32_t column = 0;
+  std::uint32_t height = 0;
+  std::uint32_t width = 0;
+  Position origin{};       ///< What its own file calls that tile.
+  bool as_editor = false;  ///< Whether it is an editor's map, whose tiles have an x and a y.
+
+  [[nodiscard]] bool holds(std::uint32_t level_row, std::uint32_t level_column) const {
+    return level_row - row < height && level_column - column < width;
+  }
+};
+
+/// What a map calls the links that have a spare name in Legend::tiles(), by their codes.
+using LinkNames = std::map<TileCode, std::string>;
+
 /// Consecutive levels of one source. A chunk owns what its views point to, and reuses that memory when it is
 /// read into again.
 struct Chunk {
@@ -60,6 +79,8 @@ struct Chunk {
   struct Label {
     std::string title{};
     Position origin{};
+    std::vector<Floor> floors{};  ///< Of a level that was joined from several. Its own origin is then 0, 0.
+    LinkNames link_names{};
   };
 
   std::shared_ptr<const Source> source{};
@@ -69,7 +90,7 @@ struct Chunk {
 
   std::vector<Batch> batches{};  ///< Every level in order, with neighbours of one size in one batch.
   std::vector<Block> blocks{};   ///< One a level for text, CSV and JSON, and otherwise empty.
-  std::vector<Label> labels{};   ///< One a level for an editor's map, and otherwise empty.
+  std::vector<Label> labels{};   ///< One a level for maps and joined files, and otherwise empty.
   std::vector<Malformed> malformed{};
 
   std::size_t array_bytes = 0;  ///< What one level of an array takes in `stored`.
@@ -140,12 +161,17 @@ enum class CsvLabels : std::uint8_t { none, header, index, both };
 struct ReadOptions {
   std::optional<Position> start{};  ///< Replaces each level's own starts.
   std::vector<Position> goals{};    ///< If there are any, they replace each level's own goals.
-  bool join_worlds = false;         ///< Reads the levels of an LDtk world as one, laid out as in the editor.
-  std::string array{};              ///< The only array to read from an .npz.
+  /// Reads an LDtk or Tiled world as one level, laid out as in the editor. If the legend has links, then
+  /// depths, several files, and the levels of a file that is no map are the floors of one level too.
+  bool join_worlds = false;
+  std::string array{};  ///< The only array to read from an .npz.
   /// The axis of an array that holds channels, as in NumPy. Without it, one is found only where it is plain.
   std::optional<std::ptrdiff_t> channel_axis{};
   /// Without it, a level whose first row or column may be labels is invalid.
   std::optional<CsvLabels> labels{};
+  /// Which of Label::floors the start and each goal are on. It may be left out if only one has that position.
+  std::optional<std::size_t> start_floor{};
+  std::vector<std::optional<std::size_t>> goal_floors{};
 };
 
 /// Opens a file, or standard input for "-", and tells its format from its name and its first bytes. The
@@ -158,7 +184,8 @@ std::unique_ptr<LevelReader> parse_levels(std::string bytes, const Legend& legen
                                           std::string name = "string", const ReadOptions& options = {});
 
 /// Reads several files one after another. If there is an `on_error`, it is told of each file that cannot be
-/// read to its end, and reading goes on with the next.
+/// read to its end, and reading goes on with the next. Files that are joined give no level unless all are
+/// read.
 std::unique_ptr<LevelReader> open_levels(std::vector<std::string> paths, const Legend& legend,
                                          std::function<void(const Error&)> on_error,
                                          const ReadOptions& options = {});
