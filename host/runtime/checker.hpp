@@ -4,6 +4,7 @@
 
 #include "host/runtime/bundle.hpp"
 #include "host/runtime/general_judge.hpp"
+#include "host/runtime/simplifier.hpp"
 #include "kernels/cpu/gate_list.hpp"
 
 namespace softlock::detail {
@@ -19,6 +20,8 @@ class Checker {
         verdicts_(verdicts),
         roles_(job.legend->table(Alphabet::codes).small.roles),
         deferring_(census_places | ((job.rules & rule::disconnected) != 0 ? census_link : 0)),
+        may_simplify_((job.rules & zone_rules) != 0 && (job.rules & rule::disconnected) == 0 &&
+                      (!job.legend->square_walk || (legend_.census & census_link) != 0)),
         lane_limit_(job.lanes && suits_lanes(legend_) ? most_lane_gates + 1 : 0),
         waiting_sites_(scratch.waiting.reserve<Site<u16>>((room + 1) * most_lane_gates)) {}
 
@@ -29,10 +32,12 @@ class Checker {
     auto* const sites = scratch_.group_sites.reserve<Site<Label>>(finder.room() + 1);
     u32 ends[most_group_levels + 1];
     finder.describe(staged, sites, ends);
+    u64 misfits = 0;
+    const bool simplified = SOFTLOCK_RARELY(may_simplify_) && simplify(canvas, staged, packed, finder, sites, ends, misfits);
 
     // A crowded level often has no start or several, and then its sites need no looking at.
     Finding findings[most_group_levels];
-    u64 crowded = 0;
+    u64 crowded = misfits;
     u64 settled = 0;
     for (u32 level = 0; level < canvas.levels; ++level)
       crowded |= u64{ends[level + 1] - ends[level] >= lane_limit_} << level;
@@ -44,14 +49,14 @@ class Checker {
       const u32 level = lowest_bit(rest);
       const Census census = take_census(sites + ends[level], sites + ends[level + 1]);
       const bool invalid = (census.roles & census_unknown) != 0;
-      const bool deferred = (census.roles & deferring_) != 0;
+      const bool deferred = (census.roles & deferring_) != 0 || (misfits >> level & 1) != 0;
       findings[level] = judge_census(census, invalid || deferred ? 0 : job_.rules);
       verdicts_[first + level].status = invalid    ? Status::invalid
                                         : deferred ? Status::deferred
                                                    : Status::judged;
       settled |= u64{(findings[level].pending & zone_rules) == 0} << level;
     }
-    if ((job_.rules & zone_rules) != 0 && settled != low_bits(canvas.levels)) {
+    if (!simplified && (job_.rules & zone_rules) != 0 && settled != low_bits(canvas.levels)) {
       const Labelling<Label> labelling(canvas, packed.open, scratch_);
       for (u32 level = 0; level < canvas.levels;) {
         const u32 end = settled >> level == 0 ? canvas.levels : level + lowest_bit(settled >> level);
@@ -90,6 +95,44 @@ class Checker {
       census.roles |= roles_[site->code];
     }
     return census;
+  }
+
+  /// If any level needs it, labels the group and rewrites its sites as those of plain square levels. One that
+  /// does not fit is left with none, and gets a bit in `misfits`.
+  template <class Label>
+  SOFTLOCK_OUTLINE bool simplify(Canvas canvas, const Staged& staged, const Packed& packed, const SiteFinder& finder,
+                Site<Label>* sites, u32* ends, u64& misfits) const {
+    u32 roles[most_group_levels];
+    u64 todo = 0;
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      u32 all = 0;
+      for (const Site<Label>* site = sites + ends[level]; site != sites + ends[level + 1]; ++site) {
+        const u32 tile = level * canvas.area() + site->y * canvas.width + site->x;
+        all |= roles_[site->code];
+        if (is_floor_link(roles_[site->code])) packed.open[tile / 64] |= bit(tile % 64);
+      }
+      roles[level] = all;
+      const bool plain = job_.legend->square_walk && (all & census_link) == 0;
+      todo |= u64{!plain && (all & (census_unknown | census_places)) == 0} << level;
+    }
+    if (todo == 0) return false;
+    const Labelling<Label> labelling(canvas, packed.open, scratch_);
+    finder.look_around(labelling, sites, 0, ends[canvas.levels]);
+    Simplifier<Label> simplifier(job_, canvas, staged, labelling, scratch_);
+    const Site<Label>* first = sites;
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      const Site<Label>* const end = sites + ends[level + 1];
+      Site<Label>* to = sites + ends[level];
+      if ((todo >> level & 1) != 0) {
+        to = simplifier.simplify(level, roles[level], first, end, to);
+      } else {
+        while (first != end) *to++ = *first++;
+      }
+      misfits |= u64{to == nullptr} << level;
+      ends[level + 1] = to == nullptr ? ends[level] : static_cast<u32>(to - sites);
+      first = end;
+    }
+    return true;
   }
 
   /// Leaves `disconnected` in the verdicts, for conclude() to keep. It spoils `packed`.
@@ -194,6 +237,7 @@ class Checker {
   Verdict* verdicts_;
   const u16* roles_;  ///< By tile code.
   u32 deferring_;     ///< The bits of a census that take a PlaceJudge. The labeller knows nothing of links.
+  bool may_simplify_;
   u32 lane_limit_;    ///< The lanes take levels with fewer sites than this.
 
   // The levels that wait for the lanes.

@@ -3,6 +3,7 @@
 
 #include "host/graph/finding.hpp"
 #include "host/graph/node_list.hpp"
+#include "host/graph/places/grid.hpp"
 #include "kernels/cpu/buffer.hpp"
 #include "kernels/cpu/source.hpp"
 #include "kernels/model/compiled_legend.hpp"
@@ -19,12 +20,14 @@ struct Job {
   const CompiledLegend* legend;
   Rules rules;
   u32 budget;
+  Grid grid{};
   bool lanes = true;  ///< Tests turn the lane judge off, to compare it with the general one.
 };
 
 /// Each works on the calling thread, and writes results for the whole of the job's batch.
 struct Pipeline {
-  /// It leaves Status::deferred for a level that takes a PlaceJudge. The legend must be a `square_walk`.
+  /// It leaves Status::deferred for a level that takes a PlaceJudge. The game must be seen from above, and
+  /// `disconnected` needs a `square_walk`.
   void (*check)(const Job&, Scratch&, Verdict* verdicts);
   void (*count_zones)(const Job&, Scratch&, u32* counts);
   void (*decode)(const Job&, Scratch&, TileCode* codes);

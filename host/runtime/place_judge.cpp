@@ -3,8 +3,7 @@
 namespace softlock::detail {
 
 void PlaceJudge::decode(const Job& job, Scratch& scratch) {
-  const Shape& shape = job.source.shape;
-  places_.reset(Grid::of(shape.height, shape.width, job.legend->spec.movement), job.legend->flat);
+  places_.reset(job.grid, job.legend->flat);
   pipeline_.decode(job, scratch, places_.codes.data());
 }
 

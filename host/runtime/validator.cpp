@@ -69,12 +69,12 @@ const Options& Validator::options() const { return state_->options; }
 
 void Validator::State::check(const Batch& batch, Worker& worker, Verdict* verdicts) const {
   const detail::CompiledLegend& compiled = legend.compiled();
-  if (compiled.square_walk) {
-    pipeline->check(job(batch), worker.scratch, verdicts);
-    if ((compiled.flat.census & (detail::census_places | detail::census_link)) == 0) return;
-  }
+  const bool by_sites = compiled.square_walk || (compiled.spec.movement.view == Movement::View::top &&
+                                                 (options.rules & rule::disconnected) == 0);
+  if (by_sites) pipeline->check(job(batch), worker.scratch, verdicts);
+  if (compiled.square_walk && (compiled.flat.census & (detail::census_places | detail::census_link)) == 0) return;
   for (std::size_t i = 0, count = shape_of(batch).count; i < count; ++i) {
-    if (compiled.square_walk && verdicts[i].status != Status::deferred) continue;
+    if (by_sites && verdicts[i].status != Status::deferred) continue;
     const Batch level = slice(batch, i, 1);
     verdicts[i] = place_judge(worker).judge_tiles(job(level), worker.scratch);
   }

@@ -67,6 +67,17 @@ class Labelling {
     }
   }
 
+  [[nodiscard]] SOFTLOCK_INLINE bool is_open(u32 level, u32 y, u32 x) const {
+    return has_tile(board_, y, level * canvas_.slot + x);
+  }
+
+  /// As write_zones(), for one open tile.
+  [[nodiscard]] SOFTLOCK_INLINE u32 zone_at(u32 level, u32 y, u32 x) const {
+    const u32 column = level * canvas_.slot + x;
+    if (y % 2 == 0 && !has_tile(kept_, y / 2, column)) return zone_of_dropped(level, y, x);
+    return find_root(image_, canvas_.cell(y, column));
+  }
+
   /// A dropped tile is in the zone above it, or else in the one beside it.
   [[nodiscard]] SOFTLOCK_INLINE u32 zone_of_dropped(u32 level, u32 y, u32 x) const {
     const u32 column = level * canvas_.slot + x;

@@ -21,7 +21,7 @@ class RunForest {
     plane_words_ = firsts.words();
     for (size_t i = 0; i < plane_words_; ++i) {
       words_.push_back({firsts[i], runs_});
-      runs_ += count_bits(firsts[i]);
+      runs_ += count(firsts[i]);
     }
   }
 
@@ -37,7 +37,7 @@ class RunForest {
   /// The tile must be in a run.
   [[nodiscard]] u32 run_of(u32 plane, u32 tile) const {
     const Word& word = words_[plane * plane_words_ + tile / 64];
-    return word.runs_before + count_bits(word.firsts << (63 - tile % 64)) - 1;
+    return word.runs_before + count(word.firsts << (63 - tile % 64)) - 1;
   }
 
   /// The lowest member of a set.
@@ -57,6 +57,17 @@ class RunForest {
   }
 
  private:
+  /// Without the instruction, the compiler's own count is a call.
+  static u32 count(u64 bits) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+    bits -= bits >> 1 & each_byte(0x55);
+    bits = (bits & each_byte(0x33)) + (bits >> 2 & each_byte(0x33));
+    return static_cast<u32>(((bits + (bits >> 4)) & each_byte(0x0F)) * each_byte(1) >> 56);
+#else
+    return count_bits(bits);
+#endif
+  }
+
   struct Word {
     u64 firsts;
     u32 runs_before;
