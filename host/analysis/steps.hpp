@@ -39,9 +39,10 @@ class Steps {
         }
       }
     }
-    for (const Places::Link& link :
-         std::ranges::equal_range(links_[Backward], place, {}, &Places::Link::from))
-      visit(link.to, link.direction);
+    const std::vector<Places::Link>& links = links_[Backward];
+    for (auto link = std::ranges::lower_bound(links, place, {}, &Places::Link::from);
+         link != links.end() && link->from == place; ++link)
+      visit(link->to, link->direction);
   }
 
  private:

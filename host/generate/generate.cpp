@@ -1,12 +1,11 @@
 #include "softlock/generate.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 
 #include "host/generate/generator.hpp"
 #include "host/io/formats/strings.hpp"
-#include "softlock/validator.hpp"
+#include "host/runtime/parallel.hpp"
+#include "softlock/error.hpp"
 
 namespace softlock {
 namespace {
@@ -23,8 +22,6 @@ constexpr std::array<Family, 7> known_families = {{{"dungeon", generators::make_
                                                    {"wfc", generators::make_wfc},
                                                    {"world", generators::make_world},
                                                    {"puzzle", generators::make_puzzle}}};
-
-constexpr std::size_t tiles_a_task = std::size_t{1} << 16;
 
 const Family& checked_family(const Recipe& recipe) {
   const auto refuse = [](const std::string& cause) { throw Error(ErrorCode::bad_option, cause); };
@@ -58,27 +55,16 @@ void generate(const Recipe& recipe, std::uint64_t first, std::span<std::uint8_t>
   }
   const std::size_t count = tiles.size() / area;
   if (count == 0) return;
-  const std::size_t levels_a_task = std::max<std::size_t>(1, tiles_a_task / area);
-
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    const auto generator = family.make(recipe);
-    for (std::size_t begin = 0; (begin = next.fetch_add(levels_a_task)) < count;) {
-      for (std::size_t level = begin; level < std::min(begin + levels_a_task, count); ++level) {
-        generators::Random random(recipe.seed, first + level);
-        generator->draw(random, tiles.subspan(level * area, area));
-      }
+  const Shape shape = {count, recipe.height, recipe.width};
+  std::vector<decltype(family.make(recipe))> makers(
+      detail::useful_threads(shape, threads != 0 ? threads : detail::usable_cores()));
+  detail::for_each_slice(shape, makers.size(), [&](unsigned thread, std::size_t begin, std::size_t levels) {
+    if (!makers[thread]) makers[thread] = family.make(recipe);
+    for (std::size_t level = begin; level < begin + levels; ++level) {
+      generators::Random random(recipe.seed, first + level);
+      makers[thread]->draw(random, tiles.subspan(level * area, area));
     }
-  };
-  const std::size_t tasks = (count + levels_a_task - 1) / levels_a_task;
-  if (threads == 0 && tasks > 1) threads = Validator().options().threads;
-  std::vector<std::future<void>> helpers;
-  // With both policies, a helper that cannot have a thread runs in get(), and finds nothing left.
-  while (helpers.size() + 1 < std::min<std::size_t>(threads, tasks)) {
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-  }
-  work();
-  for (auto& helper : helpers) helper.get();
+  });
 }
 
 }  // namespace softlock

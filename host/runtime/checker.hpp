@@ -33,7 +33,8 @@ class Checker {
     u32 ends[most_group_levels + 1];
     finder.describe(staged, sites, ends);
     u64 misfits = 0;
-    const bool simplified = SOFTLOCK_RARELY(may_simplify_) && simplify(canvas, staged, packed, finder, sites, ends, misfits);
+    const bool simplified =
+        SOFTLOCK_RARELY(may_simplify_) && simplify(canvas, staged, packed, finder, sites, ends, misfits);
 
     // A crowded level often has no start or several, and then its sites need no looking at.
     Finding findings[most_group_levels];
@@ -100,8 +101,9 @@ class Checker {
   /// If any level needs it, labels the group and rewrites its sites as those of plain square levels. One that
   /// does not fit is left with none, and gets a bit in `misfits`.
   template <class Label>
-  SOFTLOCK_OUTLINE bool simplify(Canvas canvas, const Staged& staged, const Packed& packed, const SiteFinder& finder,
-                Site<Label>* sites, u32* ends, u64& misfits) const {
+  SOFTLOCK_OUTLINE bool simplify(Canvas canvas, const Staged& staged, const Packed& packed,
+                                 const SiteFinder& finder, Site<Label>* sites, u32* ends,
+                                 u64& misfits) const {
     u32 roles[most_group_levels];
     u64 todo = 0;
     for (u32 level = 0; level < canvas.levels; ++level) {
@@ -238,7 +240,7 @@ class Checker {
   const u16* roles_;  ///< By tile code.
   u32 deferring_;     ///< The bits of a census that take a PlaceJudge. The labeller knows nothing of links.
   bool may_simplify_;
-  u32 lane_limit_;    ///< The lanes take levels with fewer sites than this.
+  u32 lane_limit_;  ///< The lanes take levels with fewer sites than this.
 
   // The levels that wait for the lanes.
   Site<u16>* waiting_sites_;

@@ -9,9 +9,9 @@
 #include <bit>
 #include <chrono>
 #include <exception>
-#include <system_error>
 #include <thread>
-#include <vector>
+
+#include "host/runtime/crew.hpp"
 
 namespace softlock::detail {
 namespace {
@@ -62,12 +62,8 @@ void for_each_slice(const Shape& shape, unsigned threads,
     ++finished;
   };
   {
-    std::vector<std::jthread> helpers;
-    try {
-      for (unsigned thread = 1; thread < threads; ++thread) helpers.emplace_back(run, thread);
-    } catch (
-        const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start do all the work.
-    }
+    Crew helpers;
+    for (unsigned thread = 1; thread < threads && helpers.add([&run, thread] { run(thread); });) ++thread;
     run(0);
     // The last slices are about to end, and waking from a sleep would take longer than they do.
     const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(100);

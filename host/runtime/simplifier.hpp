@@ -1,8 +1,8 @@
-// Rewrites the sites of a level that has links, or another grid, as those of a plain square level with the same
-// verdict, so that it can take the fast path.
+// Rewrites the sites of a level that has links, or another grid, as those of a plain square level with the
+// same verdict, so that it can take the fast path.
 //
-// Stairs and arrivals are labelled as floor. Zones that stairs, a diagonal step or a wrap join get one label. A
-// teleport becomes a one-way tile that faces its arrivals' zone. A gate's other neighbours take its unused
+// Stairs and arrivals are labelled as floor. Zones that stairs, a diagonal step or a wrap join get one label.
+// A teleport becomes a one-way tile that faces its arrivals' zone. A gate's other neighbours take its unused
 // sides, and two gates that meet in a way that squares cannot get a zone between them.
 #pragma once
 
@@ -13,13 +13,16 @@
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
-SOFTLOCK_INLINE bool is_floor_link(u32 roles) { return (roles & (census_link | census_teleport)) == census_link; }
+SOFTLOCK_INLINE bool is_floor_link(u32 roles) {
+  return (roles & (census_link | census_teleport)) == census_link;
+}
 
 template <class Label>
 class Simplifier {
  public:
   /// The labelling must take the links of is_floor_link() as floor.
-  Simplifier(const Job& job, Canvas canvas, const Staged& staged, const Labelling<Label>& labelling, Scratch& scratch)
+  Simplifier(const Job& job, Canvas canvas, const Staged& staged, const Labelling<Label>& labelling,
+             Scratch& scratch)
       : grid_(job.grid),
         legend_(job.legend->flat),
         canvas_(canvas),
@@ -30,7 +33,8 @@ class Simplifier {
 
   /// Moves a level's sites, which must all be known, down to `to`. Returns their new end, or null if they do
   /// not fit a square level.
-  Site<Label>* simplify(u32 level, u32 roles, const Site<Label>* first, const Site<Label>* end, Site<Label>* to) {
+  Site<Label>* simplify(u32 level, u32 roles, const Site<Label>* first, const Site<Label>* end,
+                        Site<Label>* to) {
     level_ = level;
     tiles_ = staged_.bytes + size_t{level} * canvas_.area();
     between_count_ = 0;
@@ -45,7 +49,8 @@ class Simplifier {
         to = rewrite(*to) ? to + 1 : nullptr;
         continue;
       }
-      for (u32 side = 0; side < 4 && merge_count_ != 0; ++side) to->side[side] = static_cast<Label>(root(to->side[side]));
+      for (u32 side = 0; side < 4 && merge_count_ != 0; ++side)
+        to->side[side] = static_cast<Label>(root(to->side[side]));
       ++to;
     }
     while (merge_count_ != 0) merged_[merges_[--merge_count_]] = 0;
@@ -68,14 +73,18 @@ class Simplifier {
   };
 
   [[nodiscard]] SOFTLOCK_INLINE u32 tile_at(Cell cell) const { return cell.row * grid_.width + cell.column; }
-  [[nodiscard]] SOFTLOCK_INLINE TileCode code_at(Cell cell) const { return staged_.meaning->codes[tiles_[tile_at(cell)]]; }
+  [[nodiscard]] SOFTLOCK_INLINE TileCode code_at(Cell cell) const {
+    return staged_.meaning->codes[tiles_[tile_at(cell)]];
+  }
 
   /// As in a census, and 0 for all that is solid.
   [[nodiscard]] SOFTLOCK_INLINE u32 roles_at(Cell cell) const {
     return grid_.has(cell) ? staged_.meaning->roles[tiles_[tile_at(cell)]] & ~role_bit(Role::wall) : 0;
   }
 
-  SOFTLOCK_INLINE static bool is_floor(u32 roles) { return roles == role_bit(Role::floor) || is_floor_link(roles); }
+  SOFTLOCK_INLINE static bool is_floor(u32 roles) {
+    return roles == role_bit(Role::floor) || is_floor_link(roles);
+  }
 
   SOFTLOCK_INLINE u32 root(u32 zone) {
     for (; merged_[zone] != 0; zone = merged_[zone]) {
@@ -106,7 +115,8 @@ class Simplifier {
       for (u32 row = 0; row + 1 < grid_.height; ++row) {
         const u64 above = below;
         below = load_as<u64>(bits += pitch);
-        for (u64 rest = (above ^ above >> 1) & (below ^ below >> 1) & (above ^ below) & columns; rest != 0; rest &= rest - 1) {
+        for (u64 rest = (above ^ above >> 1) & (below ^ below >> 1) & (above ^ below) & columns; rest != 0;
+             rest &= rest - 1) {
           const bool falls_east = (above >> lowest_bit(rest) & 1) != 0;
           join({row, first + lowest_bit(rest) + (falls_east ? 0 : 1)}, falls_east ? south_east : south_west);
         }
@@ -127,7 +137,8 @@ class Simplifier {
 
   /// Joins the stairs of each name, and then notes the zone of each name's arrivals.
   void join_links(const Site<Label>* first, const Site<Label>* end) {
-    for (u32 code = legend_.first_extra; code < legend_.first_door; ++code) link_zones_[code] = 0, keep_loop();
+    for (u32 code = legend_.first_extra; code < legend_.first_door; ++code)
+      link_zones_[code] = 0, keep_loop();
     for (const Role role : {Role::stairs, Role::arrival}) {
       for (const Site<Label>* site = first; site != end; ++site) {
         if (legend_.tiles[site->code].role != role) continue;
@@ -147,19 +158,21 @@ class Simplifier {
   /// False only if the gate's four sides say all that there is to say.
   [[nodiscard]] SOFTLOCK_INLINE bool is_unlike_a_square(const Site<Label>& site, bool has_teleports) const {
     const Cell cell = {site.y, site.x};
-    if ((grid_.wraps_x && cell.column - 1 >= grid_.width - 2) || (grid_.wraps_y && cell.row - 1 >= grid_.height - 2) ||
-        grid_.width < 2 || grid_.height < 2)
+    if ((grid_.wraps_x && cell.column - 1 >= grid_.width - 2) ||
+        (grid_.wraps_y && cell.row - 1 >= grid_.height - 2))
       return true;
     if (grid_.kind == Grid::Kind::square && !has_teleports) return false;
     const u32 own = legend_.tiles[site.code].census;
     u32 sides[4];
-    for (u32 side = 0; side < 4; ++side) sides[side] = roles_at({cell.row + southward[side], cell.column + eastward[side]});
+    for (u32 side = 0; side < 4; ++side)
+      sides[side] = roles_at({cell.row + southward[side], cell.column + eastward[side]});
     if (is_detached(own | sides[0] | sides[1] | sides[2] | sides[3])) return true;
     if (grid_.kind == Grid::Kind::square) return false;
     bool unlike = false;
     for (u32 side = 0; side < 4; ++side) {
       const u32 corner = roles_at({cell.row + southward[4 + side], cell.column + eastward[4 + side]});
-      const bool seen = own != collapsing && is_floor(corner) && (site.side[side] | site.side[(side + 1) % 4]) != 0;
+      const bool seen =
+          own != collapsing && is_floor(corner) && (site.side[side] | site.side[(side + 1) % 4]) != 0;
       unlike |= corner != 0 && !seen;
     }
     return unlike;
@@ -167,11 +180,13 @@ class Simplifier {
 
   /// Whether arrows and teleports allow a step.
   [[nodiscard]] SOFTLOCK_INLINE bool can_step(TileCode from, TileCode to, u32 direction) const {
-    return legend_.tiles[from].role != Role::teleport && (!is_one_way(from) || from - code::one_way == static_cast<int>(direction)) &&
+    return legend_.tiles[from].role != Role::teleport &&
+           (!is_one_way(from) || from - code::one_way == static_cast<int>(direction)) &&
            !(is_one_way(to) && opposes(to - code::one_way, direction));
   }
 
-  /// A label for the edge between two gates, or 0 if none is left. The labeller uses none under its first cell.
+  /// A label for the edge between two gates, or 0 if none is left. The labeller uses none under its first
+  /// cell.
   u32 zone_between(u32 a, u32 b) {
     const u64 pair = u64{lesser(a, b)} << 32 | greater(a, b);
     u32 index = 0;
@@ -196,14 +211,17 @@ class Simplifier {
       zone = zone_at(next);
     } else {
       for (u32 side = 0; side < 4 && !is_detached(both); ++side) {
-        const bool as_on_squares = next.row == cell.row + southward[side] && next.column == cell.column + eastward[side];
-        if (!as_on_squares || (direction < 4 && direction != side) || (grid_.kind == Grid::Kind::diagonal && direction >= 4))
+        const bool as_on_squares =
+            next.row == cell.row + southward[side] && next.column == cell.column + eastward[side];
+        if (!as_on_squares || (direction < 4 && direction != side) ||
+            (grid_.kind == Grid::Kind::diagonal && direction >= 4))
           continue;
         sides.touching |= 1U << side;
         return true;
       }
       if (!in && !out) return true;
-      const bool one_thing = own == other && joins_like_tiles(legend_, own) && (grid_.edge_directions() >> direction & 1) != 0;
+      const bool one_thing =
+          own == other && joins_like_tiles(legend_, own) && (grid_.edge_directions() >> direction & 1) != 0;
       zone = zone_between(tile_at(cell), tile_at(next));
       if (one_thing || (both & collapsing) != 0 || zone == 0) return false;
     }

@@ -72,7 +72,8 @@ void Validator::State::check(const Batch& batch, Worker& worker, Verdict* verdic
   const bool by_sites = compiled.square_walk || (compiled.spec.movement.view == Movement::View::top &&
                                                  (options.rules & rule::disconnected) == 0);
   if (by_sites) pipeline->check(job(batch), worker.scratch, verdicts);
-  if (compiled.square_walk && (compiled.flat.census & (detail::census_places | detail::census_link)) == 0) return;
+  if (compiled.square_walk && (compiled.flat.census & (detail::census_places | detail::census_link)) == 0)
+    return;
   for (std::size_t i = 0, count = shape_of(batch).count; i < count; ++i) {
     if (by_sites && verdicts[i].status != Status::deferred) continue;
     const Batch level = slice(batch, i, 1);

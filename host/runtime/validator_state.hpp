@@ -53,10 +53,11 @@ struct Validator::State {
   [[nodiscard]] detail::Job job(const Batch& batch) const {
     const Shape shape = shape_of(batch);
     return {{std::get_if<TileBatch>(&batch), std::get_if<ScoreBatch>(&batch), std::get_if<LayerBatch>(&batch),
-shape},
+             shape},
             &legend.compiled(),
             options.rules & rule::all,
-            options.budget, detail::Grid::of(shape.height, shape.width, legend.compiled().spec.movement)};
+            options.budget,
+            detail::Grid::of(shape.height, shape.width, legend.compiled().spec.movement)};
   }
 
   /// Calls `work(slice, worker, results)` for slices that cover the batch, which has `per_level` results a

@@ -42,7 +42,7 @@ struct Scratch {
   Buffer board, masks, carried, image, pairs, tallies;  // Labelling.
   Buffer spots, dropped_sides, group_sites, waiting;    // Extraction.
   Buffer gates, mentions, numbers, columns, judge;      // The general judge.
-  Buffer merged_zones, zone_merges;  // Links and other grids.
+  Buffer merged_zones, zone_merges;                     // Links and other grids.
   BitListScratch merges, detours, site_list, dropped_list;
 };
 

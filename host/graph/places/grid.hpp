@@ -17,7 +17,9 @@ inline constexpr int eastward[direction_count] = {0, 1, 0, -1, 1, 1, -1, -1};
 inline constexpr int southward[direction_count] = {-1, 0, 1, 0, -1, 1, 1, -1};
 
 /// Whether one direction goes against another, even in part.
-[[gnu::always_inline]] constexpr bool opposes(u32 a, u32 b) { return eastward[a] * eastward[b] + southward[a] * southward[b] < 0; }
+[[gnu::always_inline]] constexpr bool opposes(u32 a, u32 b) {
+  return eastward[a] * eastward[b] + southward[a] * southward[b] < 0;
+}
 
 template <class Visit>
 void for_each_bit(u64 bits, Visit visit) {
@@ -56,9 +58,13 @@ struct Grid {
   }
 
   /// Those in which two tiles share an edge.
-  [[nodiscard, gnu::always_inline]] u32 edge_directions() const { return kind == Kind::diagonal ? 0x0F : directions(); }
+  [[nodiscard, gnu::always_inline]] u32 edge_directions() const {
+    return kind == Kind::diagonal ? 0x0F : directions();
+  }
 
-  [[nodiscard, gnu::always_inline]] bool has(Cell cell) const { return cell.row < height && cell.column < width; }
+  [[nodiscard, gnu::always_inline]] bool has(Cell cell) const {
+    return cell.row < height && cell.column < width;
+  }
 
   /// A cell that it lacks beyond the edge, and where a wrap leads back to the same tile.
   [[nodiscard, gnu::always_inline]] Cell beside(Cell cell, u32 direction) const {

@@ -2,10 +2,9 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
-#include <thread>
 #include <utility>
 
+#include "host/runtime/crew.hpp"
 #include "softlock/files.hpp"
 
 namespace softlock {
@@ -43,7 +42,7 @@ class Pipeline {
 
   void run() {
     work();
-    helpers_.clear();
+    helpers_.join();
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -105,12 +104,7 @@ class Pipeline {
   }
 
   void add_helper() {
-    if (helpers_.size() + 1 >= threads_) return;
-    try {
-      helpers_.emplace_back([this] { work(); });
-    } catch (const std::system_error&) {
-      threads_ = helpers_.size() + 1;  // The system allows no more, and these give the same results.
-    }
+    if (helpers_.size() + 1 < threads_ && !helpers_.add([this] { work(); })) threads_ = helpers_.size() + 1;
   }
 
   void deliver(Slot& finished) {
@@ -147,7 +141,7 @@ class Pipeline {
   std::size_t taken_ = 0;
   std::size_t asked_bytes_ = 0;
   bool exhausted_ = false;
-  std::vector<std::jthread> helpers_;
+  detail::Crew helpers_;
 
   std::mutex state_;  ///< Guards Slot::ready and the members below.
   std::condition_variable freed_;
