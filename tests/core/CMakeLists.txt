@@ -5,7 +5,7 @@ add_library(softlock_verdict_tests OBJECT
 target_link_libraries(softlock_verdict_tests PUBLIC softlock_test_support)
 
 softlock_add_test(core
-  SOURCES guided_test.cpp lanes_test.cpp legend_test.cpp masks_test.cpp pool_test.cpp reference_test.cpp stages_test.cpp subjects.cpp validator_test.cpp
+  SOURCES guided_test.cpp lanes_test.cpp legend_test.cpp masks_test.cpp movement_test.cpp pool_test.cpp reference_test.cpp stages_test.cpp subjects.cpp validator_test.cpp
   LIBRARIES softlock_verdict_tests)
 
 # Too long for the tests: see ./run differential.

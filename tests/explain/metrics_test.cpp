@@ -9,7 +9,10 @@
 namespace softlock::test {
 namespace {
 
-bool in_zone(Role role) { return role == Role::floor || role == Role::start || role == Role::key; }
+bool in_zone(Role role) {
+  return role == Role::floor || role == Role::start || role == Role::key || role == Role::stairs ||
+         role == Role::arrival || role == Role::block_switch;
+}
 
 class Measure : public testing::Test {
  protected:
@@ -65,6 +68,41 @@ TEST_F(Measure, ASmallBudgetGivesUndecidedAndNeverAWrongValue) {
     expect_right(legend, levels, random.between(1, 6));
   });
   EXPECT_EQ(undecided, metric::steps | metric::progress);
+}
+
+TEST_F(Measure, OtherWaysToMoveAgreeWithTheReference) {
+  for_moving_levels(random, 6,
+                    [&](const LegendSpec& legend, const Grids& levels) { expect_right(legend, levels); });
+  EXPECT_EQ(undecided, 0U);
+  EXPECT_GT(wins, 0);
+}
+
+TEST_F(Measure, OtherWaysToMoveOnASmallBudget) {
+  for_moving_levels(random, 3, [&](const LegendSpec& legend, const Grids& levels) {
+    expect_right(legend, levels, random.between(1, 6));
+  });
+  EXPECT_NE(undecided, 0U);
+}
+
+void expect_known_steps(const Legend& legend, const Case& known) {
+  const Stacked stacked(known.levels);
+  for (const Backend& backend : backends()) {
+    if (!backend.available) continue;
+    const std::vector<Metrics> metrics =
+        Validator(legend, {.backend = std::string(backend.name)}).measure(stacked.batch());
+    for (std::size_t i = 0; i < metrics.size(); ++i) {
+      ASSERT_EQ(metrics[i].undecided, 0U) << backend.name << '\n' << to_text(known.levels[i]);
+      ASSERT_EQ(metrics[i].steps, known.steps.at(i)) << backend.name << '\n' << to_text(known.levels[i]);
+    }
+  }
+}
+
+TEST_F(Measure, WorkedMovementCasesGetTheirSteps) {
+  for_movement_cases(data_file("movement"), View::top, expect_known_steps);
+}
+
+TEST_F(Measure, SharedMovementCasesGetTheirSteps) {
+  for_movement_cases(shared_file("movement"), View::top, expect_known_steps);
 }
 
 TEST_F(Measure, OneKindOfKeyInEveryShapeOfTwoWords) {

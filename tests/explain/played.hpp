@@ -9,7 +9,7 @@
 #include "softlock/validator.hpp"
 #include "tests/reference/plays.hpp"
 #include "tests/support/legends.hpp"
-#include "tests/support/makers.hpp"
+#include "tests/support/mechanics.hpp"
 
 namespace softlock::test {
 
@@ -60,6 +60,20 @@ inline void for_random_levels(Random& random, int scale,
   for (int i = 0; i < trials(scale / 2); ++i) {
     const LegendSpec legend = random_legend(random, random.between(1, 4));
     visit(legend, make(any_level, random, legend, {random.between(1, 8), random.between(3, 10)}, 20));
+  }
+}
+
+/// Calls `visit(legend, levels)` with levels of each mechanic alone, and of each grid alone, with a mixture
+/// and with them all.
+inline void for_moving_levels(Random& random, int scale,
+                              const std::function<void(const LegendSpec&, const Grids&)>& visit) {
+  for (int left = trials(1); left > 0; --left) {
+    for (Mechanics one = 1; one < mechanic::all; one *= 2) for_levels_with(random, one, {}, 2 * scale, visit);
+    for (const Movement& grid : all_grids()) {
+      const Mechanics mixture = random.between(1, mechanic::all);
+      for (const Mechanics mechanics : {0U, mixture, mechanic::all})
+        for_levels_with(random, mechanics, grid, scale, visit);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // Every witness is replayed in the reference.
 #include "softlock/explain.hpp"
 #include "tests/explain/played.hpp"
+#include "tests/support/cases.hpp"
 
 namespace softlock::test {
 namespace {
@@ -105,6 +106,29 @@ TEST_F(Witness, RandomLevels) {
 TEST_F(Witness, SmallBudgets) {
   for_random_levels(random, 40, [&](const LegendSpec& legend, const Grids& levels) {
     expect_right(legend, levels, random.between(1, 8));
+  });
+}
+
+TEST_F(Witness, OtherWaysToMove) {
+  for_moving_levels(random, 6,
+                    [&](const LegendSpec& legend, const Grids& levels) { expect_right(legend, levels); });
+}
+
+TEST_F(Witness, OtherWaysToMoveOnSmallBudgets) {
+  for_moving_levels(random, 3, [&](const LegendSpec& legend, const Grids& levels) {
+    expect_right(legend, levels, random.between(1, 8));
+  });
+}
+
+TEST_F(Witness, WorkedMovementCases) {
+  for_movement_cases(data_file("movement"), View::top, [&](const Legend& legend, const Case& known) {
+    expect_right(legend.spec(), known.levels);
+  });
+}
+
+TEST_F(Witness, SharedMovementCases) {
+  for_movement_cases(shared_file("movement"), View::top, [&](const Legend& legend, const Case& known) {
+    if (random.percent(trials(10))) expect_right(legend.spec(), known.levels);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tests/reference/judge.hpp"
 #include "tests/support/legends.hpp"
 
 namespace softlock::test {
@@ -53,6 +54,37 @@ void turn_arrows(LegendSpec& legend) {
     legend.tiles['<'] = {Role::one_way_north};
     legend.tiles['>'] = {Role::one_way_south};
   }
+}
+
+/// Few random levels are `missable`. This finds one, and then changes a tile or two at a time, going on from
+/// each change that is `missable` too. It returns all the changes, or none if it found no level to begin
+/// with.
+Grids near_missable(Random& random, const LegendSpec& legend, int count) {
+  const auto is_missable = [&](const Grid& level) {
+    return (reference::judge(legend, level, 2000).broken & rule::missable) != 0;
+  };
+  const Size size = {random.between(2, 5), random.between(4, 7)};
+  const Values moving = find(legend, [](const Tile& tile) { return tile.role > Role::door; });
+  const Values any = find(legend, [](const Tile& tile) { return tile.role != Role::start; });
+  for (int tries = 0; tries < 200; ++tries) {
+    Grid level = rooms(random, legend, size);
+    if (!is_missable(level)) continue;
+    Grids changes(count);
+    for (Grid& changed : changes) {
+      changed = level;
+      for (int left = random.between(1, 2); left > 0; --left) {
+        std::int64_t& value = changed.values[random.below(level.area())];
+        if (value == 'S' || random.percent(20)) {
+          std::swap(value, changed.values[random.below(level.area())]);
+        } else {
+          value = random.percent(20) ? '.' : random.pick(moving.empty() || random.percent(50) ? any : moving);
+        }
+      }
+      if (is_missable(changed)) level = changed;
+    }
+    return changes;
+  }
+  return {};
 }
 
 }  // namespace
@@ -153,7 +185,7 @@ void add_ballast(LegendSpec& legend, Grids& levels, bool joined) {
   for (Grid& level : levels) {
     const int rows = (doors + level.width - 1) / level.width;
     level.values.insert(level.values.end(), level.width, '#');
-    if (joined) level.values.back() = '.';
+    if (joined) level.values.end()[-level.width] = '.';
     level.values.insert(level.values.end(), rows * level.width, '%');
     level.height += rows + 1;
   }
@@ -173,6 +205,7 @@ void for_levels_with(Random& random, Mechanics mechanics, const Movement& grid, 
   some(any_level, {random.between(4, 8), random.between(4, 9)}, 2 * scale);
   some(rooms, {random.between(5, 12), random.between(7, 17)}, scale / 2, random.between(1, 3));
   some(cells, {random.between(9, 17), random.between(13, 19)}, scale / 8, random.between(1, 6));
+  if (const Grids levels = near_missable(random, legend, 3 * scale); !levels.empty()) visit(legend, levels);
   Size wide = {random.between(1, 7), random.pick(std::array{31, 32, 33, 63, 64, 65, 66, 128, 129})};
   if (random.percent(30)) std::swap(wide.height, wide.width);
   some(any_level, wide, scale / 8, random.between(1, 6));

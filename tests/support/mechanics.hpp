@@ -45,7 +45,7 @@ Grids make_strewn(Maker maker, Random& random, const LegendSpec& legend, Size si
 void add_ballast(LegendSpec& legend, Grids& levels, bool joined);
 
 /// Calls `visit(legend, levels)` for a legend with these mechanics and levels of every kind: thin, small,
-/// wide and crowded. A call of this makes about `8 * scale` levels.
+/// wide and crowded. A call of this makes about `11 * scale` levels.
 void for_levels_with(Random& random, Mechanics mechanics, const Movement& grid, int scale,
                      const std::function<void(const LegendSpec&, const Grids&)>& visit);
 

@@ -1,0 +1,172 @@
+// Verdicts with links, ice, switches, other grids and the further kinds of key.
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "tests/support/cases.hpp"
+#include "tests/support/compare.hpp"
+#include "tests/support/legends.hpp"
+#include "tests/support/mechanics.hpp"
+#include "tests/support/storage.hpp"
+
+namespace softlock::test {
+namespace {
+
+void expect_known(const Legend& legend, const Case& known) {
+  const Stored stored = store_tiles(known.levels);
+  for (const Rules rules : {rule::all, rule::defaults}) {
+    expect_verdicts(legend, known.levels, stored.batch, known.expected, {.rules = rules, .threads = 1});
+  }
+}
+
+TEST(MovementCases, Worked) { for_movement_cases(data_file("movement"), View::top, expect_known); }
+TEST(MovementCases, Shared) { for_movement_cases(shared_file("movement"), View::top, expect_known); }
+
+class Moving : public testing::Test {
+ protected:
+  void check(Mechanics mechanics, const Movement& grid, int scale, std::uint32_t budget = default_budget) {
+    for_levels_with(random, mechanics, grid, scale, [&](const LegendSpec& legend, const Grids& levels) {
+      tally += expect_right(legend, levels, budget);
+    });
+  }
+
+  /// Half of the rounds are on the square grid.
+  void check_alone(Mechanics mechanics) {
+    for (int left = trials(4); left > 0; --left)
+      check(mechanics, left % 2 == 0 ? Movement{} : any_grid(), 24);
+    expect_covered(rule::all);
+  }
+
+  void check_with_ballast(LegendSpec legend, Grids levels) {
+    if (random.percent(75)) add_ballast(legend, levels, random.percent(50));
+    tally += expect_right(legend, levels);
+  }
+
+  /// The test has shown something about these rules only if it has seen each go both ways.
+  void expect_covered(Rules rules) {
+    expect_settled(tally);
+    if (HasFailure() || trials(100) < 100) return;
+    EXPECT_EQ(names_of(rules & ~(tally.seen_broken & tally.seen_held)), "-")
+        << "not seen both broken and held";
+  }
+
+  Movement any_grid() { return random.pick(all_grids()); }
+  Mechanics any_of(Mechanics mechanics) { return static_cast<Mechanics>(random.bits()) & mechanics; }
+
+  Random random = test_random();
+  Tally tally;
+};
+
+constexpr Rules plays = rule::unwinnable | rule::dead_end | rule::missable;
+
+TEST_F(Moving, KeyCounts) { check_alone(mechanic::key_counts); }
+TEST_F(Moving, HeldKeys) { check_alone(mechanic::held_keys); }
+TEST_F(Moving, MasterKeys) { check_alone(mechanic::master_keys); }
+TEST_F(Moving, Stairs) { check_alone(mechanic::stairs); }
+TEST_F(Moving, Teleports) { check_alone(mechanic::teleports); }
+TEST_F(Moving, DeadlyTiles) { check_alone(mechanic::deadly); }
+TEST_F(Moving, Ice) { check_alone(mechanic::ice); }
+TEST_F(Moving, Switches) { check_alone(mechanic::switches); }
+
+TEST_F(Moving, EachGridAlone) {
+  for (int left = trials(1); left > 0; --left) {
+    for (const Movement& grid : all_grids()) check(0, grid, 16);
+  }
+  expect_covered(rule::all);
+}
+
+TEST_F(Moving, EachGridWithEverything) {
+  for (int left = trials(1); left > 0; --left) {
+    for (const Movement& grid : all_grids()) check(mechanic::all, grid, 16);
+  }
+  expect_covered(rule::all);
+}
+
+TEST_F(Moving, Mixtures) {
+  for (int left = trials(14); left > 0; --left) check(any_of(mechanic::all), any_grid(), 16);
+  expect_covered(rule::all);
+}
+
+TEST_F(Moving, MixturesInLargeGraphs) {
+  for (int left = trials(6); left > 0; --left) {
+    for_levels_with(
+        random, any_of(mechanic::all), any_grid(), 8,
+        [&](const LegendSpec& legend, const Grids& levels) { check_with_ballast(legend, levels); });
+  }
+  expect_covered(plays);
+}
+
+TEST_F(Moving, WrapsOfOneAndTwoTiles) {
+  for (const Movement& grid : all_grids()) {
+    if (grid.wrap == Movement::Wrap::none) continue;
+    for (const Size size : {Size{1, 1}, {1, 2}, {2, 1}, {2, 2}, {1, 5}, {5, 1}, {2, 4}, {4, 2}}) {
+      for (int left = trials(1); left > 0; --left) {
+        const LegendSpec legend = with_mechanics(random, usual_legend(), any_of(mechanic::all), grid);
+        tally +=
+            expect_right(legend, make_strewn(tangle, random, legend, size, 6 * size.height * size.width));
+      }
+    }
+  }
+  expect_covered(rule::all & ~rule::missable);
+}
+
+TEST_F(Moving, WhatASmallBudgetDecidesIsRight) {
+  for (int left = trials(6); left > 0; --left)
+    check(any_of(mechanic::all), any_grid(), 16, random.between(1, 12));
+  EXPECT_GT(tally.undecided, 0) << "the budget seems to have no effect";
+}
+
+TEST_F(Moving, ManySmallDoorsWithFurtherKeys) {
+  for (int left = trials(30); left > 0; --left) {
+    const Mechanics keys =
+        any_of(mechanic::keys) |
+        random.pick(std::array{mechanic::key_counts, mechanic::held_keys, mechanic::master_keys});
+    const LegendSpec legend = with_mechanics(random, usual_legend(), keys);
+    const Size size = random.pick(std::array{Size{5, 11}, Size{7, 8}, Size{7, 11}});
+    check_with_ballast(legend, make_strewn(vaults, random, legend, size, 8));
+  }
+  expect_covered(plays);
+}
+
+TEST_F(Moving, ManySmallDoorsWithEverything) {
+  for (int left = trials(24); left > 0; --left) {
+    const Movement grid = random.percent(70) ? Movement{} : any_grid();
+    const LegendSpec legend = with_mechanics(random, usual_legend(), any_of(mechanic::all), grid);
+    check_with_ballast(legend, make_strewn(vaults, random, legend, {random.between(5, 7), 8}, 8, 4));
+  }
+  expect_covered(rule::unwinnable | rule::dead_end);
+}
+
+TEST_F(Moving, CollapsingTilesBesideIceBlocksAndDeadlyTiles) {
+  for (int left = trials(30); left > 0; --left) {
+    const Mechanics mechanics =
+        any_of(mechanic::all) |
+        random.pick(std::array{mechanic::ice, mechanic::switches, mechanic::ice | mechanic::deadly});
+    const LegendSpec legend =
+        with_mechanics(random, usual_legend(), mechanics, random.percent(60) ? Movement{} : any_grid());
+    Grids levels = make(rooms, random, legend, {random.between(3, 6), random.between(4, 7)}, 10);
+    for (Grid& level : levels) {
+      for (int tries = random.between(2, 6); tries > 0; --tries) {
+        std::int64_t& value = level.values[random.below(level.area())];
+        if (value == '.' || value == '#') value = '~';
+      }
+      strew(random, legend, level);
+    }
+    check_with_ballast(legend, levels);
+  }
+  expect_covered(rule::unwinnable | rule::dead_end);
+}
+
+TEST_F(Moving, LargeLevels) {
+  for (int left = trials(3); left > 0; --left) {
+    for (const Maker maker : {stretched_tangle, rooms, cells, terrain}) {
+      const LegendSpec legend = with_mechanics(random, usual_legend(), any_of(mechanic::all), any_grid());
+      const Size size = {random.between(28, 40), random.between(31, 70)};
+      tally += expect_right(legend, make_strewn(maker, random, legend, size, 2, random.between(1, 8)));
+    }
+  }
+  expect_settled(tally);
+}
+
+}  // namespace
+}  // namespace softlock::test
