@@ -35,7 +35,8 @@ struct Board {
   bool directed;   ///< Whether any step cannot be taken back.
   bool weighted;   ///< Whether any node counts for other than 1.
   bool has_twins;  ///< Whether anything stands at several nodes, such as a key in each state of the switches.
-  bool has_rows;   ///< Whether any doors are passed together or not at all.
+  bool has_masters;  ///< Whether any lock takes keys from some players, and opens for nothing to others.
+  bool has_rows;     ///< Whether any doors are passed together or not at all.
 
   /// Whether a move can do more than use up the node that it enters. Twins, rows and master keys do that, and
   /// so does a collapsing tile that cannot be left the way it was entered. Some pruning is then unsound.
@@ -53,6 +54,9 @@ struct Board {
 
   /// A player who takes a step that cannot be taken back comes to one of these before any choice.
   [[nodiscard]] SOFTLOCK_INLINE Set landings() const { return in(NodeGroup::landing); }
+
+  /// A key that is free from one teleport need not be from another, so none is collected where they meet.
+  [[nodiscard]] SOFTLOCK_INLINE Set forks() const { return in(NodeGroup::fork); }
 
   [[nodiscard]] SOFTLOCK_INLINE Set locked() const { return doors() | (goals() - tiles(code::goal)); }
 

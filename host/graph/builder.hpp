@@ -36,6 +36,7 @@ class Builder {
     }
     for (u32 node = 1; node < list.node_count; ++node) {
       classify(node, list.nodes[node].code);
+      if (list.nodes[node].fork) graph_.add_to_group(static_cast<u32>(NodeGroup::fork), node);
       stamps[node] = 0;
       for (u32 side = 0; side < 2 * list.sides && is_collapsing(node); ++side) board_.from(node)[side] = 0;
     }
@@ -61,6 +62,7 @@ class Builder {
     board_.sides = sides;
     board_.area = area;
     board_.directed = board_.weighted = board_.entangled = board_.has_twins = board_.has_rows = false;
+    board_.has_masters = false;
     board_.bridge_sides = arena_.template take<Node>(size_t{2} * sides * nodes);
     board_.locks = arena_.template take<u16>(legend_.tile_count - legend_.first_door + 1);
     board_.notes = with_notes ? arena_.template take<NodeNote<Node>>(nodes) : nullptr;
@@ -77,6 +79,7 @@ class Builder {
     board_.notes[node] = {amount, static_cast<Node>(node), 0, code};
     board_.weighted |= amount != 1;
     board_.entangled |= meaning.master;
+    board_.has_masters |= meaning.master;
   }
 
   SOFTLOCK_INLINE void finish() {
@@ -178,15 +181,22 @@ class Builder {
     return one_way;
   }
 
-  /// The teleports of one name are one node. Returns whether it added a step.
+  /// The teleports of one name are one node, or else lead to a fork. Returns whether it added a step.
   SOFTLOCK_INLINE bool link_teleports() {
     bool any = false;
+    u32 last_fork = board_.node_count;
     for (u32 code = legend_.first_extra; code < legend_.first_door; ++code) {
       if (!is_teleport(static_cast<TileCode>(code)) || legend_.tiles[code].key == 0 || !board_.tiles(code))
         continue;
-      const u32 teleport = board_.tiles(code).first();
+      u32 source = board_.tiles(code).first();
+      if (board_.tiles(code).count() > 1) {
+        source = --last_fork;
+        classify(source, code::floor);
+        graph_.add_to_group(static_cast<u32>(NodeGroup::fork), source);
+        board_.tiles(code).for_each([&](u32 teleport) { graph_.link(teleport, source, true, false); });
+      }
       board_.tiles(legend_.tiles[code].key).for_each([&](u32 arrival) {
-        graph_.link(teleport, arrival, true, false);
+        graph_.link(source, arrival, true, false);
         any = true;
       });
     }

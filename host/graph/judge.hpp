@@ -32,8 +32,9 @@ SOFTLOCK_INLINE bool judge_board(const Board<Graph>& board, u32 budget, const Ar
     broken |= pick<Rules>(!play.won & play.complete, rule::unwinnable, 0);
     undecided |= pick<Rules>(play.won | play.complete, 0, rule::unwinnable);
     undecided |= pick<Rules>((play.won & play.stuck) | play.complete, 0, rule::dead_end | rule::missable);
-    // Without a drop or a bridge, a key that was walked past can always be fetched.
-    const bool can_miss = board.directed | static_cast<bool>(board.collapsing());
+    // Without a drop or a bridge, a key that was walked past can always be fetched. Only a master key can
+    // come too late.
+    const bool can_miss = board.directed | board.has_masters | static_cast<bool>(board.collapsing());
     if (play.won && play.complete && !play.stuck && can_miss && (asked & rule::missable) != 0) {
       const Outcome careless = plays.settle(Quest::careless);
       if (careless.out_of_storage) return false;

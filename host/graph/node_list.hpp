@@ -11,6 +11,7 @@ struct NodeList {
     TileCode code;
     u32 twin;    ///< The next in a ring of the nodes that stand for one key, door, goal or collapsing tile.
     u32 onward;  ///< The next door of a row that is passed whole or not at all, or 0.
+    bool fork = false;  ///< See NodeGroup.
   };
 
   struct Step {

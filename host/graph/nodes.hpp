@@ -36,15 +36,30 @@ SOFTLOCK_INLINE void join_arrow(const Gate<Place>* gates, u32 index, u32* leader
   if (is_one_way(gates[next].code) & onward) leader[index] = find_root(leader, next);
 }
 
-/// Joins the stairs of each name, and likewise the teleports: to be on one is as good as to be on any.
 template <class Place>
-SOFTLOCK_INLINE void join_links(const Sites<Place>& sites, const FlatLegend& legend, u32* leader) {
+SOFTLOCK_INLINE u32 count_gates(const Sites<Place>& sites, u32 code) {
+  u32 count = 0;
+  for (u32 i = 0; i < sites.gate_count; ++i) count += sites.gates[i].code == code ? 1 : 0;
+  return count;
+}
+
+/// Joins the stairs of each name: to be on one is as good as to be on any. So it is with teleports, unless
+/// they have a choice of arrivals. Several such need a fork, and it returns the number of forks.
+template <class Place>
+SOFTLOCK_INLINE u32 join_links(const Sites<Place>& sites, const FlatLegend& legend, u32* leader) {
+  u32 forks = 0;
   for (u32 code = legend.first_extra; code < legend.first_door; ++code) {
-    if (legend.tiles[code].role != Role::stairs && legend.tiles[code].role != Role::teleport) continue;
+    const FlatTile& tile = legend.tiles[code];
+    if (tile.role != Role::stairs && tile.role != Role::teleport) continue;
+    if (tile.role == Role::teleport && tile.key != 0 && count_gates(sites, tile.key) > 1) {
+      forks += count_gates(sites, code) > 1 ? 1 : 0;
+      continue;
+    }
     for (u32 i = 0, first = sites.gate_count; i < sites.gate_count; ++i) {
       if (sites.gates[i].code == code) leader[i] = first = lesser(first, i);
     }
   }
+  return forks;
 }
 
 /// Whether a gate has nothing beside it but wall and the floor of one zone.
@@ -80,7 +95,8 @@ struct Numbering {
   }
 };
 
-/// Writes each gate's node, and returns the number of nodes. `leader` is scratch, one value a gate.
+/// Writes each gate's node, and returns the number of nodes, of which the last are the forks. `leader` is
+/// scratch, one value a gate.
 template <class Place>
 SOFTLOCK_PART u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node, u32* leader) {
   SOFTLOCK_REJOIN;
@@ -100,7 +116,7 @@ SOFTLOCK_PART u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node,
       join_door(sites.gates, joinable[i], leader);
     }
   }
-  join_links(sites, legend, leader);
+  const u32 forks = join_links(sites, legend, leader);
   Numbering numbering(sites);
   for (u32 i = 0; i < sites.gate_count; ++i) {
     const u32 before = numbering.count;
@@ -108,7 +124,7 @@ SOFTLOCK_PART u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node,
     numbering.count = pick(leader[i] == i, numbering.count, before);
   }
   for (u32 i = 0; i < sites.gate_count; ++i) node[i] = node[find_root(leader, leader[leader[i]])];
-  return numbering.count;
+  return numbering.count + forks;
 }
 
 }  // namespace SOFTLOCK_ISA

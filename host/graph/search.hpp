@@ -250,7 +250,7 @@ class Search {
     Set exits = unlocked - ground;
     if (careless_) exits |= access.wanted;
     if (const Set loose = range.inside & access.wanted) {
-      const Set beyond = reach<forward>(graph_, loose, ground);
+      const Set beyond = reach<forward>(graph_, loose, ground) - board_.forks();
       exits |= beyond;
       range = Flood<Graph>(graph_, board_.only(node));
       range.grow(graph_, ground - beyond);

@@ -18,9 +18,10 @@ enum class NodeGroup : u8 {
   collapsing,
   landing,  ///< Where a step may end that cannot be taken back.
   twin,     ///< No role's. The nodes that stand for the same thing as another.
+  fork,     ///< No role's. Between several teleports and their several arrivals: passed, but never stood on.
 };
 
-inline constexpr u32 group_count = static_cast<u32>(NodeGroup::twin) + 1;
+inline constexpr u32 group_count = static_cast<u32>(NodeGroup::fork) + 1;
 
 namespace trait {
 inline constexpr u32 solid = 1U << 0;         ///< It is never entered.

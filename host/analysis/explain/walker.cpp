@@ -57,7 +57,7 @@ Nodes Walker::quiet_ground() const {
   const Nodes open = ground(access);
   if (!thorough_) return open - access.wanted;
   const Nodes loose = chart_.ahead(board_.only(chart_.node_of(here())), open) & access.wanted;
-  return open - chart_.ahead(loose, open);
+  return open - (chart_.ahead(loose, open) - board_.forks());
 }
 
 template <class IsTarget>
@@ -124,6 +124,7 @@ void Walker::follow(const std::vector<u32>& way) {
     step(way[i]);
     const bool new_component =
         (level_.steps || level_.code(here()) > code::start) && !around.has(chart_.node_of(here()));
+    if (board_.forks().has(chart_.node_of(here()))) continue;
     if (!thorough_ || !new_component || i + 1 == way.size() || !(board_.keys() - used_)) continue;
     around = home(here(), used_);
     if (!((around & board_.keys()) - used_)) continue;

@@ -78,7 +78,8 @@ void PlaceGraph::list_specials(std::span<const TileCode> codes, bool split_goals
   specials_.clear();
   const auto add = [&](u32 place, u32 spot, u32 member) {
     const FlatTile& meaning = places.legend.tiles[codes[spot]];
-    if (!is_thing(meaning) && !(meaning.role == Role::start && place == places.place_at(spot))) return;
+    const bool is_start = meaning.role == Role::start && place == places.place_at(spot);
+    if (!is_thing(meaning) && !is_start && !places.is_fork(place)) return;
     const bool joins = meaning.role == Role::door || (meaning.role == Role::goal && !split_goals);
     specials_.push_back({places.thing_at(spot), place, member, codes[spot], joins});
   };
@@ -160,6 +161,7 @@ void PlaceGraph::close_component(u32 vertex) {
     if (vertices_[member].special == plain) continue;
     const Special& special = specials_[vertices_[member].special];
     nodes_.back().code = special.code;
+    nodes_.back().fork = places_->is_fork(special.place);
     node_places_.back() = lesser(node_places_.back(), special.place);
   }
 }

@@ -73,15 +73,18 @@ u32 Places::add_point(TileCode code, bool passing) {
 // All the steps of one name pass through one point, so that many stairs do not take a link for each pair.
 void Places::add_tile_links(u32 plane) {
   if ((legend.census & census_link) == 0) return;
-  std::array<bool, 256> present{};
+  std::array<u32, 256> counts{};
   std::array<u32, 256> hubs{};  // By the code of the tiles that they lead to.
-  for (const u32 tile : sites) present[codes[tile]] = true;
+  for (const u32 tile : sites) ++counts[codes[tile]];
   for (const u32 tile : sites) {
     const FlatTile& meaning = legend.tiles[codes[tile]];
     if (meaning.role != Role::stairs && meaning.role != Role::teleport) continue;
     const TileCode target = meaning.role == Role::stairs ? codes[tile] : meaning.key;
-    if (!present[target]) continue;
-    if (hubs[target] == 0) hubs[target] = add_point(code::floor, true);
+    if (counts[target] == 0) continue;
+    if (hubs[target] == 0) {
+      hubs[target] = add_point(code::floor, true);
+      points.back().fork = meaning.role == Role::teleport && counts[codes[tile]] > 1 && counts[target] > 1;
+    }
     links.push_back({plane * area() + tile, hubs[target]});
   }
   for (const u32 tile : sites) {

@@ -41,6 +41,7 @@ class Places {
     u32 thing;              ///< The first point that stands for the same thing, or itself.
     u32 onward = no_place;  ///< As in NodeList.
     bool passing = false;   ///< To leave it is part of the step that entered it.
+    bool fork = false;      ///< See NodeGroup.
   };
 
   struct Link {
@@ -81,6 +82,10 @@ class Places {
 
   [[nodiscard]] u32 spot_of(u32 place) const {
     return place < first_point() ? place % area() : place - first_point() + area();
+  }
+
+  [[nodiscard]] bool is_fork(u32 place) const {
+    return place >= first_point() && points[place - first_point()].fork;
   }
 
   /// Its place in plane 0, or its point.
