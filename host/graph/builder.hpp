@@ -64,7 +64,10 @@ class Builder {
     board_.directed = board_.weighted = board_.entangled = board_.has_twins = board_.has_rows = false;
     board_.has_masters = false;
     board_.bridge_sides = arena_.template take<Node>(size_t{2} * sides * nodes);
-    board_.locks = arena_.template take<u16>(legend_.tile_count - legend_.first_door + 1);
+    const u32 locks = legend_.tile_count - legend_.first_door + 1;
+    board_.locks = arena_.template take<u16>(size_t{2} * locks);
+    board_.other_locks = board_.locks + locks;
+    board_.plain_locks = arena_.template take<PlainLock>(locks);
     board_.notes = with_notes ? arena_.template take<NodeNote<Node>>(nodes) : nullptr;
     graph_.reset(arena_, nodes, links, group_count + legend_.tile_count);
     return !arena_.ran_out();
@@ -90,7 +93,16 @@ class Builder {
       board_.locks[count] = static_cast<u16>(code);
       count += board_.tiles(code) ? 1 : 0;
     }
+    u32 plain = 0;
+    for (u32 i = 0; i < count; ++i) {
+      const u16 code = board_.locks[i];
+      const FlatTile& lock = legend_.tiles[code];
+      board_.plain_locks[plain] = {static_cast<TileCode>(code), lock.key};
+      board_.other_locks[i - plain] = code;
+      plain += lock.simple && !lock.spent && lock.count == 1 ? 1 : 0;
+    }
     board_.lock_count = count;
+    board_.plain_count = plain;
   }
 
   [[nodiscard]] SOFTLOCK_INLINE bool is_collapsing(u32 node) const {
@@ -137,12 +149,13 @@ class Builder {
       // joined.
       const bool touches = Numbered && (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0;
       if (SOFTLOCK_RARELY(touches & !arrow)) {
-        one_way |= link_by_sides(sites, node, gate, self);
+        one_way |= link_by_sides(sites, node, gate, self, has_links);
       } else if (SOFTLOCK_RARELY(gate.code == code::collapsing)) {
         if (self == 0) continue;
         graph_.add_hub(self, gate.side, true);
-        for (u32 side = 0; side < 4; ++side)
-          board_.from(self)[side] = board_.to(self)[side] = static_cast<Node>(gate.side[side]);
+        Node sides[4];
+        for (u32 side = 0; side < 4; ++side) sides[side] = static_cast<Node>(gate.side[side]);
+        set_sides(self, sides, sides);
       } else {
         Side zones[4];
         for (u32 side = 0; side < 4; ++side)
@@ -157,6 +170,12 @@ class Builder {
     finish();
   }
 
+  SOFTLOCK_INLINE void set_sides(u32 node, const Node (&from)[4], const Node (&to)[4]) {
+    Node* const sides = board_.bridge_sides + size_t{8} * node;
+    memcpy(sides, from, sizeof from);
+    memcpy(sides + 4, to, sizeof to);
+  }
+
   [[nodiscard]] SOFTLOCK_INLINE bool is_teleport(TileCode code) const {
     return legend_.tiles[code].role == Role::teleport;
   }
@@ -164,20 +183,25 @@ class Builder {
   /// Returns whether it added a step that cannot be taken back.
   template <class Side>
   SOFTLOCK_INLINE bool link_by_sides(const Sites<Side>& sites, const u32* node, const Gate<Side>& gate,
-                                     u32 self) {
+                                     u32 self, bool has_links) {
     bool one_way = false;
+    Node from[4];
+    Node to[4];
+    const bool can_leave = !(has_links && is_teleport(gate.code));
+    SOFTLOCK_UNROLL
     for (u32 direction = 0; direction < 4; ++direction) {
       const Side side = gate.side[direction];
       const u32 index = pick<u32>(side < 0, ~side, 0);
       const u32 other = pick<u32>(side < 0, node[index], side);
       const auto beyond = pick<TileCode>(side < 0, sites.gates[index].code, code::floor);
-      const bool out = can_step(gate.code, beyond, direction) & !is_teleport(gate.code);
-      const bool in = can_step(beyond, gate.code, direction ^ 2) & !is_teleport(beyond);
+      const bool out = can_step(gate.code, beyond, direction) & can_leave;
+      const bool in = can_step(beyond, gate.code, direction ^ 2) & !(has_links && is_teleport(beyond));
       graph_.link(self, other, out, in);
       one_way |= (out != in) & (other != self) & (other != 0);
-      board_.from(self)[direction] = static_cast<Node>(pick<u32>(in, other, 0));
-      board_.to(self)[direction] = static_cast<Node>(pick<u32>(out, other, 0));
+      from[direction] = static_cast<Node>(pick<u32>(in, other, 0));
+      to[direction] = static_cast<Node>(pick<u32>(out, other, 0));
     }
+    set_sides(self, from, to);
     return one_way;
   }
 

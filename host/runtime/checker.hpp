@@ -19,9 +19,7 @@ class Checker {
         lister_(canvas, scratch),
         verdicts_(verdicts),
         roles_(job.legend->table(Alphabet::codes).small.roles),
-        deferring_(census_places | ((job.rules & rule::disconnected) != 0 ? census_link : 0)),
-        may_simplify_((job.rules & zone_rules) != 0 && (job.rules & rule::disconnected) == 0 &&
-                      (!job.legend->square_walk || (legend_.census & census_link) != 0)),
+        unlike_squares_(!job.legend->square_walk || (legend_.census & census_link) != 0),
         lane_limit_(job.lanes && suits_lanes(legend_) ? most_lane_gates + 1 : 0),
         waiting_sites_(scratch.waiting.reserve<Site<u16>>((room + 1) * most_lane_gates)) {}
 
@@ -32,9 +30,11 @@ class Checker {
     auto* const sites = scratch_.group_sites.reserve<Site<Label>>(finder.room() + 1);
     u32 ends[most_group_levels + 1];
     finder.describe(staged, sites, ends);
+    if ((job_.rules & rule::disconnected) != 0)
+      find_regions(canvas, staged, packed, sites, ends, verdicts_ + first);
     u64 misfits = 0;
-    const bool simplified =
-        SOFTLOCK_RARELY(may_simplify_) && simplify(canvas, staged, packed, finder, sites, ends, misfits);
+    const bool simplified = SOFTLOCK_RARELY(unlike_squares_) && (job_.rules & zone_rules) != 0 &&
+                            simplify(canvas, staged, packed, finder, sites, ends, misfits);
 
     // A crowded level often has no start or several, and then its sites need no looking at.
     Finding findings[most_group_levels];
@@ -50,7 +50,7 @@ class Checker {
       const u32 level = lowest_bit(rest);
       const Census census = take_census(sites + ends[level], sites + ends[level + 1]);
       const bool invalid = (census.roles & census_unknown) != 0;
-      const bool deferred = (census.roles & deferring_) != 0 || (misfits >> level & 1) != 0;
+      const bool deferred = (census.roles & census_places) != 0 || (misfits >> level & 1) != 0;
       findings[level] = judge_census(census, invalid || deferred ? 0 : job_.rules);
       verdicts_[first + level].status = invalid    ? Status::invalid
                                         : deferred ? Status::deferred
@@ -65,7 +65,6 @@ class Checker {
         level = end + 1;
       }
     }
-    if ((job_.rules & rule::disconnected) != 0) find_regions<Label>(canvas, packed, verdicts_ + first);
 
     for (u64 rest = crowded; rest != 0; rest &= rest - 1) {
       const u32 level = lowest_bit(rest);
@@ -137,14 +136,22 @@ class Checker {
     return true;
   }
 
-  /// Leaves `disconnected` in the verdicts, for conclude() to keep. It spoils `packed`.
+  /// Leaves `disconnected` in the verdicts, for conclude() to keep.
   template <class Label>
-  void find_regions(Canvas canvas, const Packed& packed, Verdict* verdicts) const {
+  SOFTLOCK_OUTLINE void find_regions(Canvas canvas, const Staged& staged, const Packed& packed,
+                                     const Site<Label>* sites, const u32* ends, Verdict* verdicts) const {
     for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
     u32 regions[most_group_levels];
-    Labelling<Label>(canvas, packed.open, scratch_).count(regions);
-    for (u32 level = 0; level < canvas.levels; ++level)
+    const Labelling<Label> labelling(canvas, packed.open, scratch_);
+    labelling.count(regions);
+    for (u32 level = 0; level < canvas.levels; ++level) {
+      if (unlike_squares_ && regions[level] > 1) {
+        regions[level] -= Simplifier<Label>(job_, canvas, staged, labelling, scratch_)
+                              .count_merges(level, sites + ends[level], sites + ends[level + 1]);
+      }
       verdicts[level].broken = regions[level] > 1 ? rule::disconnected : 0;
+    }
+    for (u32 word = 0; word < packed.words; ++word) packed.open[word] &= ~packed.sites[word];
   }
 
   SOFTLOCK_INLINE static void conclude(const Finding& finding, Verdict& verdict) {
@@ -237,10 +244,9 @@ class Checker {
   Scratch& scratch_;
   GateLister lister_;
   Verdict* verdicts_;
-  const u16* roles_;  ///< By tile code.
-  u32 deferring_;     ///< The bits of a census that take a PlaceJudge. The labeller knows nothing of links.
-  bool may_simplify_;
-  u32 lane_limit_;  ///< The lanes take levels with fewer sites than this.
+  const u16* roles_;     ///< By tile code.
+  bool unlike_squares_;  ///< Whether the legend has links, or another grid.
+  u32 lane_limit_;       ///< The lanes take levels with fewer sites than this.
 
   // The levels that wait for the lanes.
   Site<u16>* waiting_sites_;

@@ -62,7 +62,11 @@ void count_zones(const Job& job, Scratch& scratch, u32* counts) {
 void decode(const Job& job, Scratch& scratch, TileCode* codes) {
   for_each_group(job, canvas_for(job), scratch, [&](const Group& group, auto) {
     const Staged staged = group.staged;
-    for (u32 i = 0, tiles = group.tiles(); i < tiles; ++i) codes[i] = staged.meaning->codes[staged.bytes[i]];
+    const TileCode* const table = staged.meaning->codes;
+    TileCode* const to = codes;
+    const size_t tiles = group.tiles();
+    SOFTLOCK_UNROLL
+    for (size_t i = 0; i < tiles; ++i) to[i] = table[staged.bytes[i]];
     codes += group.tiles();
   });
 }

@@ -26,8 +26,7 @@ struct Job {
 
 /// Each works on the calling thread, and writes results for the whole of the job's batch.
 struct Pipeline {
-  /// It leaves Status::deferred for a level that takes a PlaceJudge. The game must be seen from above, and
-  /// `disconnected` needs a `square_walk`.
+  /// It leaves Status::deferred for a level that takes a PlaceJudge. The game must be seen from above.
   void (*check)(const Job&, Scratch&, Verdict* verdicts);
   void (*count_zones)(const Job&, Scratch&, u32* counts);
   void (*decode)(const Job&, Scratch&, TileCode* codes);

@@ -24,7 +24,28 @@ Verdict PlaceJudge::judge_tiles(const Job& job, Scratch& scratch) {
     lay_out_routes(places_, routes_);
     return routes_;
   };
-  return judge(places_, routes, job, scratch);
+  Job rest = job;
+  const Rules broken = settle_downstream_by_sites(rest, scratch);
+  Verdict verdict = judge(places_, routes, rest, scratch);
+  verdict.broken |= broken;
+  return verdict;
+}
+
+Rules PlaceJudge::settle_downstream_by_sites(Job& job, Scratch& scratch) {
+  const Census census = places_.census();
+  if ((census.roles & census_places) == 0 ||
+      (judge_census(census, job.rules).pending & rule::downstream) == 0)
+    return 0;
+  route_codes_ = places_.codes;
+  for (const u32 tile : places_.sites) route_codes_[tile] = route_code(places_.legend, route_codes_[tile]);
+  const TileBatch routes = TileBatch::of(route_codes_.data(), job.source.shape, Alphabet::codes);
+  Verdict verdict;
+  pipeline_.check(
+      {{&routes, nullptr, nullptr, routes.shape}, job.legend, rule::downstream, job.budget, job.grid},
+      scratch, &verdict);
+  if (verdict.status != Status::judged) return 0;
+  job.rules &= ~rule::downstream;
+  return verdict.broken;
 }
 
 void PlaceJudge::settle(const Places& places, Rules rules, const Job& job, Scratch& scratch,

@@ -35,11 +35,17 @@ class PlaceJudge {
 
  private:
   void decode(const Job& job, Scratch& scratch);
+
+  /// Without their ice and blocks, most levels take the fast path. If this one does, it takes `downstream`
+  /// from the job's rules, and returns it if it is broken.
+  Rules settle_downstream_by_sites(Job& job, Scratch& scratch);
+
   void settle(const Places& places, Rules rules, const Job& job, Scratch& scratch, Finding& finding);
 
   const Pipeline& pipeline_;
   Places places_;
   Places routes_;
+  std::vector<TileCode> route_codes_;
   PlaceGraph graph_;
   Regions regions_;
 };

@@ -35,11 +35,9 @@ class Simplifier {
   /// not fit a square level.
   Site<Label>* simplify(u32 level, u32 roles, const Site<Label>* first, const Site<Label>* end,
                         Site<Label>* to) {
-    level_ = level;
+    begin(level);
     tiles_ = staged_.bytes + size_t{level} * canvas_.area();
     between_count_ = 0;
-    if (grid_.kind != Grid::Kind::square) join_diagonals();
-    if (grid_.wraps_x || grid_.wraps_y) join_over_wraps();
     if ((roles & census_link) != 0) join_links(first, end);
     const bool has_teleports = (roles & census_teleport) != 0;
     for (; first != end && to != nullptr; ++first) {
@@ -53,8 +51,22 @@ class Simplifier {
         to->side[side] = static_cast<Label>(root(to->side[side]));
       ++to;
     }
-    while (merge_count_ != 0) merged_[merges_[--merge_count_]] = 0;
+    forget_merges();
     return to;
+  }
+
+  /// For a labelling of all that is not solid: how many fewer regions a level has than that found.
+  u32 count_merges(u32 level, const Site<Label>* first, const Site<Label>* end) {
+    begin(level);
+    join_links(first, end);
+    for (const Site<Label>* site = first; site != end; ++site) {
+      if (site->code == unknown_tile || legend_.tiles[site->code].role != Role::teleport) continue;
+      const TileCode arrivals = legend_.tiles[site->code].key;
+      if (arrivals == 0 || link_zones_[arrivals] == 0) continue;
+      if (link_zones_[arrivals] == several) join_all(arrivals, first, end);
+      merge(zone_at({site->y, site->x}), root(link_zones_[arrivals]));
+    }
+    return forget_merges();
   }
 
  private:
@@ -99,9 +111,23 @@ class Simplifier {
     if (a != b) merged_[merges_[merge_count_++] = greater(a, b)] = lesser(a, b);
   }
 
+  SOFTLOCK_INLINE void begin(u32 level) {
+    level_ = level;
+    if (grid_.kind != Grid::Kind::square) join_diagonals();
+    if (grid_.wraps_x || grid_.wraps_y) join_over_wraps();
+  }
+
+  /// Returns how many there were.
+  SOFTLOCK_INLINE u32 forget_merges() {
+    const u32 count = merge_count_;
+    while (merge_count_ != 0) merged_[merges_[--merge_count_]] = 0;
+    return count;
+  }
+
   void join(Cell cell, u32 direction) {
     const Cell next = grid_.beside(cell, direction);
-    if (is_floor(roles_at(next))) merge(zone_at(cell), zone_at(next));
+    if (grid_.has(next) && labelling_.is_open(level_, next.row, next.column))
+      merge(zone_at(cell), zone_at(next));
   }
 
   /// Only two tiles of floor with none beside both can be in different zones.
@@ -125,14 +151,14 @@ class Simplifier {
   }
 
   void join_over_wraps() {
-    const auto join_all = [&](Cell cell, const int(&across)[direction_count]) SOFTLOCK_LAMBDA {
+    const auto join_across = [&](Cell cell, const int(&across)[direction_count]) SOFTLOCK_LAMBDA {
       if (!labelling_.is_open(level_, cell.row, cell.column)) return;
       for (u32 direction = 0; direction < direction_count; ++direction) {
         if ((grid_.directions() >> direction & 1) != 0 && across[direction] < 0) join(cell, direction);
       }
     };
-    for (u32 row = 0; row < grid_.height && grid_.wraps_x; ++row) join_all({row, 0}, eastward);
-    for (u32 column = 0; column < grid_.width && grid_.wraps_y; ++column) join_all({0, column}, southward);
+    for (u32 row = 0; row < grid_.height && grid_.wraps_x; ++row) join_across({row, 0}, eastward);
+    for (u32 column = 0; column < grid_.width && grid_.wraps_y; ++column) join_across({0, column}, southward);
   }
 
   /// Joins the stairs of each name, and then notes the zone of each name's arrivals.
@@ -141,12 +167,20 @@ class Simplifier {
       link_zones_[code] = 0, keep_loop();
     for (const Role role : {Role::stairs, Role::arrival}) {
       for (const Site<Label>* site = first; site != end; ++site) {
-        if (legend_.tiles[site->code].role != role) continue;
+        if (site->code == unknown_tile || legend_.tiles[site->code].role != role) continue;
         const u32 zone = zone_at({site->y, site->x});
         u32& known = link_zones_[site->code];
         if (known != 0 && role == Role::stairs) merge(zone, root(known));
         known = known == 0 || known == zone || role == Role::stairs ? zone : several;
       }
+    }
+  }
+
+  void join_all(TileCode code, const Site<Label>* site, const Site<Label>* end) {
+    for (link_zones_[code] = 0; site != end; ++site) {
+      if (site->code != code) continue;
+      if (link_zones_[code] != 0) merge(zone_at({site->y, site->x}), root(link_zones_[code]));
+      link_zones_[code] = zone_at({site->y, site->x});
     }
   }
 

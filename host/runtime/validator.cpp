@@ -69,8 +69,7 @@ const Options& Validator::options() const { return state_->options; }
 
 void Validator::State::check(const Batch& batch, Worker& worker, Verdict* verdicts) const {
   const detail::CompiledLegend& compiled = legend.compiled();
-  const bool by_sites = compiled.square_walk || (compiled.spec.movement.view == Movement::View::top &&
-                                                 (options.rules & rule::disconnected) == 0);
+  const bool by_sites = compiled.spec.movement.view == Movement::View::top;
   if (by_sites) pipeline->check(job(batch), worker.scratch, verdicts);
   if (compiled.square_walk && (compiled.flat.census & (detail::census_places | detail::census_link)) == 0)
     return;
