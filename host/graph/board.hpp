@@ -16,12 +16,6 @@ struct NodeNote {
   TileCode code;
 };
 
-/// A lock that any one key of a kept kind meets, as most are.
-struct PlainLock {
-  TileCode code;
-  TileCode key;
-};
-
 template <class Graph>
 struct Board {
   using Set = typename Graph::Set;
@@ -30,13 +24,10 @@ struct Board {
   Graph graph;
   const FlatTile* meanings;  ///< By tile code.
   const LockTerm* terms;
-  Node* bridge_sides;      ///< See from() and to().
-  NodeNote<Node>* notes;   ///< By node. It may be null unless the board is weighted or entangled.
-  u16* locks;              ///< The codes of the level's doors and locked goals, each once.
-  PlainLock* plain_locks;  ///< The same again, in two parts.
-  u16* other_locks;
+  Node* bridge_sides;     ///< See from() and to().
+  NodeNote<Node>* notes;  ///< By node. It may be null unless the board is weighted or entangled.
+  u16* locks;             ///< The codes of the level's doors and locked goals, each once.
   u32 lock_count;
-  u32 plain_count;
   u32 node_count;
   u32 sides;  ///< Of a collapsing tile: 4 or 8.
   u32 area;

@@ -64,10 +64,7 @@ class Builder {
     board_.directed = board_.weighted = board_.entangled = board_.has_twins = board_.has_rows = false;
     board_.has_masters = false;
     board_.bridge_sides = arena_.template take<Node>(size_t{2} * sides * nodes);
-    const u32 locks = legend_.tile_count - legend_.first_door + 1;
-    board_.locks = arena_.template take<u16>(size_t{2} * locks);
-    board_.other_locks = board_.locks + locks;
-    board_.plain_locks = arena_.template take<PlainLock>(locks);
+    board_.locks = arena_.template take<u16>(legend_.tile_count - legend_.first_door + 1);
     board_.notes = with_notes ? arena_.template take<NodeNote<Node>>(nodes) : nullptr;
     graph_.reset(arena_, nodes, links, group_count + legend_.tile_count);
     return !arena_.ran_out();
@@ -93,16 +90,7 @@ class Builder {
       board_.locks[count] = static_cast<u16>(code);
       count += board_.tiles(code) ? 1 : 0;
     }
-    u32 plain = 0;
-    for (u32 i = 0; i < count; ++i) {
-      const u16 code = board_.locks[i];
-      const FlatTile& lock = legend_.tiles[code];
-      board_.plain_locks[plain] = {static_cast<TileCode>(code), lock.key};
-      board_.other_locks[i - plain] = code;
-      plain += lock.simple && !lock.spent && lock.count == 1 ? 1 : 0;
-    }
     board_.lock_count = count;
-    board_.plain_count = plain;
   }
 
   [[nodiscard]] SOFTLOCK_INLINE bool is_collapsing(u32 node) const {

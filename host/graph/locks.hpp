@@ -125,13 +125,7 @@ SOFTLOCK_PART Access<Graph> access_with(const Board<Graph>& board, typename Grap
   Set open = board.tiles(code::goal) | (board.doors() & used);
   Set payable = board.graph.none();
   Set wanted = payable;
-  for (const PlainLock *lock = board.plain_locks, *end = lock + board.plain_count; lock != end; ++lock) {
-    const bool met = static_cast<bool>(board.tiles(lock->key) & used);
-    open.add_if(met, board.tiles(lock->code));
-    wanted.add_if(!met, board.tiles(lock->key));
-  }
-  for (const u16 *next = board.other_locks, *end = next + (board.lock_count - board.plain_count); next != end;
-       ++next) {
+  for (const u16 *next = board.locks, *end = next + board.lock_count; next != end; ++next) {
     const u32 lock = *next;
     const Set nodes = board.tiles(lock);
     const FlatTile& tile = board.meanings[lock];

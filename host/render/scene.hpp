@@ -53,7 +53,4 @@ std::string outcome(const Explanation& explanation);
 /// "1 region, 3 zones, 14 steps to win, 92% entered".
 std::string scores(const Metrics& metrics);
 
-/// Lines of at most `width` characters, broken at spaces where there are any.
-std::vector<std::string> wrap(std::string_view text, std::size_t width);
-
 }  // namespace softlock::draw

@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "host/io/formats/wrap.hpp"
+
 namespace softlock {
 namespace draw {
 namespace {
@@ -30,7 +32,7 @@ class Sheet {
 
   void write(std::string_view text, std::string_view attributes = "", double scale = 1) {
     for (const std::string& line :
-         wrap(text, static_cast<std::size_t>(std::min(width_, 1100.0) / letter_width / scale))) {
+         io::wrap(text, static_cast<std::size_t>(std::min(width_, 1100.0) / letter_width / scale))) {
       y_ += 18;
       svg_ << "<text x=\"" << margin << "\" y=\"" << y_ - 4 << "\"" << attributes << ">" << Escaped{line}
            << "</text>\n";

@@ -1,6 +1,7 @@
 // The key to a picture's marks and icons.
 #include <utility>
 
+#include "host/io/formats/wrap.hpp"
 #include "host/render/svg.hpp"
 
 namespace softlock::draw {
@@ -84,7 +85,8 @@ Panel key_panel(const Legend& legend, const Contents& contents, double width) {
     const auto code = static_cast<TileCode>(i);
     const bool arrow = detail::is_one_way(code);
     if (!contents.codes[code] || (arrow && std::exchange(has_arrow, true))) continue;
-    const std::vector<std::string> lines = wrap(arrow ? "one-way tile" : detail::describe(legend, code), 80);
+    const std::vector<std::string> lines =
+        io::wrap(arrow ? "one-way tile" : detail::describe(legend, code), 80);
     key.add(lines.front() + (lines.size() > 1 ? " ..." : ""),
             [&](Markup& svg) { draw_icon(svg, legend, symbols, code, {}, 20); });
   }

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "host/io/formats/grid.hpp"
+#include "host/io/formats/wrap.hpp"
 #include "host/render/scene.hpp"
 
 namespace softlock {
@@ -73,7 +74,7 @@ std::string notes_on(const LegendSpec& legend) {
 
 std::string paragraph(const std::string& label, std::size_t indent, const std::string& text) {
   std::string lines;
-  for (const std::string& line : wrap(text, line_width - indent)) {
+  for (const std::string& line : io::wrap(text, line_width - indent)) {
     lines.append(lines.empty() ? label : std::string(indent, ' ')).append(line).append("\n");
   }
   return lines;

@@ -1,8 +1,8 @@
 // Writes a legend for a user to finish.
 
+#include "host/io/formats/wrap.hpp"
 #include "host/io/legend/entries.hpp"
 #include "host/io/legend/names.hpp"
-#include "host/render/scene.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock {
@@ -125,7 +125,7 @@ class StarterWriter {
   void write_remark(std::string_view remark) {
     constexpr std::size_t width = 112;
     if (remark.empty()) return;
-    for (const std::string& line : draw::wrap(remark, width)) text_.append("#   ").append(line).append("\n");
+    for (const std::string& line : io::wrap(remark, width)) text_.append("#   ").append(line).append("\n");
   }
 
   /// A key that is used up opens no more doors than one that is kept.
