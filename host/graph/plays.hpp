@@ -40,6 +40,8 @@ class Plays {
     Set kept_keys = board_.keys() & possible;
     for (u32 i = 0; i < board_.lock_count; ++i) {
       const FlatTile& lock = board_.meanings[board_.locks[i]];
+      // Keys held at the start may be gone by a landing, and a search from there would still count them.
+      if (lock.spent && lock.held != 0) return {.won = true};
       if (lock.spent) kept_keys -= board_.tiles(lock.key);
     }
     guide.creditable |= board_.doors() & possible;

@@ -22,6 +22,14 @@ void expect_known(const Legend& legend, const Case& known) {
 TEST(MovementCases, Worked) { for_movement_cases(data_file("movement"), View::top, expect_known); }
 TEST(MovementCases, Shared) { for_movement_cases(shared_file("movement"), View::top, expect_known); }
 
+TEST(MovementCases, HeldKeysMayBeSpentBeforeADrop) {
+  LegendSpec legend = usual_legend();
+  legend.holds = {{"k", 2}, {"a", 1}, {"gem", 2}};
+  Grids levels = {from_rows({".k#.a##.L.k", "K########K#", "k.A.*>kJ.k.", "K#####K####", "S##.*#.*K.#"})};
+  add_ballast(legend, levels, false);
+  EXPECT_NE(expect_right(legend, levels).seen_broken & rule::missable, 0U);
+}
+
 class Moving : public testing::Test {
  protected:
   void check(Mechanics mechanics, const Movement& grid, int scale, std::uint32_t budget = default_budget) {
