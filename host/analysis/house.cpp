@@ -51,7 +51,7 @@ Legend sorting_legend(const Legend& legend, Rules asked) {
     std::optional<Tile>& tile = spec.named[legend.spec().named.size() + i].tile;
     if (listed != spec.ids.end()) {
       tile = listed->second;
-    } else if (!legend.spec().ids.contains(aliases[i].id)) {
+    } else if (aliases[i].id >= named_id(0) && !legend.spec().ids.contains(aliases[i].id)) {
       tile = spec.named[static_cast<size_t>(aliases[i].id - named_id(0))].tile;
     }
   }

@@ -1,14 +1,16 @@
 #include "host/cli/run.hpp"
+#include "host/io/formats/floors.hpp"
 
 namespace softlock::cli {
 namespace {
 
 /// What to try when the levels of an editor lack what a game may well set in code.
-std::string advice_for(FileFormat format, Rules broken, const ReadOptions& reading) {
+std::string advice_for(const Source& source, Rules broken, const ReadOptions& reading) {
   if ((broken & (rule::start | rule::goal)) == 0) return {};
   const std::string placing =
       "\nIf the game sets its start or goal in code, give them with --start X,Y and --goal X,Y.\n";
-  const bool may_join = format == FileFormat::ldtk && !reading.join_worlds;
+  const bool may_join =
+      (source.format == FileFormat::ldtk || source.name.ends_with(".world")) && !reading.join_worlds;
   return may_join ? placing + "If its levels adjoin, --join reads them as one world.\n" : placing;
 }
 
@@ -24,14 +26,17 @@ ExitCode check(const CheckArguments& arguments) {
         unreadable = true;
       },
       arguments.reading);
+  const bool as_floors = io::joins_floors(run.legend(), arguments.reading);
+  if (arguments.reading.join_worlds && !as_floors && arguments.files.size() > 1)
+    complain("warning: the legend has no stairs or teleports to join files by, so each is judged alone");
   std::string advice;
   run.judge(*reader, [&](const Chunk& chunk, std::span<const Verdict> verdicts) {
     if (chunk.labels.empty() && chunk.source->format != FileFormat::movingai) return;
     for (const Verdict verdict : verdicts) {
-      if (advice.empty()) advice = advice_for(chunk.source->format, verdict.broken, arguments.reading);
+      if (advice.empty()) advice = advice_for(*chunk.source, verdict.broken, arguments.reading);
     }
   });
-  if (!unreadable) run.add_empty_files();
+  if (!unreadable && !as_floors) run.add_empty_files();
   run.summarise(advice);
   // The rows of --verdicts would not match the levels.
   if (!unreadable) run.commit();

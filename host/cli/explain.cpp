@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "host/cli/run.hpp"
-#include "host/io/formats/strings.hpp"
+#include "host/io/formats/floors.hpp"
 
 namespace softlock::cli {
 namespace {
@@ -15,7 +15,13 @@ class Chosen {
  public:
   Chosen(const CheckArguments& arguments, const Legend& legend, std::optional<std::uint64_t> wanted) {
     const std::string& path = arguments.files.front();
-    const auto reader = open_levels(path, legend, arguments.reading);
+    if (arguments.files.size() > 1 && !io::joins_floors(legend, arguments.reading)) {
+      throw Error(
+          ErrorCode::bad_option,
+          "name one file; several are the floors of one level only with --join, and a legend that has "
+          "stairs or teleports");
+    }
+    const auto reader = open_levels(arguments.files, legend, {}, arguments.reading);
     const std::uint64_t level = wanted.value_or(0);
     for (std::uint64_t count = 0; count <= level; count += chunk_.count) {
       if (reader->read(chunk_)) continue;

@@ -23,7 +23,7 @@ inline void add_report(CLI::App& command, CheckArguments& arguments) {
 }
 
 inline void add_one_level(CLI::App& command, CheckArguments& arguments, ExplainArguments& wanted) {
-  add_input(command, "FILE", arguments);
+  command.add_option("FILE", arguments.files, level_files_help)->type_name("")->required();
   add(command, "--level", "N", "Which level, from 0 (default: the first)",
       [&wanted](const std::string& text) {
         wanted.level = io::parse_number<std::uint64_t>(text);

@@ -2,7 +2,7 @@
 #include <charconv>
 
 #include "host/cli/run.hpp"
-#include "host/io/formats/strings.hpp"
+#include "host/io/formats/floors.hpp"
 
 namespace softlock::cli {
 namespace {
@@ -92,6 +92,9 @@ class Sieve {
 
 ExitCode filter(const CheckArguments& arguments, const FilterArguments& paths) {
   Run run(arguments);
+  if (io::joins_floors(run.legend(), arguments.reading))
+    throw Error(ErrorCode::bad_option,
+                "--join makes one level of a file, so there is nothing to filter; use 'check'");
   Sieve sieve(run.outputs(), paths);
   const auto reader = open_levels(arguments.files.front(), run.legend(), arguments.reading);
   run.judge(*reader,

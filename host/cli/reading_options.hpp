@@ -14,13 +14,17 @@ inline constexpr const char* init_examples = R"(Examples:
   softlock init maps/*.tmx -o legend.toml
   softlock check maps/*.tmx --legend legend.toml --start 0,0)";
 
-inline Position read_position(const std::string& option, const std::string& text) {
+/// Reads X,Y or X,Y,FLOOR.
+inline Position read_position(const std::string& option, const std::string& text,
+                              std::optional<std::size_t>& floor) {
   std::string_view rest = text;
   const auto x = io::parse_number<std::int64_t>(io::trimmed(io::take_until(rest, ',')));
-  const auto y = io::parse_number<std::int64_t>(io::trimmed(rest));
-  if (!x || !y) {
-    throw Error(ErrorCode::bad_option,
-                option + " takes X,Y: a column and a row from 0, such as 4,2, not " + io::in_quotes(text));
+  const auto y = io::parse_number<std::int64_t>(io::trimmed(io::take_until(rest, ',')));
+  floor = io::parse_number<std::size_t>(io::trimmed(rest));
+  if (!x || !y || (!floor && std::ranges::count(text, ',') > 1)) {
+    throw Error(ErrorCode::bad_option, option + " takes X,Y: a column and a row from 0, such as 4,2, not " +
+                                           io::in_quotes(text) +
+                                           "; with --join, X,Y,FLOOR names a floor from 0");
   }
   return {*x, *y};
 }
@@ -40,19 +44,23 @@ inline void add_layout_options(CLI::App& command, ReadOptions& reading) {
 inline void add_reading_options(CLI::App& command, ReadOptions& reading) {
   command
       .add_option_function<std::string>(
-          "--start", [&reading](const std::string& text) { reading.start = read_position("--start", text); },
+          "--start",
+          [&reading](const std::string& text) {
+            reading.start = read_position("--start", text, reading.start_floor);
+          },
           "Put the start in this column and row, from 0")
       ->type_name("X,Y");
   command
       .add_option_function<std::vector<std::string>>(
           "--goal",
           [&reading](const std::vector<std::string>& texts) {
-            for (const std::string& text : texts) reading.goals.push_back(read_position("--goal", text));
+            for (const std::string& text : texts)
+              reading.goals.push_back(read_position("--goal", text, reading.goal_floors.emplace_back()));
           },
           "Put the goal there; repeat it for several")
       ->allow_extra_args(false)
       ->type_name("X,Y");
-  command.add_flag("--join", reading.join_worlds, "Read the levels of an LDtk world as one");
+  command.add_flag("--join", reading.join_worlds, "Read a world, or several files, as one level");
   add_layout_options(command, reading);
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "host/io/formats/floors.hpp"
 #include "host/render/words.hpp"
 
 namespace softlock {
@@ -17,10 +18,16 @@ class JsonWriter {
     Json record = {{"title", level_.caption.title},
                    {"height", level_.height},
                    {"width", level_.width},
-                   {"origin", place({})},
+                   {"origin", detail::coordinates({}, level_.caption.origin)},
                    {"pass", verdict.passed()},
                    {"broken", level_.legend.names_of(verdict.broken)},
                    {"undecided", level_.legend.names_of(verdict.undecided)}};
+    for (const Floor& floor : level_.caption.floors) {
+      record["floors"].push_back({{"title", floor.title},
+                                  {"height", floor.height},
+                                  {"width", floor.width},
+                                  {"origin", detail::coordinates({}, floor.origin)}});
+    }
     if (verdict.status != Status::judged) {
       record["invalid"] = true;
       return record;
@@ -46,7 +53,13 @@ class JsonWriter {
   }
 
  private:
-  [[nodiscard]] Json place(Place at) const { return detail::coordinates(at, level_.caption.origin); }
+  [[nodiscard]] Json place(Place at) const {
+    const std::vector<Floor>& floors = level_.caption.floors;
+    const Floor* floor = io::floor_at(floors, at.row, at.column);
+    if (floor == nullptr) return detail::coordinates(at, level_.caption.origin);
+    const Position position = io::position_in(*floor, at.row, at.column);
+    return {position.y, position.x, floor - floors.data()};
+  }
 
   [[nodiscard]] Json places(const std::vector<Place>& all) const {
     Json list = Json::array();

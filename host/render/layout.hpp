@@ -32,7 +32,22 @@ struct Window {
   [[nodiscard]] bool holds(Place place) const {
     return place.row - top < height && place.column - left < width;
   }
+
+  /// The part of it that lies on a floor, which may be empty.
+  [[nodiscard]] Window on(const Floor& floor) const {
+    const u32 first_row = std::max(top, floor.row);
+    const u32 first_column = std::max(left, floor.column);
+    const u32 end_row = std::min(top + height, floor.row + floor.height);
+    const u32 end_column = std::min(left + width, floor.column + floor.width);
+    if (first_row >= end_row || first_column >= end_column) return {};
+    return {first_row, first_column, end_row - first_row, end_column - first_column};
+  }
 };
+
+/// What a floor would call the top left tile of the whole level.
+inline Position origin_for(const Floor& floor) {
+  return {floor.origin.x - floor.column, floor.origin.y - floor.row};
+}
 
 struct Box {
   Point corner{};

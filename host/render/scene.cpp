@@ -30,8 +30,10 @@ Window Scene::window(u32 side) const {
 }
 
 std::string heading(const Caption& caption, u32 height, u32 width) {
-  return (caption.title.empty() ? "" : io::printable(caption.title) + ", ") + std::to_string(height) + "x" +
-         std::to_string(width) + " tiles";
+  const std::string size = caption.floors.empty()
+                               ? std::to_string(height) + "x" + std::to_string(width) + " tiles"
+                               : io::counted(caption.floors.size(), "floor");
+  return (caption.title.empty() ? "" : io::printable(caption.title) + ", ") + size;
 }
 
 std::string outcome(const Explanation& explanation) {

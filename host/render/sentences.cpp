@@ -46,7 +46,8 @@ class Sentence {
 
   Sentence& operator<<(size_t number) { return *this << io::with_commas(number); }
   Sentence& operator<<(The thing) {
-    return *this << "the " << noun(tile(thing.spot)) << " at " << At{thing.spot};
+    return *this << "the " << noun(legend_, level_.codes[thing.spot], caption_.link_names) << " at "
+                 << At{thing.spot};
   }
   Sentence& operator<<(LockOf lock) { return *this << describe(tile(lock.spot).lock); }
 

@@ -41,6 +41,7 @@ struct Contents {
   void add(const Scene& scene, Window window);
 
   std::bitset<256> codes{};
+  LinkNames link_names{};  ///< With "..." where levels differ.
   bool win = false;
   bool loss = false;
   bool named = false;

@@ -194,7 +194,10 @@ class GraphPainter {
                        : zone                              ? zone_tint(node.first + 1)
                                                            : "#fff";
     const char* stroke = node.named ? paint::fault : zone ? paint::faint : "#d1d5db";
-    svg_ << "<g><title>" << Escaped{zone ? "zone" : detail::describe(legend, graph_.nodes[node.first].tile)}
+    svg_ << "<g><title>"
+         << Escaped{zone ? "zone"
+                         : detail::describe(legend, graph_.nodes[node.first].tile,
+                                            scene_.level.caption.link_names)}
          << " at " << Escaped{detail::describe(place, scene_.level.caption)} << "</title><rect x=\""
          << corner.x << "\" y=\"" << corner.y << "\" width=\"" << size.x << "\" height=\"" << size.y
          << "\" rx=\"" << (zone ? 11 : 3) << "\" fill=\"" << fill << "\" stroke=\"" << stroke

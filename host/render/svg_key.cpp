@@ -67,6 +67,10 @@ void Contents::add(const Scene& scene, Window window) {
     for (u32 x = window.left; x < window.left + window.width; ++x)
       codes.set(scene.level.legend.compiled().usual_code(scene.code({y, x})));
   }
+  for (const auto& [code, name] : scene.level.caption.link_names) {
+    std::string& known = link_names.try_emplace(code, name).first->second;
+    if (known != name) known = "...";
+  }
   win = win || !scene.winning.empty();
   loss = loss || !scene.losing.empty();
   named = named || scene.names_more();
@@ -86,7 +90,7 @@ Panel key_panel(const Legend& legend, const Contents& contents, double width) {
     const bool arrow = detail::is_one_way(code);
     if (!contents.codes[code] || (arrow && std::exchange(has_arrow, true))) continue;
     const std::vector<std::string> lines =
-        io::wrap(arrow ? "one-way tile" : detail::describe(legend, code), 80);
+        io::wrap(arrow ? "one-way tile" : detail::describe(legend, code, contents.link_names), 80);
     key.add(lines.front() + (lines.size() > 1 ? " ..." : ""),
             [&](Markup& svg) { draw_icon(svg, legend, symbols, code, {}, 20); });
   }

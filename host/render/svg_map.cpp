@@ -1,4 +1,5 @@
 // The map, drawn in units of one tile.
+#include "host/io/formats/floors.hpp"
 #include "host/render/svg.hpp"
 
 namespace softlock::draw {
@@ -181,28 +182,56 @@ class MapPainter {
   u32 stride_;
 };
 
-/// Numbers every so many rows and columns.
+/// Numbers every so many rows and columns, as the floor at the window's top or left edge has them.
 void draw_rulers(Markup& svg, const Scene& scene, Window window, double cell, double left_margin) {
-  const Position origin = scene.level.caption.origin;
+  const Caption& caption = scene.level.caption;
   const auto pixel_of = [&](u32 y, u32 x) {
     return (scene.layout.centre({window.top + y, window.left + x}) - scene.layout.box(window).corner) * cell;
+  };
+  const auto numbers_at = [&](Place place) -> std::optional<std::array<std::int64_t, 2>> {
+    if (caption.floors.empty()) return detail::coordinates(place, caption.origin);
+    const Floor* floor = io::floor_at(caption.floors, place.row, place.column);
+    return floor == nullptr ? std::nullopt : std::optional(detail::coordinates(place, origin_for(*floor)));
   };
   std::int64_t every = 1;
   for (int i = 0; static_cast<double>(every) * cell < 30; ++i) every = i % 3 == 1 ? every / 2 * 5 : every * 2;
   svg << R"(<g font-size="10" fill=")" << paint::faint << "\">";
   for (u32 x = 0; x < window.width; ++x) {
-    const std::int64_t column = detail::coordinates({0, window.left + x}, origin)[1];
-    if (column % every == 0)
-      svg << "<text x=\"" << left_margin + pixel_of(0, x).x << R"(" y="11" text-anchor="middle">)" << column
-          << "</text>";
+    const auto numbers = numbers_at({window.top, window.left + x});
+    if (numbers && (*numbers)[1] % every == 0)
+      svg << "<text x=\"" << left_margin + pixel_of(0, x).x << R"(" y="11" text-anchor="middle">)"
+          << (*numbers)[1] << "</text>";
   }
   for (u32 y = 0; y < window.height; ++y) {
-    const std::int64_t row = detail::coordinates({window.top + y, 0}, origin)[0];
-    if (row % every == 0)
+    const auto numbers = numbers_at({window.top + y, window.left});
+    if (numbers && (*numbers)[0] % every == 0)
       svg << "<text x=\"" << left_margin - 4 << "\" y=\"" << top_margin + pixel_of(y, 0).y + 3.5
-          << R"(" text-anchor="end">)" << row << "</text>";
+          << R"(" text-anchor="end">)" << (*numbers)[0] << "</text>";
   }
   svg << "</g>";
+}
+
+/// Frames each floor, and writes the end of its title, as far as there is room, in its top left corner.
+void draw_floors(Markup& svg, const Scene& scene, Window window, double cell, double left_margin) {
+  constexpr double letter_width = 6;
+  for (const Floor& floor : scene.level.caption.floors) {
+    const Window part = window.on(floor);
+    if (part.width == 0) continue;
+    const Box box = scene.layout.box(part);
+    const Point corner =
+        (box.corner - scene.layout.box(window).corner) * cell + Point{left_margin, top_margin};
+    const Point size = box.size * cell;
+    const std::u32string title = io::code_points(io::printable(floor.title));
+    std::string shown;
+    for (const char32_t letter :
+         title.substr(title.size() - std::min(title.size(), static_cast<std::size_t>(size.x / letter_width))))
+      shown += io::utf8_of(letter);
+    svg << "<rect x=\"" << corner.x << "\" y=\"" << corner.y << "\" width=\"" << size.x << "\" height=\""
+        << size.y << R"(" fill="none" stroke="#fff" stroke-dasharray="3 3"/><text x=")" << corner.x + 3
+        << "\" y=\"" << corner.y + 11
+        << R"(" font-size="10" fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke">)"
+        << Escaped{shown} << "</text>";
+  }
 }
 
 }  // namespace
@@ -224,6 +253,7 @@ Panel map_panel(const Scene& scene, Window window, double cell, Window outlined)
       << size.y << "\" viewBox=\"" << box.corner << " " << box.size << R"(" preserveAspectRatio="none">)";
   MapPainter(svg, scene, window, cell).paint(outlined);
   svg << "</svg>";
+  draw_floors(svg, scene, window, cell, left_margin);
   return {svg.text(), left_margin + size.x + 8, top_margin + size.y + 4};
 }
 

@@ -1,15 +1,17 @@
 // Levels and explanations for a terminal. Colour only repeats what the characters say.
 #include <functional>
 
-#include "host/io/formats/grid.hpp"
+#include "host/io/formats/floors.hpp"
 #include "host/io/formats/wrap.hpp"
 #include "host/render/scene.hpp"
+#include "kernels/model/joining.hpp"
 
 namespace softlock {
 namespace draw {
 namespace {
 
 constexpr u32 largest_map = 64;
+constexpr std::size_t most_floors_shown = 8;
 constexpr std::size_t line_width = 100;
 constexpr std::size_t most_moves_shown = 400;
 
@@ -61,6 +63,20 @@ std::string ruled(const Layout& layout, Window window, Position origin, u32 cell
   return text + "\n";
 }
 
+/// As ruled(), with each floor of a joined level on its own.
+std::string ruled_floors(const Layout& layout, Window window, const Caption& caption, u32 cell_width,
+                         const std::function<std::string(Place)>& cell) {
+  if (caption.floors.empty()) return ruled(layout, window, caption.origin, cell_width, cell);
+  std::string text;
+  for (const Floor& floor : caption.floors) {
+    const Window part = window.on(floor);
+    if (part.width == 0) continue;
+    text.append(text.empty() ? "" : "\n").append(io::printable(floor.title)).append("\n");
+    text += ruled(layout, part, origin_for(floor), cell_width, cell);
+  }
+  return text;
+}
+
 /// What a map cannot show: a line for the wrap, for diagonal steps and for each key held.
 std::string notes_on(const LegendSpec& legend) {
   std::string text;
@@ -97,7 +113,11 @@ std::string runs_of(std::string_view moves) {
 
 std::string map_of(const Scene& scene, Ink ink) {
   const Explanation& level = scene.level;
-  const Window window = scene.window(largest_map);
+  const auto is_small = [](const Floor& floor) { return std::max(floor.height, floor.width) <= largest_map; };
+  const std::vector<Floor>& floors = level.caption.floors;
+  const bool shows_all =
+      !floors.empty() && floors.size() <= most_floors_shown && std::ranges::all_of(floors, is_small);
+  const Window window = scene.window(shows_all ? max_side : largest_map);
   const Symbols& symbols = scene.symbols;
   const bool lost = !scene.losing.empty();
   const std::vector<Place>& way = lost ? scene.losing.path : scene.winning.path;
@@ -108,7 +128,7 @@ std::string map_of(const Scene& scene, Ink ink) {
   };
   const TileCode ice = level.legend.find({Role::ice});
   std::set<TileCode> keyed;
-  std::string text = ruled(scene.layout, window, level.caption.origin, 2, [&](Place place) {
+  std::string text = ruled_floors(scene.layout, window, level.caption, 2, [&](Place place) {
     const TileCode code = scene.code(place);
     const auto [mark, mark_style] = mark_of(place);
     const bool covered = code == detail::code::floor && !mark.empty();
@@ -134,7 +154,7 @@ std::string map_of(const Scene& scene, Ink ink) {
     text.append("  ")
         .append(ink(style_of(scene.symbols, code), symbols.glyph[code]))
         .append(" ")
-        .append(detail::describe(level.legend, code))
+        .append(detail::describe(level.legend, code, level.caption.link_names))
         .append("\n");
   }
   text += notes_on(level.legend.spec());
@@ -145,7 +165,11 @@ std::string map_of(const Scene& scene, Ink ink) {
 
 /// " of 'x'", " of id 7", " of 'Door'", or nothing for a tile that a reader put there.
 std::string source_of(io::Value value, Alphabet alphabet, const LegendSpec& legend) {
-  const std::int64_t id = value.bits;
+  std::int64_t id = value.bits;
+  if (id >= detail::character_id(0) && id < pad_id) {
+    id -= detail::character_id(0);
+    alphabet = Alphabet::characters;
+  }
   if (id == pad_id) return " of padding";
   if (id >= io::unlisted_id && id < named_id(0)) return {};
   if (id >= named_id(0) && id < named_id(legend.named.size())) {
@@ -161,14 +185,19 @@ std::string source_of(io::Value value, Alphabet alphabet, const LegendSpec& lege
 
 /// A line for each value that the level has: its symbol, its meaning and its count.
 std::string key_of(const Legend& legend, const Batch& batch, std::span<const TileCode> codes,
-                   const Symbols& symbols, Ink ink) {
+                   const Symbols& symbols, const Caption& caption, Ink ink) {
   constexpr std::size_t most_values = 64;
   const auto* tiles = std::get_if<TileBatch>(&batch);
   if (tiles != nullptr && tiles->alphabet == Alphabet::codes) tiles = nullptr;
+  const std::size_t width = shape_of(batch).width;
   std::map<std::pair<TileCode, io::Value>, std::uint64_t> counts;
   for (std::size_t i = 0; i < codes.size(); ++i) {
+    const Place place{static_cast<u32>(i / width), static_cast<u32>(i % width)};
+    if (codes[i] == detail::code::wall && !caption.floors.empty() &&
+        io::floor_at(caption.floors, place.row, place.column) == nullptr)
+      continue;
     io::Value value;
-    if (tiles != nullptr) value = io::value_at(*tiles, i / tiles->shape.width, i % tiles->shape.width);
+    if (tiles != nullptr) value = io::value_at(*tiles, place.row, place.column);
     value.bits = legend.compiled().usual_id(value.bits);
     ++counts[{legend.compiled().usual_code(codes[i]), value}];
   }
@@ -181,7 +210,10 @@ std::string key_of(const Legend& legend, const Batch& batch, std::span<const Til
     text.append("  ").append(ink(style_of(symbols, code), symbols.glyph[code])).append("  ");
     std::string found = io::counted(count, "tile");
     if (tiles != nullptr) found += source_of(value, tiles->alphabet, legend.spec());
-    text.append(padded(found, 22)).append(" ").append(detail::describe(legend, code)).append("\n");
+    text.append(padded(found, 22))
+        .append(" ")
+        .append(detail::describe(legend, code, caption.link_names))
+        .append("\n");
   }
   return text;
 }
@@ -222,12 +254,12 @@ std::string show(const Legend& legend, const Batch& batch, std::size_t level, co
   const draw::Layout layout(legend.spec().movement);
   const draw::Ink ink{colour};
   const std::string map =
-      draw::ruled(layout, whole, caption.origin, layout.is_hex() ? 2 : 1, [&](Place place) {
+      draw::ruled_floors(layout, whole, caption, layout.is_hex() ? 2 : 1, [&](Place place) {
         const TileCode code = codes[place.row * shape.width + place.column];
         return ink(draw::style_of(symbols, code), symbols.glyph[code]) + (layout.is_hex() ? " " : "");
       });
   return ink("1", draw::heading(caption, whole.height, whole.width)) + "\n\n" + map + "\n" +
-         draw::key_of(legend, one, codes, symbols, ink) + draw::notes_on(legend.spec());
+         draw::key_of(legend, one, codes, symbols, caption, ink) + draw::notes_on(legend.spec());
 }
 
 }  // namespace softlock

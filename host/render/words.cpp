@@ -1,18 +1,21 @@
 #include "host/render/words.hpp"
 
-#include "host/io/formats/grid.hpp"
+#include "host/io/formats/floors.hpp"
 
 namespace softlock::detail {
 
-std::string noun(const Tile& tile) {
-  const std::string plain = traits_of(tile.role).noun;
-  return has_trait(tile.role, trait::named) ? plain + " " + io::in_quotes(tile.kind) : plain;
+std::string noun(const Legend& legend, TileCode code, const LinkNames& link_names) {
+  const Tile& tile = legend.tiles()[code];
+  std::string plain = traits_of(tile.role).noun;
+  if (!has_trait(tile.role, trait::named)) return plain;
+  return plain + " " + io::in_quotes(link_names.contains(code) ? link_names.at(code) : tile.kind);
 }
 
 std::string describe(Place place, const Caption& caption) {
+  if (const Floor* floor = io::floor_at(caption.floors, place.row, place.column))
+    return io::describe(*floor, io::position_in(*floor, place.row, place.column));
   const auto [row, column] = coordinates(place, caption.origin);
-  if (caption.as_editor) return io::describe(Position{column, row});
-  return "row " + std::to_string(row) + ", column " + std::to_string(column);
+  return io::describe({.as_editor = caption.as_editor}, {column, row});
 }
 
 std::string describe(const Lock& lock) {
@@ -30,10 +33,10 @@ std::string describe(const Lock& lock) {
   return io::join(alternatives, " or ");
 }
 
-std::string describe(const Legend& legend, TileCode code) {
+std::string describe(const Legend& legend, TileCode code, const LinkNames& link_names) {
   if (code == unknown_tile) return "not in the legend";
   const Tile& tile = legend.tiles()[code];
-  std::string text = noun(tile);
+  std::string text = noun(legend, code, link_names);
   if (is_one_way(code))
     text.append(", ").append(std::array{"north", "east", "south", "west"}[code - code::one_way]);
   if (tile.count != 1) text += ", " + io::with_commas(tile.count) + " of them";

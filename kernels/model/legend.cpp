@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "kernels/model/compiled_legend.hpp"
+#include "kernels/model/joining.hpp"
 #include "kernels/model/legend_checks.hpp"
 #include "kernels/model/sites.hpp"
 #include "softlock/error.hpp"
@@ -55,14 +56,57 @@ bool code_order(const Tile& a, const Tile& b) {
          std::forward_as_tuple(run_of(b), b.role, b.kind, b.count, b.lock, b.each);
 }
 
+using TileSet = std::set<Tile, decltype(&code_order)>;
+
+/// Four codes a door can colour a plane.
+constexpr std::size_t spares_a_door = 3;
+
+/// Calls `visit(id, tile)` for each role that a map's reader can look up by an id.
+template <class Visit>
+void for_each_map_entry(const LegendSpec& spec, Visit visit) {
+  for (const auto& [id, tile] : spec.ids) visit(id, tile);
+  for (std::size_t i = 0; i < spec.named.size(); ++i) {
+    if (const auto& tile = spec.named[i].tile) visit(named_id(i), *tile);
+  }
+}
+
+/// Where links take their names from a map, fills the codes that doors will not need with links of made-up
+/// names. Teleports that lead to each other are read as stairs, so there are always some of those.
+void add_spare_links(const LegendSpec& spec, TileSet& tiles) {
+  std::set<Role> wanted;
+  for_each_map_entry(spec, [&](std::int64_t, const Tile& tile) {
+    if (!detail::link_field(tile).empty()) wanted.insert(tile.role);
+  });
+  if (wanted.empty()) return;
+  const bool in_pairs = wanted != std::set{Role::stairs};
+  const auto add_pair = [&](const std::string& name) {
+    if (in_pairs) tiles.insert({{Role::teleport, name}, {Role::arrival, name}});
+  };
+  std::set<std::string> written;
+  for (const Tile& link : detail::written_links(spec)) {
+    written.insert(link.kind);
+    if (link.role != Role::stairs && detail::link_field(link).empty()) add_pair(link.kind);
+  }
+  const std::size_t room = unknown_tile - std::min<std::size_t>(tiles.size(), unknown_tile);
+  const auto doors = static_cast<std::size_t>(std::ranges::count(tiles, Role::door, &Tile::role));
+  const std::size_t most = unknown_tile - std::min(spares_a_door * doors, room / 2);
+  for (int number = 100; tiles.size() + (in_pairs ? 3 : 1) <= most; ++number) {
+    const std::string name = "spare " + std::to_string(number);
+    if (written.contains(name)) continue;
+    tiles.insert({Role::stairs, name});
+    add_pair(name);
+  }
+}
+
 std::vector<Tile> distinct_tiles(const LegendSpec& spec) {
-  std::set<Tile, decltype(&code_order)> tiles(&code_order);
+  TileSet tiles(&code_order);
   for (TileCode code = 0; code < detail::code::first_key; ++code) tiles.insert({static_cast<Role>(code)});
   detail::for_each_tile(spec, [&](const std::string&, const Tile& tile) {
     tiles.insert(normalised(tile));
     if (tile.role == Role::key) tiles.insert(Tile::key(tile.kind));
   });
   for (const auto& [kind, count] : spec.holds) tiles.insert(Tile::key(kind));
+  add_spare_links(spec, tiles);
   if (tiles.size() > unknown_tile) {
     refuse("the legend has " + std::to_string(tiles.size() - detail::code::first_key) +
            " different keys, doors and other special tiles; the most is " +
@@ -78,14 +122,13 @@ TileCode code_of(const CompiledLegend& legend, const Tile& tile) {
 }
 
 /// Gives the doors of a legend for maps the codes that are left: first those that use up keys, since only
-/// they cost more when they are kept apart. Four codes a door can colour a plane.
+/// they cost more when they are kept apart.
 void add_spare_codes(CompiledLegend& legend) {
-  constexpr int spares_a_door = 3;
   const LegendSpec& spec = legend.spec;
   if (spec.named.empty() && !spec.ignore_other) return;
   std::multimap<TileCode, TileCode> spares;
   for (const bool spends : {true, false}) {
-    for (int round = 0; round < spares_a_door; ++round) {
+    for (std::size_t round = 0; round < spares_a_door; ++round) {
       for (std::size_t code = 0; code < legend.first_spare && legend.tiles.size() < unknown_tile; ++code) {
         const Tile tile = legend.tiles[code];
         if (tile.role != Role::door || tile.each) continue;
@@ -96,15 +139,26 @@ void add_spare_codes(CompiledLegend& legend) {
       }
     }
   }
-  const auto add_aliases = [&](std::int64_t id, const Tile& tile) {
+  for_each_map_entry(spec, [&](std::int64_t id, const Tile& tile) {
     const auto [begin, end] = spares.equal_range(code_of(legend, tile));
     for (auto spare = begin; spare != end; ++spare) legend.aliases.push_back({id, spare->second});
-  };
-  for (const auto& [id, tile] : spec.ids) add_aliases(id, tile);
-  for (std::size_t i = 0; i < spec.named.size(); ++i) {
-    if (const auto& tile = spec.named[i].tile) add_aliases(named_id(i), *tile);
+  });
+}
+
+/// An entry whose links take their names from a map may become any link, and so may the floor that one refers
+/// to.
+void add_link_aliases(CompiledLegend& legend) {
+  std::vector<std::int64_t> ids;
+  for_each_map_entry(legend.spec, [&](std::int64_t id, const Tile& tile) {
+    if (!detail::link_field(tile).empty()) ids.push_back(id);
+  });
+  if (!ids.empty()) ids.push_back(role_id(Role::floor));
+  for (const std::int64_t id : ids) {
+    for (std::size_t code = 0; code < legend.first_spare; ++code) {
+      if (has_trait(legend.tiles[code].role, trait::link))
+        legend.aliases.push_back({id, static_cast<TileCode>(code)});
+    }
   }
-  std::ranges::stable_sort(legend.aliases, {}, &detail::DoorAlias::id);
 }
 
 /// Tabulates `code_at(byte)`.
@@ -165,6 +219,10 @@ CodeTable make_table(const CompiledLegend& legend, const std::map<Value, Tile>& 
   }
   for (std::size_t i = 0; i < legend.aliases.size(); ++i)
     listed.emplace(legend.alias_id(i), legend.aliases[i].code);
+  if constexpr (std::is_same_v<Value, std::int64_t>) {
+    for (const auto& [character, tile] : legend.spec.tiles)
+      listed.emplace(detail::character_id(character), code_of(legend, tile));
+  }
   if (legend.spec.pad) listed.emplace(pad_id, code_of(legend, *legend.spec.pad));
   return make_table(legend, listed, legend.spec.other ? code_of(legend, *legend.spec.other) : unknown_tile);
 }
@@ -261,6 +319,8 @@ std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   legend->tiles = distinct_tiles(legend->spec);
   legend->first_spare = legend->tiles.size();
   add_spare_codes(*legend);
+  add_link_aliases(*legend);
+  std::ranges::stable_sort(legend->aliases, {}, &detail::DoorAlias::id);
   flatten(*legend);
   const Movement& movement = legend->spec.movement;
   legend->square_walk = movement.grid == Movement::Grid::square && movement.wrap == Movement::Wrap::none &&

@@ -9,7 +9,9 @@
 #include <bit>
 
 #include "host/io/formats/array_axes.hpp"
+#include "host/io/formats/floors.hpp"
 #include "host/io/formats/readers.hpp"
+#include "kernels/model/compiled_legend.hpp"
 
 namespace softlock::python {
 namespace {
@@ -102,16 +104,28 @@ bool may_have_a_large_level(const nb::list& pieces) {
   return false;
 }
 
-using Cell = std::pair<std::int64_t, std::int64_t>;
+/// An x, a y and maybe a floor.
+using Cell = std::vector<std::int64_t>;
 
-Piece file_piece(const nb::bytes& path, std::optional<Cell> start, const std::vector<Cell>& goals, bool join,
-                 const std::string& array, std::optional<std::ptrdiff_t> channel_axis,
-                 std::optional<int> labels) {
-  ReadOptions options{.join_worlds = join, .array = array, .channel_axis = channel_axis};
+Position position_of(const Cell& cell, std::optional<std::size_t>& floor) {
+  if (cell.size() != 2 && (cell.size() != 3 || cell[2] < 0))
+    throw Error(ErrorCode::bad_option,
+                "a start or goal is (x, y), or (x, y, floor) with floors numbered from 0");
+  if (cell.size() == 3) floor = static_cast<std::size_t>(cell[2]);
+  return {cell[0], cell[1]};
+}
+
+Piece file_piece(const std::vector<nb::bytes>& paths, const std::optional<Cell>& start,
+                 const std::vector<Cell>& goals, bool join, const std::string& array,
+                 std::optional<std::ptrdiff_t> channel_axis, std::optional<int> labels) {
+  Piece::File file{{}, {.join_worlds = join, .array = array, .channel_axis = channel_axis}};
+  for (const nb::bytes& path : paths) file.paths.push_back(to_string(path));
+  ReadOptions& options = file.options;
   if (labels) options.labels = static_cast<CsvLabels>(*labels);
-  if (start) options.start = {start->first, start->second};
-  for (const auto& [x, y] : goals) options.goals.push_back({x, y});
-  return {Piece::File{to_string(path), options}};
+  if (start) options.start = position_of(*start, options.start_floor);
+  for (const Cell& goal : goals)
+    options.goals.push_back(position_of(goal, options.goal_floors.emplace_back()));
+  return {std::move(file)};
 }
 
 bool read_all(LevelReader& reader, const Visit& visit) {
@@ -150,7 +164,12 @@ bool read_piece(const Piece::Parts& parts, const Legend& /*legend*/, const Visit
 }
 
 bool read_piece(const Piece::File& file, const Legend& legend, const Visit& visit) {
-  return read_all(*open_levels(file.path, legend, file.options), visit);
+  if (file.paths.size() > 1 && !io::joins_floors(legend, file.options)) {
+    throw Error(ErrorCode::bad_option,
+                "several paths are the floors of one level only with join=True, and a legend that has stairs "
+                "or teleports");
+  }
+  return read_all(*open_levels(file.paths, legend, {}, file.options), visit);
 }
 
 bool read_piece(const Piece::Text& text, const Legend& legend, const Visit& visit) {
@@ -244,7 +263,7 @@ void bind_levels(nb::module_& module) {
       .def_prop_ro("batch_shape", batch_shape);
   module.def("array_piece", array_piece, nb::arg("array"), nb::arg("channel_axis").none(), nb::arg("legend"),
              nb::arg("characters"), nb::arg("candidate"));
-  module.def("file_piece", file_piece, nb::arg("path"), nb::arg("start").none(), nb::arg("goals"),
+  module.def("file_piece", file_piece, nb::arg("paths"), nb::arg("start").none(), nb::arg("goals"),
              nb::arg("join"), nb::arg("array"), nb::arg("channel_axis").none(), nb::arg("labels").none());
   module.def("text_piece", [](const nb::bytes& text) { return Piece{Piece::Text{to_string(text)}}; });
   module.def("candidate_piece", [](const nb::bytes& text, std::string name) {
@@ -252,6 +271,7 @@ void bind_levels(nb::module_& module) {
   });
   module.def("may_have_a_large_level", may_have_a_large_level);
   module.def("pads_rows", [](const Legend& legend) { return legend.spec().pad.has_value(); });
+  module.def("is_square_walk", [](const Legend& legend) { return legend.compiled().square_walk; });
   module.def("highest_id", [](const Legend& legend) {
     const auto& ids = legend.spec().ids;
     return ids.empty() ? -1 : ids.rbegin()->first;

@@ -35,7 +35,7 @@ struct Piece {
     io::ArrayLevels levels;
   };
   struct File {
-    std::string path;
+    std::vector<std::string> paths;
     ReadOptions options;
   };
   struct Text {

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-Place = tuple[int, int]
-"""A row and a column."""
+Place = tuple[int, ...]
+"""A row and a column. In a joined level they are counted on a floor, whose index in `floors` comes third."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,15 @@ class Explanation:
     win_path: tuple[Place, ...] | None = None
     """The start, and the tile after each move of `win`."""
 
+    floors: tuple[str, ...] = ()
+    """The titles of a joined level's floors."""
+
     def __init__(self, record: str, text: str, svg: str) -> None:
         self._record = record
         self._text = text
         fields = self.to_dict()
         self.svg: str = svg
+        self.floors = tuple(floor["title"] for floor in fields.get("floors", ()))
         self.passed: bool = fields["pass"]
         self.broken: tuple[str, ...] = tuple(fields["broken"])
         self.undecided: tuple[str, ...] = tuple(fields["undecided"])
@@ -79,7 +83,7 @@ class Explanation:
 
 
 def _place(pair: list[int]) -> Place:
-    return pair[0], pair[1]
+    return tuple(pair)
 
 
 def _places(pairs: list[list[int]]) -> tuple[Place, ...]:

@@ -28,23 +28,32 @@ _LIKE_A_PATH = re.compile(r"/|\.[a-z0-9]{2,5}$", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class File:
-    """A path, with the command's options for reading it. Cells are (x, y), as the editor numbers them."""
+    """A path, with the command's options for reading it. Cells are (x, y), as the editor numbers them,
+    or (x, y, floor) in a joined level."""
 
-    path: str | os.PathLike[str]
+    path: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+    """With `join`, it may be a list of the files that are one level's floors."""
     _: KW_ONLY
-    start: tuple[int, int] | None = None
+    start: tuple[int, int] | tuple[int, int, int] | None = None
     """Replaces each level's own starts."""
-    goals: Sequence[tuple[int, int]] = ()
+    goals: Sequence[tuple[int, int] | tuple[int, int, int]] = ()
     """If there are any, they replace each level's own goals."""
     join: bool = False
-    """Reads the levels of an LDtk world as one."""
+    """Reads an LDtk or Tiled world, or several floors, as one level."""
     array: str = ""
     """The only array to read from an .npz."""
     labels: Literal["none", "header", "index", "both"] | None = None
     """Whether the first row or column of each level in CSV is labels."""
 
     def __fspath__(self) -> str:
-        return os.fspath(self.path)
+        return os.fspath(self._paths()[0])
+
+    def _paths(self) -> Sequence[str | os.PathLike[str]]:
+        if isinstance(self.path, str | bytes | os.PathLike):
+            return [self.path]
+        if not self.path:
+            raise OptionError("a File needs at least one path")
+        return self.path
 
 
 class EachALevel(list[Any]):
@@ -134,9 +143,8 @@ def _file(path: Any, channel_axis: int | None = None) -> _core.Piece:
     if file.labels is not None and file.labels not in _LABELS:
         raise OptionError(f"labels is one of {', '.join(_LABELS)}, not {file.labels!r}")
     labels = None if file.labels is None else _LABELS.index(file.labels)
-    return _core.file_piece(
-        encode_path(file.path), file.start, file.goals, file.join, file.array, channel_axis, labels
-    )
+    paths = [encode_path(path) for path in file._paths()]
+    return _core.file_piece(paths, file.start, file.goals, file.join, file.array, channel_axis, labels)
 
 
 def _utf8(text: Any) -> bytes:

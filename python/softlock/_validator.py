@@ -126,6 +126,11 @@ class Validator:
             direction: Each trap's arrow: 1 north, 2 east, 3 south, 4 west. One with 0 is collapsing.
             spent: Whether a door uses up its key.
         """
+        if not _core.is_square_walk(self._legend):
+            raise OptionError(
+                "check_layers judges a square grid from above, so it cannot honour this legend's grid, wrap "
+                "or view; give check() an array of ids"
+            )
         optional = {"direction": direction, "start": start, "goal": goal}
         given = {"base": base, "trap": trap, "key": key, "door": door}
         given |= {name: layer for name, layer in optional.items() if layer is not None}

@@ -89,17 +89,22 @@ const std::vector<Subject>& subjects() {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const Legend for_maps = load_legend(SOFTLOCK_SOURCE_DIR "/tests/fuzz/corpus/legend/maps.toml");
+  static const Legend for_hexes = parse_legend(R"(movement.grid = "hex-odd-rows"
+    ids = { 0 = "wall", 1 = "floor", 2 = "deadly", 3 = "start", 4 = "goal", 5 = "ice" }
+    classes = { Wall = "wall", Spot = "floor", Pad = { teleport = "{to}" }, Stairs = { stairs = "{to}" } })");
   static const Legend padded =
       parse_legend("pad = 'wall'\ntiles = { ' ' = 'floor', '#' = 'wall', S = 'start' }");
   static const std::map<std::string, FuzzTarget> targets = {{"arrays", reader_target("fuzz.npy")},
                                                             {"backends", fuzz_backends},
                                                             {"csv", reader_target("fuzz.csv")},
+                                                            {"hexes", reader_target("fuzz.tmx", for_hexes)},
                                                             {"json", reader_target("fuzz.json")},
                                                             {"ldtk", reader_target("fuzz.ldtk", for_maps)},
                                                             {"legend", fuzz_legend},
                                                             {"padded", reader_target("fuzz", padded)},
                                                             {"text", reader_target("fuzz.txt")},
-                                                            {"tiled", reader_target("fuzz.tmx", for_maps)}};
+                                                            {"tiled", reader_target("fuzz.tmx", for_maps)},
+                                                            {"world", reader_target("fuzz.world", for_maps)}};
   return targets;
 }
 

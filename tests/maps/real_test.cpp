@@ -71,11 +71,11 @@ TEST_F(Real, EveryMapIsReadOrRefusedForATrueReason) {
     try {
       const Legend legend = parse_legend("other = 'floor'\nids = { 0 = 'floor' }");
       for (const std::string& level : levels_of(open_levels(file, legend), legend)) {
-        EXPECT_THAT(level, testing::MatchesRegex("[./]+|it is empty.*"));
+        EXPECT_THAT(level, testing::MatchesRegex("[./]+|it is empty.*|the map's grid is hex-odd-rows.*"));
       }
       EXPECT_NO_THROW(parse_legend(starter_legend({file})));
     } catch (const Error& error) {
-      EXPECT_THAT(error.what(), testing::ContainsRegex("is a hexagonal map|has no tile layer"));
+      EXPECT_THAT(error.what(), HasSubstr("has no tile layer"));
     }
   }
   EXPECT_GT(files, 70);
@@ -116,6 +116,27 @@ TEST_F(Real, TheTopDownSampleNeedsBothKeysInTurn) {
   const ReadOptions to_the_rifle{.goals = {{57, 5}}, .join_worlds = true};
   EXPECT_EQ(broken(name, legend("A"), to_the_rifle), 0U);
   EXPECT_NE(broken(name, legend("B"), to_the_rifle) & rule::unwinnable, 0U);
+}
+
+// Its mechanisms open the doors: a trigger, a button, and the death of an enemy. The exit is beyond a
+// teleporter.
+TEST_F(Real, TheEntitiesSampleIsWonByItsTeleporter) {
+  const auto legend = [](const std::string& teleporter) {
+    return parse_legend(R"(other = "ignore"
+      ids = { 0 = "floor", 1 = "wall" }
+      [entities]
+      PlayerStart = "start"
+      Exit = "goal"
+      Button = { key = "button" }
+      "Enemy[type=Fighter]" = { key = "fight" }
+      "TriggerArea[iid=f80f0f10-66b0-11ec-b121-cbb2b35a0142]" = { key = "trigger" }
+      "Door[locked=false]" = { door = { trigger = 1 } }
+      Door = { door = { button = 1 } }
+      "Door[iid=478c88a0-7820-11ed-96e3-cb21df51f96c]" = { door = { fight = 1 } }
+      Teleporter = )" + teleporter);
+  };
+  EXPECT_EQ(broken("ldtk/Entities.ldtk", legend(R"({ teleport = "{destination}" })"), {}), 0U);
+  EXPECT_NE(broken("ldtk/Entities.ldtk", legend(R"("floor")"), {}) & rule::unwinnable, 0U);
 }
 
 TEST_F(Real, SixMovesIsReadByItsTilesTypes) {

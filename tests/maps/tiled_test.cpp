@@ -374,7 +374,7 @@ TEST(Tiled, FollowsTilesetsAndTemplatesFromTheirOwnFolders) {
 }
 
 TEST(Tiled, RefusesByName) {
-  expect_refused(tmx(1, 1, layer("1"), "orientation='hexagonal'"), "hexagonal");
+  expect_refused(tmx(1, 1, layer("1"), "orientation='hexagonal' staggeraxis='z'"), "'staggeraxis' is 'z'");
   expect_refused(tmx(1, 1, layer("1"), "orientation='staggered'"), "staggered");
   expect_refused(tmx(1, 1, "<objectgroup/>"), "no tile layer");
   expect_refused("<tileset name='a'/>", "tileset, not a map");

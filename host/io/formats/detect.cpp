@@ -80,9 +80,9 @@ bool is_movingai(std::string_view head, std::string_view marks) {
 std::optional<FileFormat> format_of_path(const std::string& path) {
   using enum FileFormat;
   static const std::map<std::string, FileFormat> formats = {
-      {".npy", npy},   {".npz", npz},   {".txt", text},         {".csv", csv},
-      {".tsv", csv},   {".json", json}, {".jsonl", json_lines}, {".ndjson", json_lines},
-      {".tmx", tiled}, {".tmj", tiled}, {".ldtk", ldtk},        {".ldtkl", ldtk}};
+      {".npy", npy},     {".npz", npz},          {".txt", text},          {".csv", csv},   {".tsv", csv},
+      {".json", json},   {".jsonl", json_lines}, {".ndjson", json_lines}, {".tmx", tiled}, {".tmj", tiled},
+      {".world", tiled}, {".ldtk", ldtk},        {".ldtkl", ldtk}};
   const auto found = formats.find(lowered(std::filesystem::path(path).extension()));
   return found == formats.end() ? std::nullopt : std::optional(found->second);
 }

@@ -1,10 +1,51 @@
 // The start and goals that a game sets in code.
 
-#include "host/io/formats/grid.hpp"
+#include "host/io/formats/floors.hpp"
 #include "host/io/formats/readers.hpp"
+#include "kernels/model/traits.hpp"
 
 namespace softlock::io {
 namespace {
+
+bool has_position(const Floor& floor, Position position) {
+  return static_cast<std::uint64_t>(position.x) - static_cast<std::uint64_t>(floor.origin.x) < floor.width &&
+         static_cast<std::uint64_t>(position.y) - static_cast<std::uint64_t>(floor.origin.y) < floor.height;
+}
+
+/// "0 is 'a.txt', 1 is 'b.txt'".
+std::string list_of(std::span<const Floor> floors) {
+  constexpr std::size_t most_listed = 12;
+  std::vector<std::string> items;
+  for (const Floor& floor : floors.first(std::min(floors.size(), most_listed)))
+    items.push_back(std::to_string(items.size()) + " is " + in_quotes(floor.title));
+  return join(items, ", ") + (floors.size() > most_listed ? ", ..." : "");
+}
+
+/// The floor that was asked for, or else the only one that has the position.
+const Floor& floor_of(std::span<const Floor> floors, Position position, std::optional<std::size_t> wanted,
+                      const std::string& what) {
+  const auto refuse = [&](const std::string& cause) {
+    return Fault(describe(position) + ": the " + what + cause);
+  };
+  if (wanted && *wanted >= floors.size()) {
+    throw refuse(" is on floor " + std::to_string(*wanted) + ", but the level has " +
+                 counted(floors.size(), "floor") + ", numbered from 0");
+  }
+  if (wanted || floors.size() == 1) return floors[wanted.value_or(0)];
+  const auto has_it = [&](const Floor& floor) { return has_position(floor, position); };
+  const auto count = std::ranges::count_if(floors, has_it);
+  if (count == 0) throw refuse(" is outside every floor");
+  if (count > 1) throw refuse(" may be on several floors; give it as X,Y,FLOOR, where " + list_of(floors));
+  return *std::ranges::find_if(floors, has_it);
+}
+
+/// Whether the game is the same without this tile, but for any key, door or trap that it is. A player who
+/// enters a goal goes no further.
+bool may_replace(Role below, Role with) {
+  using namespace detail;
+  if (with == Role::goal && (below == Role::ice || below == Role::teleport)) return true;
+  return !has_trait(below, trait::solid | trait::link | trait::stateful | trait::side_view);
+}
 
 class PlacingReader final : public LevelReader {
  public:
@@ -17,30 +58,41 @@ class PlacingReader final : public LevelReader {
     return code == unknown_tile ? nullptr : &legend_.tiles()[code];
   }
 
-  [[nodiscard]] std::size_t cell_at(Position position, Position origin, const std::string& what) const {
-    const auto x = static_cast<std::uint64_t>(position.x) - static_cast<std::uint64_t>(origin.x);
-    const auto y = static_cast<std::uint64_t>(position.y) - static_cast<std::uint64_t>(origin.y);
-    if (x >= grid_.width || y >= grid_.height) {
-      const Position last{origin.x + static_cast<std::int64_t>(grid_.width) - 1,
-                          origin.y + static_cast<std::int64_t>(grid_.height) - 1};
-      throw Fault(describe(position) + ": the " + what + " is outside the level, which runs from " +
-                  describe(origin) + " to " + describe(last));
+  [[nodiscard]] std::size_t cell_at(std::span<const Floor> floors, Position position,
+                                    std::optional<std::size_t> wanted, Role role) const {
+    const std::string what = detail::traits_of(role).noun;
+    const Floor& floor = floor_of(floors, position, wanted, what);
+    const std::string opening =
+        describe(position) + (floor.title.empty() ? "" : " in " + in_quotes(floor.title)) + ": the " + what;
+    if (!has_position(floor, position)) {
+      throw Fault(opening + " is outside the " + (floors.size() > 1 ? "floor" : "level") +
+                  ", which runs from " + describe(floor.origin) + " to " +
+                  describe({floor.origin.x + floor.width - 1, floor.origin.y + floor.height - 1}));
     }
-    const std::size_t cell = y * grid_.width + x;
-    if (tile_of(grid_.values[cell])->role == Role::wall)
-      throw Fault(describe(position) + ": the " + what + " is in a wall");
+    const std::size_t cell =
+        (floor.row + static_cast<std::size_t>(position.y - floor.origin.y)) * grid_.width + floor.column +
+        static_cast<std::size_t>(position.x - floor.origin.x);
+    const Role below = tile_of(grid_.values[cell])->role;
+    if (below == Role::wall) throw Fault(opening + " is in a wall");
+    if (!may_replace(below, role)) {
+      throw Fault(opening + " would replace the " + detail::traits_of(below).noun +
+                  " there, and so change the game; put it on a tile beside that");
+    }
     return cell;
   }
 
-  void place(Position origin) {
+  void place(std::span<const Floor> floors) {
     std::map<std::size_t, std::int64_t> placed;
-    for (const Position goal : options_.goals) {
-      const std::size_t cell = cell_at(goal, origin, "goal");
+    for (std::size_t i = 0; i < options_.goals.size(); ++i) {
+      const auto floor = i < options_.goal_floors.size() ? options_.goal_floors[i] : std::nullopt;
+      const std::size_t cell = cell_at(floors, options_.goals[i], floor, Role::goal);
       const std::int64_t value = grid_.values[cell];
       placed[cell] = tile_of(value)->role == Role::goal ? value : role_id(Role::goal);  // It keeps its lock.
     }
-    if (options_.start &&
-        !placed.emplace(cell_at(*options_.start, origin, "start"), role_id(Role::start)).second) {
+    if (options_.start && !placed
+                               .emplace(cell_at(floors, *options_.start, options_.start_floor, Role::start),
+                                        role_id(Role::start))
+                               .second) {
       throw Fault(describe(*options_.start) + ": the start and a goal are on one tile");
     }
     for (std::int64_t& value : grid_.values) {
@@ -57,7 +109,11 @@ class PlacingReader final : public LevelReader {
     try {
       if (const std::string cause = chunk.why_invalid(index, legend_); !cause.empty()) throw Fault(cause);
       copy_level(level, grid_);
-      place(chunk.origin(index));
+      const Floor whole{.height = static_cast<std::uint32_t>(grid_.height),
+                        .width = static_cast<std::uint32_t>(grid_.width),
+                        .origin = chunk.origin(index)};
+      const bool is_joined = !chunk.labels.empty() && !chunk.labels[index].floors.empty();
+      place(is_joined ? std::span(chunk.labels[index].floors) : std::span<const Floor>(&whole, 1));
       levels_.add(grid_);
     } catch (const Fault& fault) {
       levels_.add_malformed(fault.what(), level.shape);

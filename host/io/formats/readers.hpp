@@ -22,7 +22,18 @@ std::unique_ptr<LevelReader> read_csv(Input input, const Legend& legend, std::op
 std::unique_ptr<LevelReader> read_lists(Input input, const Legend& legend, bool one_a_line,
                                         JsonStrings strings);
 std::unique_ptr<LevelReader> read_movingai(Input input, const Legend& legend);
-std::unique_ptr<LevelReader> read_map(Input input, const Legend& legend, bool join_worlds);
+std::unique_ptr<LevelReader> read_map(Input input, const Legend& legend, const ReadOptions& options);
+
+/// Calls one of those, for the format that detect_format gave.
+std::unique_ptr<LevelReader> read_as(FileFormat format, Input input, const Legend& legend,
+                                     const ReadOptions& options);
+
+/// Opens the file with this index, and detects its format.
+using OpenInput = std::function<std::pair<Input, FileFormat>(std::size_t)>;
+
+/// Gives one level, whose floors are all that the files hold.
+std::unique_ptr<LevelReader> read_joined(std::vector<std::string> names, OpenInput open, const Legend& legend,
+                                         const ReadOptions& options);
 
 /// Gives every level the start and goals of the options.
 std::unique_ptr<LevelReader> with_placements(std::unique_ptr<LevelReader> reader, const Legend& legend,

@@ -69,6 +69,21 @@ void name_link_or_colour(Entry& entry, const std::string& value) {
                                                                    : "plain";
 }
 
+/// A link, or a door, that refers to another object most likely leads there. Which way is for the user to
+/// say.
+void follow_reference(Entry& entry) {
+  const bool is_link = detail::has_trait(entry.tile.role, detail::trait::link) && !entry.is(Role::arrival);
+  for (const Found* found : entry.members) {
+    for (const std::string& field : found->thing.references) {
+      const bool leads = is_about_destinations(field) || has_word(field, {"link", "to", "exit"});
+      if (!is_link && !(entry.is(Role::door) && leads)) continue;
+      entry.tile = {is_link ? entry.tile.role : Role::stairs, "{" + field + "}"};
+      entry.filled = false;
+      if (leads) return;
+    }
+  }
+}
+
 void guess_alone(Entry& entry) {
   const std::string value = value_of(entry);
   const bool has_value = !value.empty() && value != "null";
@@ -106,6 +121,7 @@ void guess_alone(Entry& entry) {
   };
   if (!hint && std::ranges::all_of(entry.members, is_decor)) entry.manner = Entry::Manner::ignore;
   name_link_or_colour(entry, has_value ? value : "");
+  follow_reference(entry);
   heed_layers(entry);
 }
 
@@ -232,6 +248,18 @@ void settle_door(Entry& door, const Kinds& kinds) {
   door.tile = kind.empty() ? Tile{} : Tile::door({{{kind, 1}}}, std::ranges::any_of(door.members, is_tile));
 }
 
+/// A button or a trigger that refers to a door may be what opens it.
+void ask_if_referred_to(Entry& door) {
+  const auto found =
+      std::ranges::find_if(door.members, [](const Found* one) { return !one->referred_to.empty(); });
+  if (found == door.members.end()) return;
+  door.ask(
+      std::string("Another object refers to it, and may be what opens it. If so, make that object a key, and "
+                  "give each such door a line with [") +
+      ((*found)->thing.kind == maps::Thing::Kind::entity ? "iid" : "id") +
+      "=...]: " + join((*found)->referred_to, ", "));
+}
+
 /// One of two starts or goals is something else, and a key with no door is for the goal.
 void settle_ends(std::vector<Entry>& entries, const Kinds& kinds) {
   const bool has_door = std::ranges::any_of(entries, [](const Entry& entry) { return entry.is(Role::door); });
@@ -304,7 +332,9 @@ void guess_roles(std::vector<Entry>& entries) {
   for (Entry& entry : entries) guess_alone(entry);
   const Kinds kinds = settle_keys(entries);
   for (Entry& entry : entries) {
-    if (entry.is(Role::door)) settle_door(entry, kinds);
+    if (!entry.is(Role::door)) continue;
+    settle_door(entry, kinds);
+    ask_if_referred_to(entry);
   }
   ask_about_unlike_kinds(entries);
   settle_ends(entries, kinds);

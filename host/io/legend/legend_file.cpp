@@ -219,12 +219,17 @@ class LegendParser : io::RoleReader {
   [[nodiscard]] Tile opening_tile(const toml::node& role) const {
     const toml::table* table = role.as_table();
     if (table == nullptr) return {Role::floor};
-    const Role inner = io::role_called((*table)["opening"].value_or(std::string_view())).value_or(Role::wall);
-    if (table->size() != 1 || (inner != Role::floor && !maps::is_special_floor(inner))) {
+    const toml::node& inner = *table->get("opening");
+    const bool is_role = inner.is_table() ? io::is_role(*inner.as_table()) && !is_opening(inner)
+                                          : io::role_called(inner.value_or(std::string_view())).has_value();
+    Tile tile = is_role ? tile_of(inner) : Tile{};
+    if (table->size() != 1 ||
+        (tile.role != Role::floor && !maps::is_special_floor(tile.role) && !maps::is_fitting(tile.role))) {
       refuse(role.source(),
-             R"(an opening is floor, collapsing or one-way, as in { opening = "collapsing" })");
+             R"(an opening is floor, collapsing or one-way, or ice, a link, a switch or a block, )"
+             R"(as in { opening = "collapsing" } or { opening = { stairs = "cellar" } })");
     }
-    return {inner};
+    return tile;
   }
 
   void read_spent(const toml::node& node) {

@@ -274,26 +274,26 @@ class MapEntries {
     const auto in_wall = [&](const Found* found) {
       return on_wall(found) || std::ranges::any_of(found->beneath, is_rug_on_wall);
     };
-    const auto choice = [](Role role) {
-      return R"(It lies on what may be a wall: "ignore" if it is decoration, or )" + maps::opening_of(role) +
+    const auto choice = [](const Tile& tile) {
+      return R"(It lies on what may be a wall: "ignore" if it is decoration, or )" + maps::opening_of(tile) +
              " if it replaces that.";
     };
-    std::map<std::string, std::pair<Members, Role>> breaches;
+    std::map<std::string, std::pair<Members, Tile>> breaches;
     for (Entry& entry : entries_) {
       if (entry.is(Role::door) && entry.filled && std::ranges::any_of(entry.members, in_wall))
         entry.ask(
             R"(It lies on what may be a wall, which it would open. If it is only for show, write "wall".)");
       if (!maps::is_special_floor(entry.tile.role) || std::ranges::none_of(entry.members, on_wall)) continue;
       if (entry.table == Table::layers) {
-        entry.ask(choice(entry.tile.role));
+        entry.ask(choice(entry.tile));
         entry.tile = {Role::wall};
         continue;
       }
       for (const Found* found : entry.members) {
         if (!on_wall(found)) continue;
-        auto& [members, role] = breaches[layer_key(*found)];
+        auto& [members, tile] = breaches[layer_key(*found)];
         members.push_back(found);
-        role = entry.tile.role;
+        tile = entry.tile;
       }
     }
     for (const auto& [key, breach] : breaches) {

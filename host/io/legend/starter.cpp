@@ -3,6 +3,7 @@
 #include "host/io/formats/wrap.hpp"
 #include "host/io/legend/entries.hpp"
 #include "host/io/legend/names.hpp"
+#include "kernels/model/joining.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock {
@@ -28,6 +29,7 @@ constexpr std::string_view preamble = R"(#
 constexpr std::string_view map_roles = R"(#   "ignore" for decoration, which lets what is beneath it count
 #   "opening" for what makes floor of a wall, such as a bridge
 #   { opening = "collapsing" } for collapsing or one-way floor that does the same
+#   { stairs = "{field}" } for a link that has its name in a field, or leads to the object that the field refers to
 )";
 
 std::string role_of(const Entry& entry) {
@@ -41,8 +43,13 @@ std::string role_of(const Entry& entry) {
 }
 
 /// What to know before taking a suggestion.
-std::string_view advice_on(Role role) {
-  switch (role) {
+std::string_view advice_on(const Tile& tile) {
+  if (!detail::link_field(tile).empty()) {
+    return "It leads to what that field refers to: stairs both ways, and a teleport one way unless two refer "
+           "to "
+           "each other.";
+  }
+  switch (tile.role) {
     case Role::key: return "Add its kind to 'spent' if a door uses it up.";
     case Role::stairs:
       return "All stairs of one name are joined, so give each flight its own. If they leave the level, they "
@@ -99,6 +106,7 @@ class StarterWriter {
     for (const std::string& note : survey_.notes)
       text_.append("#\n# Note: ").append(io::printable(note)).append("\n");
     write_settings();
+    write_grid();
     const bool has_entities = std::ranges::any_of(
         survey_.found, [](const auto& found) { return found.thing.kind == maps::Thing::Kind::entity; });
     write_table(Table::tiles, "tiles", "Characters.");
@@ -144,6 +152,14 @@ class StarterWriter {
     if (survey_.has_short_rows) write_line(R"(# pad = "?")", R"(suggestion: "wall"; what a short row lacks)");
   }
 
+  void write_grid() {
+    if (survey_.grids.empty() || *survey_.grids.rbegin() == Movement::Grid::square) return;
+    text_ += "\n[movement]\n";
+    write_line("grid = " + toml_string(grid_names[static_cast<std::size_t>(*survey_.grids.rbegin())]),
+               survey_.grids.size() == 1 ? "as the maps say"
+                                         : "the maps differ, and each grid needs its own legend");
+  }
+
   void write_table(Table table, const std::string& name, std::string_view purpose) {
     const bool has_layers = table == Table::layers && !survey_.layers.empty();
     if (!has_layers && std::ranges::count(entries_, table, &Entry::table) == 0) return;
@@ -157,7 +173,7 @@ class StarterWriter {
         write_line("# " + entry.key + R"( = "?")", "suggestion: " + role_of(entry) + "; " + entry.note);
       }
       for (const std::string& remark : entry.remarks) write_remark(remark);
-      if (!entry.filled && entry.manner == Entry::Manner::as_role) write_remark(advice_on(entry.tile.role));
+      if (!entry.filled && entry.manner == Entry::Manner::as_role) write_remark(advice_on(entry.tile));
     }
   }
 

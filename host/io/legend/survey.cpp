@@ -62,14 +62,34 @@ void add_tiles(Survey& survey, const std::vector<const maps::Layer*>& layers, ma
   }
 }
 
+std::set<std::string> ids_referred_to(const maps::Scene& scene) {
+  std::set<std::string> ids;
+  for (const maps::Layer& layer : scene.layers) {
+    for (const maps::Object& object : layer.objects) {
+      for (const auto& [field, value] : object.thing.fields) {
+        if (object.thing.references.contains(field) && !value.empty()) ids.insert(value);
+      }
+    }
+  }
+  return ids;
+}
+
 void add_scene(Survey& survey, const maps::Scene& scene, maps::Allowance& work) {
+  constexpr std::size_t most_ids = 8;
+  const std::set<std::string> targets = ids_referred_to(scene);
+  survey.grids.insert(scene.grid);
   std::vector<const maps::Layer*> tile_layers;
   for (const maps::Layer& layer : scene.layers) {
     for (const std::string& name : layer.names) survey.layers[name] = layer.only_if_named;
     if (layer.only_if_named) continue;
     if (!maps::is_blank(layer)) tile_layers.push_back(&layer);
     const bool barrier = is_in_the_way(layer);
-    for (const maps::Object& object : layer.objects) ++add_thing(survey, object.thing, layer, barrier).count;
+    for (const maps::Object& object : layer.objects) {
+      const Found& found = add_thing(survey, object.thing, layer, barrier);
+      ++found.count;
+      if (targets.contains(object.id) && found.referred_to.size() < most_ids)
+        found.referred_to.insert(excerpt(object.id));
+    }
   }
   add_tiles(survey, tile_layers, work);
 }
@@ -155,7 +175,7 @@ void Survey::add_file(const std::string& path, const ReadOptions& options) {
   const std::string name = input_name(path);
   try {
     const Unread unread = format == FileFormat::tiled
-                              ? add_project(*this, maps::open_project(input, false))
+                              ? add_project(*this, maps::open_project(input, maps::Join::none))
                               : add_grids(*this,
                                           *read_levels(std::move(input), bare_legend(format),
                                                        {.array = options.array,

@@ -16,7 +16,8 @@ struct Survey {
     maps::Thing thing{};
     mutable std::uint64_t count = 0;
     mutable bool on_barrier = false;  ///< A name or a property of its layer says that it is in the way.
-    mutable std::set<const Found*> beneath{};  ///< Of a tile: the first few that it is painted over.
+    mutable std::set<const Found*> beneath{};     ///< Of a tile: the first few that it is painted over.
+    mutable std::set<std::string> referred_to{};  ///< The ids of the first few that another object refers to.
 
     friend bool operator<(const Found& a, const Found& b) {
       return a.layer != b.layer ? a.layer < b.layer : a.thing < b.thing;
@@ -27,6 +28,7 @@ struct Survey {
   std::map<std::int64_t, std::uint64_t> ids{};
   std::set<Found> found{};
   std::map<std::string, bool> layers{};  ///< With whether each is LDtk's art.
+  std::set<Movement::Grid> grids{};      ///< Those of the maps.
   bool has_short_rows = false;
   std::vector<std::string> notes{};  ///< What could not be listed, each with its file.
   maps::Allowance memory = maps::Allowance::memory();

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "host/graph/places/grid.hpp"
 #include "host/io/maps/shapes.hpp"
 
 namespace softlock::maps {
@@ -12,17 +13,22 @@ struct Cells {
   Bounds bounds{};
   std::vector<std::int64_t> ids{};
   std::vector<TileCode> codes{};
+  detail::Grid grid{};
 
   [[nodiscard]] bool is(std::size_t at, Role role) const { return codes[at] == static_cast<TileCode>(role); }
 
   /// Calls `visit(index)` for each cell that shares an edge with this one.
   template <class Visit>
   void for_each_side(std::size_t at, Visit visit) const {
-    const auto width = static_cast<std::size_t>(bounds.width());
-    if (at >= width) visit(at - width);
-    if ((at + 1) % width != 0) visit(at + 1);
-    if (at + width < codes.size()) visit(at + width);
-    if (at % width != 0) visit(at - 1);
+    for_each_neighbour(at, grid.edge_directions(), visit);
+  }
+
+  template <class Visit>
+  void for_each_neighbour(std::size_t at, std::uint32_t directions, Visit visit) const {
+    detail::for_each_bit(directions, [&](std::uint32_t direction) {
+      const std::uint32_t next = grid.neighbour(static_cast<std::uint32_t>(at), direction);
+      if (next != detail::no_tile) visit(std::size_t{next});
+    });
   }
 
   /// Spreads from a cell by every step for which `enter(from, to)` holds, as it may once for each `to`.
@@ -33,6 +39,18 @@ struct Cells {
       todo.pop_back();
       for_each_side(from, [&](std::size_t to) {
         if (enter(from, to)) todo.push_back(to);
+      });
+    }
+  }
+
+  /// Likewise by diagonal steps too, where the grid has them, for `enter(to)`.
+  template <class Enter>
+  void flood_by_steps(std::size_t first, Enter enter) const {
+    for (std::vector<std::size_t> todo{first}; !todo.empty();) {
+      const std::size_t from = todo.back();
+      todo.pop_back();
+      for_each_neighbour(from, grid.directions(), [&](std::size_t to) {
+        if (enter(to)) todo.push_back(to);
       });
     }
   }

@@ -11,7 +11,10 @@ void Fences::begin(const Placed& placed, const Footprint& footprint, Allowance& 
   current_ = &placed;
   is_fence_ = false;
   covered_.clear();
-  if (placed.ink.role != Role::wall && placed.ink.role != Role::door) return;
+  const Shape& shape = placed.object->shape;
+  is_slanted_ = cells_.grid.kind == Movement::Grid::diagonal && is_barrier(placed.ink.role) &&
+                (!shape.points.empty() || shape.degrees != 0);
+  if (!is_barrier(placed.ink.role) || cells_.grid.kind > Movement::Grid::diagonal) return;
   const Bounds& bounds = cells_.bounds;
   std::vector<std::pair<Position, Position>> steps = footprint.barred_steps(bounds, work);
   is_fence_ = !steps.empty();
@@ -25,6 +28,7 @@ void Fences::begin(const Placed& placed, const Footprint& footprint, Allowance& 
 }
 
 void Fences::take(std::size_t at) {
+  if (is_slanted_) slanted_.emplace(at, current_);
   if (!is_fence_ || covered_.contains(at)) {
     borrowed_.erase(at);
   } else if (cells_.is(at, Role::floor)) {
@@ -35,6 +39,7 @@ void Fences::take(std::size_t at) {
 
 void Fences::check() const {
   check_gaps();
+  check_corners();
   if (borrowed_.empty()) return;
   std::vector<std::size_t> zones(cells_.codes.size(), no_zone);
   for (const auto& [at, fence] : borrowed_) {
@@ -47,10 +52,25 @@ void Fences::check() const {
 void Fences::check_gaps() const {
   for (const auto& [step, fence] : cuts_) {
     const auto is_plain_way = [&](std::size_t at) {
-      return !cells_.is(at, Role::wall) && !openings_.contains(at);
+      return !roles_.is_solid(cells_.codes[at]) && !openings_.contains(at);
     };
-    if (fence->ink.role == Role::wall && is_plain_way(step.first) && is_plain_way(step.second))
+    if (is_solid(fence->ink.role) && is_plain_way(step.first) && is_plain_way(step.second))
       refuse_at(step.second, *fence, "would have a gap here");
+  }
+}
+
+/// A diagonal step passes between two cells that meet at a corner.
+void Fences::check_corners() const {
+  const auto is_open = [&](Position cell) {
+    return !is_barrier(roles_.role_of(cells_.codes[cells_.bounds.index_of(cell)]));
+  };
+  for (const auto& [at, fence] : slanted_) {
+    const Position cell = cells_.bounds.position_of(at);
+    for (const Position next : {Position{cell.x - 1, cell.y + 1}, Position{cell.x + 1, cell.y + 1}}) {
+      if (cells_.bounds.contains(next) && slanted_.contains({cells_.bounds.index_of(next), fence}) &&
+          is_open({cell.x, next.y}) && is_open({next.x, cell.y}))
+        refuse_at(at, *fence, "would let a diagonal step through");
+    }
   }
 }
 
@@ -64,11 +84,11 @@ void Fences::check_beside(std::size_t first, const Placed& fence, std::vector<st
   cells_.flood(first, [&](std::size_t from, std::size_t to) {
     if (cuts_.contains(std::minmax(from, to))) return false;
     if (borrowed_.contains(to)) return std::exchange(zones[to], first) == no_zone;
-    if (cells_.is(to, Role::wall)) return false;
+    if (roles_.is_solid(cells_.codes[to])) return false;
     (cells_.is(to, Role::floor) ? floors : others).insert(to);
     // What these do depends on which of their sides are open.
     const Role role = roles_.role_of(cells_.codes[to]);
-    blocks = blocks || (cells_.is(from, Role::wall) && is_special_floor(role));
+    blocks = blocks || (roles_.is_solid(cells_.codes[from]) && is_special_floor(role));
     return false;
   });
   if (floors.empty()) {

@@ -26,6 +26,7 @@ class Fences {
   using Step = std::pair<std::size_t, std::size_t>;  ///< Between two cells, the lesser first.
 
   void check_gaps() const;
+  void check_corners() const;
   void check_beside(std::size_t first, const Placed& fence, std::vector<std::size_t>& zones) const;
   [[noreturn]] void refuse_at(std::size_t at, const Placed& fence, const std::string& effect) const;
 
@@ -33,10 +34,13 @@ class Fences {
   const Roles& roles_;
   const Placed* current_ = nullptr;
   bool is_fence_ = false;
+  bool is_slanted_ = false;
   std::set<std::size_t> covered_;                  ///< The cells that the current fence does stand in.
   std::map<Step, const Placed*> cuts_;             ///< The steps that fences bar, and the topmost on each.
   std::map<std::size_t, const Placed*> borrowed_;  ///< Floor that a fence takes, though it only runs past.
   std::set<std::size_t> openings_;
+  std::set<std::pair<std::size_t, const Placed*>>
+      slanted_;  ///< On a diagonal grid, the cells of barriers that are no upright boxes.
 };
 
 }  // namespace softlock::maps

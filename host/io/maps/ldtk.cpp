@@ -18,33 +18,37 @@ Point pair_of(const Node& node, std::string_view member, std::optional<Point> ab
 }
 
 /// A reference to an entity is that entity's iid. Points and tiles are left out.
-void add_field(const std::string& name, const Node& value, Fields& fields, Allowance& memory) {
+void add_field(const std::string& name, const Node& value, Thing& thing, Allowance& memory) {
   const auto add = [&](std::string_view text) {
     memory.spend(100 + name.size() + text.size());
-    fields.emplace(name, text);
+    thing.fields.emplace(name, text);
   };
   if (value.kind == Node::Kind::list) {
     for (std::string_view numbers = value.text; !numbers.empty();) add(io::take_until(numbers, ','));
-    for (const Node* item : value.children()) add_field(name, *item, fields, memory);
+    for (const Node* item : value.children()) add_field(name, *item, thing, memory);
   } else if (value.kind != Node::Kind::object) {
     add(value.text);
   } else if (const Node& target = value["entityIid"]) {
     add(target.text);
+    thing.references.insert(name);
   }
 }
 
 class LdtkReader {
  public:
-  LdtkReader(std::shared_ptr<const Document> document, Folder folder, bool join_worlds,
+  LdtkReader(std::shared_ptr<const Document> document, Folder folder, Join join,
              std::shared_ptr<Allowance> work)
       : document_(std::move(document)), folder_(std::move(folder)), work_(std::move(work)) {
     const Node& root = document_->root();
     read_definitions(root["defs"]);
-    if (root["layerInstances"]) parts_.push_back({root["identifier"].text, {&root}});
-    list_levels(root, join_worlds);
-    for (const Node* world : root.items("worlds")) list_levels(*world, join_worlds);
+    if (root["layerInstances"]) {
+      parts_.push_back({root["identifier"].text, {&root}});
+    } else {
+      list_levels(root, join);
+      for (const Node* world : root.items("worlds")) list_levels(*world, join);
+    }
     if (parts_.empty()) throw Fault("the LDtk project has no levels");
-    if (join_worlds && parts_.size() > 1 && std::ranges::none_of(parts_, &Part::joined))
+    if (join == Join::adjoining && parts_.size() > 1 && std::ranges::none_of(parts_, &Part::joined))
       throw Fault("its levels cannot be joined: only the layouts Free and GridVania give them places");
   }
 
@@ -53,6 +57,8 @@ class LdtkReader {
     std::ranges::transform(parts_, all.begin(), &Part::title);
     return all;
   }
+
+  [[nodiscard]] const std::vector<Project::World>& worlds() const { return worlds_; }
 
   Scene load(std::size_t index) {
     const Part& part = parts_[index];
@@ -71,7 +77,7 @@ class LdtkReader {
   }
 
  private:
-  /// What is read as one level.
+  /// What is read as one grid.
   struct Part {
     std::string title;
     std::vector<const Node*> levels;
@@ -101,13 +107,14 @@ class LdtkReader {
   }
 
   /// Only these layouts give levels a place. Levels at different depths do not touch.
-  void list_levels(const Node& world, bool join) {
+  void list_levels(const Node& world, Join join) {
     constexpr std::size_t longest_name = 100;
     const std::string& layout = world["worldLayout"].text;
     const std::string name = world["identifier"].text.substr(0, longest_name);
     std::map<std::int64_t, std::vector<const Node*>> by_depth;
+    const std::size_t known = parts_.size();
     for (const Node* level : world.items("levels")) {
-      if (join && (layout == "Free" || layout == "GridVania")) {
+      if (join != Join::none && (layout == "Free" || layout == "GridVania")) {
         by_depth[level->integer("worldDepth", 0)].push_back(level);
       } else {
         memory_.spend(2 * sizeof(Part) + name.size());
@@ -117,6 +124,10 @@ class LdtkReader {
     for (auto& [depth, levels] : by_depth) {
       const std::string suffix = by_depth.size() > 1 ? " at depth " + std::to_string(depth) : "";
       parts_.push_back({(name.empty() ? "World" : name) + suffix, std::move(levels), true});
+    }
+    if (join == Join::floors && parts_.size() > known) {
+      const std::size_t count = parts_.size() - known;
+      worlds_.push_back({count == 1 ? parts_.back().title : name.empty() ? "World" : name, count});
     }
   }
 
@@ -218,9 +229,10 @@ class LdtkReader {
                       .stands_at = true};
       memory_.spend(2 * sizeof(Object) + entity.thing.name.size());
       for (const Node* field : node.items("fieldInstances")) {
-        add_field((*field)["__identifier"].text, (*field)["__value"], entity.thing.fields, memory_);
+        add_field((*field)["__identifier"].text, (*field)["__value"], entity.thing, memory_);
       }
-      if (node["iid"]) add_field("iid", node["iid"], entity.thing.fields, memory_);
+      if (node["iid"]) add_field("iid", node["iid"], entity.thing, memory_);
+      entity.id = node["iid"].text;
     });
     return entity;
   }
@@ -232,16 +244,17 @@ class LdtkReader {
   std::map<std::string, std::shared_ptr<const ValueNames>> value_names_;
   std::map<std::string, Outline> outlines_;
   std::vector<Part> parts_;
+  std::vector<Project::World> worlds_;
   std::set<std::filesystem::path> seen_;
 };
 
 }  // namespace
 
-Project read_ldtk(std::shared_ptr<const Document> document, const Folder& folder, bool join_worlds,
+Project read_ldtk(std::shared_ptr<const Document> document, const Folder& folder, Join join,
                   std::shared_ptr<Allowance> work) {
-  const auto reader = std::make_shared<LdtkReader>(std::move(document), folder, join_worlds, work);
+  const auto reader = std::make_shared<LdtkReader>(std::move(document), folder, join, work);
   return {FileFormat::ldtk, reader->titles(), [reader](std::size_t level) { return reader->load(level); },
-          std::move(work)};
+          std::move(work), reader->worlds()};
 }
 
 }  // namespace softlock::maps

@@ -1,10 +1,11 @@
 #include "host/io/formats/readers.hpp"
-#include "host/io/maps/flatten.hpp"
+#include "host/io/maps/joiner.hpp"
+#include "host/io/maps/tiled_parts.hpp"
 
 namespace softlock::maps {
 namespace {
 
-Project read_project(io::Input& input, bool join_worlds) {
+Project read_project(io::Input& input, Join join) {
   std::optional<std::string> text = input.read_all(io::max_document_bytes);
   if (!text) throw Fault("it is over 128 MB, which is the limit for an editor's file");
   auto work = std::make_shared<Allowance>(Allowance::work());
@@ -17,35 +18,46 @@ Project read_project(io::Input& input, bool join_worlds) {
   const std::string& kind = document->is_xml() ? root.name : root["type"].text;
   if (kind == "tileset" || kind == "template")
     throw Fault("it is a Tiled " + kind + ", not a map; name a map that uses it");
-  if (kind == "map" || (!document->is_xml() && root["layers"] && root["tilewidth"])) {
-    const auto scene = std::make_shared<Scene>(read_tiled(*document, folder, *work));
+  if (is_tiled_map(*document)) {
+    Allowance memory = Allowance::memory();
+    TiledParts parts(memory, *work);
+    const auto scene = std::make_shared<Scene>(read_tiled(*document, folder, parts, memory));
     return {FileFormat::tiled, {""}, [scene](std::size_t) { return std::move(*scene); }, work};
   }
   if (document->is_xml())
     throw Fault("it is XML, but its root is " + io::excerpt(kind) + " where a Tiled map has 'map'");
   if (root["jsonVersion"] || root["defs"] || root["layerInstances"])
-    return read_ldtk(document, folder, join_worlds, work);
+    return read_ldtk(document, folder, join, work);
+  if (kind == "world" || root["maps"] || root["patterns"]) return read_world(*document, folder, join, work);
   throw Fault(
-      "it is JSON, but neither a Tiled map nor an LDtk project; other levels are nested lists, so take those "
+      "it is JSON, but neither a Tiled map or world nor an LDtk project; other levels are nested lists, so "
+      "take those "
       "out first, as with jq .levels");
 }
 
 class MapReader final : public LevelReader {
  public:
-  MapReader(io::Input input, const Legend& legend, bool join_worlds)
-      : project_(open_project(input, join_worlds)),
+  MapReader(io::Input input, const Legend& legend, Join join)
+      : project_(open_project(input, join)),
         source_(std::make_shared<Source>(Source{input.name(), project_.format})),
-        roles_(legend) {}
+        roles_(legend) {
+    if (!project_.worlds.empty()) return;
+    for (const std::string& title : project_.titles) project_.worlds.push_back({title});
+  }
 
  private:
   bool fill(Chunk& chunk, ChunkLimit limit) override {
     chunk.first = next_;
     io::BatchBuilder levels;
-    for (io::Grid grid; next_ < project_.titles.size();) {
-      Chunk::Label& label = chunk.labels.emplace_back(Chunk::Label{project_.titles[next_]});
+    while (next_ < project_.worlds.size()) {
+      const Project::World& world = project_.worlds[next_++];
+      const std::size_t first = std::exchange(next_part_, next_part_ + world.parts);
+      Chunk::Label& label = chunk.labels.emplace_back(Chunk::Label{world.title});
       try {
-        label.origin = flatten(project_.load(next_++), roles_, *project_.work, grid);
-        levels.add(grid);
+        Joiner joiner(roles_);
+        for (std::size_t part = first; part < next_part_; ++part)
+          joiner.add(project_, part, world.parts > 1 ? project_.titles[part] : "");
+        levels.add(joiner.finish(label));
       } catch (const Fault& fault) {
         levels.add_malformed(fault.what());
       }
@@ -53,7 +65,7 @@ class MapReader final : public LevelReader {
     }
     levels.finish(chunk);
     chunk.source = source_;
-    chunk.progress = static_cast<double>(next_) / static_cast<double>(project_.titles.size());
+    chunk.progress = static_cast<double>(next_) / static_cast<double>(project_.worlds.size());
     return chunk.count > 0;
   }
 
@@ -61,6 +73,7 @@ class MapReader final : public LevelReader {
   std::shared_ptr<const Source> source_;
   Roles roles_;
   std::size_t next_ = 0;
+  std::size_t next_part_ = 0;
 };
 
 }  // namespace
@@ -75,9 +88,9 @@ std::size_t checked_area(std::int64_t width, std::int64_t height, Allowance& mem
   return area;
 }
 
-Project open_project(io::Input& input, bool join_worlds) {
+Project open_project(io::Input& input, Join join) {
   try {
-    return read_project(input, join_worlds);
+    return read_project(input, join);
   } catch (const Fault& fault) {
     input.refuse(fault.what());
   }
@@ -86,6 +99,8 @@ Project open_project(io::Input& input, bool join_worlds) {
 }  // namespace softlock::maps
 
 std::unique_ptr<softlock::LevelReader> softlock::io::read_map(Input input, const Legend& legend,
-                                                              bool join_worlds) {
-  return std::make_unique<maps::MapReader>(std::move(input), legend, join_worlds);
+                                                              const ReadOptions& options) {
+  using enum maps::Join;
+  const maps::Join join = joins_floors(legend, options) ? floors : options.join_worlds ? adjoining : none;
+  return std::make_unique<maps::MapReader>(std::move(input), legend, join);
 }

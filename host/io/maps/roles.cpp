@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/model/compiled_legend.hpp"
+#include "kernels/model/joining.hpp"
 #include "kernels/model/selector.hpp"
 #include "softlock/legend_file.hpp"
 
@@ -42,11 +43,17 @@ std::string describe(const Thing& thing, const Layer& layer) {
   return text + " on layer " + io::excerpt(layer.names.front());
 }
 
-std::string opening_of(Role role) {
-  return std::string("{ opening = \"").append(role_names[static_cast<std::size_t>(role)]).append("\" }");
+std::string opening_of(const Tile& tile) {
+  const std::string role(role_names[static_cast<std::size_t>(tile.role)]);
+  return "{ opening = " +
+         (tile.kind.empty() ? '"' + role + '"' : "{ " + role + " = \"" + io::printable(tile.kind) + "\" }") +
+         " }";
 }
 
-Roles::Roles(Legend legend) : legend_(std::move(legend)) {
+Roles::Roles(Legend legend)
+    : legend_(std::move(legend)), has_link_fields_(std::ranges::any_of(legend_.tiles(), [](const Tile& tile) {
+        return !detail::link_field(tile).empty();
+      })) {
   const std::vector<NamedTile>& named = legend_.spec().named;
   for (std::size_t i = 0; i < named.size(); ++i)
     entries_.emplace(Key{named[i].scope, named[i].name, named[i].number}, i);
@@ -62,7 +69,8 @@ Ink Roles::plain(std::int64_t id) const {
           .counted = std::ranges::any_of(legend_.spec().house_rules,
                                          [&](const HouseRule& rule) { return rule.ids.contains(id); }),
           .each = meaning.each,
-          .spends = meaning.spent};
+          .spends = meaning.spent,
+          .by_field = !detail::link_field(legend_.tiles()[code]).empty()};
 }
 
 Ink Roles::named(std::size_t index) const {
@@ -174,15 +182,9 @@ std::vector<Ink> Roles::aliases_of(const Ink& door) const {
 
 std::string Roles::name_of(TileCode code) const {
   const Role role = role_of(code);
-  switch (role) {
-    case Role::wall: return "a wall";
-    case Role::start: return "a start";
-    case Role::goal: return "a goal";
-    case Role::collapsing: return "a collapsing tile";
-    case Role::key: return "a key";
-    case Role::door: return "a door";
-    default: return is_arrow(role) ? "a one-way tile" : "a plain tile";
-  }
+  if (role == Role::floor) return "a plain tile";
+  const std::string noun = detail::traits_of(role).noun;
+  return role == Role::ice || role == Role::stairs ? noun : (noun.front() == 'a' ? "an " : "a ") + noun;
 }
 
 std::string Roles::why_undecided(const Thing& thing, const Layer& layer, TileCode beneath) const {
@@ -193,7 +195,7 @@ std::string Roles::why_undecided(const Thing& thing, const Layer& layer, TileCod
       .append(", and lies on ")
       .append(name_of(beneath))
       .append(R"(; give it or its layer the role "ignore" if it is decoration, such as a rug, or )")
-      .append(is_floor ? R"("opening")" : opening_of(ink.role))
+      .append(is_floor ? R"("opening")" : opening_of(legend_.tiles()[ink.code]))
       .append(" if it replaces what is beneath it, such as a bridge");
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/io/maps/scene.hpp"
+#include "kernels/model/traits.hpp"
 
 namespace softlock::maps {
 
@@ -18,9 +19,10 @@ struct Ink {
   Role role = Role::wall;
   bool ignored = false;
   bool opening = false;
-  bool counted = false;  ///< A house rule is about it.
-  bool each = false;     ///< A door whose every cell is a door.
-  bool spends = false;   ///< Its lock uses up keys.
+  bool counted = false;   ///< A house rule is about it.
+  bool each = false;      ///< A door whose every cell is a door.
+  bool spends = false;    ///< Its lock uses up keys.
+  bool by_field = false;  ///< A link whose name comes from the map.
 };
 
 /// An object that the legend gives a role.
@@ -35,14 +37,30 @@ std::string describe(const Thing& thing, const Layer& layer);
 
 inline std::string describe(const Placed& placed) { return describe(placed.object->thing, *placed.layer); }
 
+/// What is wrong with one cell.
+struct CellFault : Fault {
+  CellFault(Position at, const std::string& why)
+      : Fault(io::describe(at) + ": " + why), cell(at), cause(why) {}
+
+  Position cell;
+  Fault cause;
+};
+
 /// Throws a Fault that names the cell and the object, and goes on with `cause`.
 [[noreturn]] inline void refuse(Position cell, const Placed& placed, const std::string& cause) {
-  throw Fault(io::describe(cell) + ": " + describe(placed) + " " + cause);
+  throw CellFault(cell, describe(placed) + " " + cause);
 }
+
+inline bool is_solid(Role role) { return detail::has_trait(role, detail::trait::solid); }
 
 class Roles {
  public:
   explicit Roles(Legend legend);
+
+  [[nodiscard]] const Legend& legend() const { return legend_; }
+
+  /// Whether any link takes its name from the map.
+  [[nodiscard]] bool has_link_fields() const { return has_link_fields_; }
 
   [[nodiscard]] bool ignores(const Layer& layer) const;
 
@@ -64,6 +82,10 @@ class Roles {
 
   [[nodiscard]] Role role_of(TileCode code) const { return legend_.tiles()[code].role; }
 
+  [[nodiscard]] bool is_solid(TileCode code) const {
+    return code != unknown_tile && maps::is_solid(role_of(code));
+  }
+
   /// "a key", "a one-way tile".
   [[nodiscard]] std::string name_of(TileCode code) const;
 
@@ -83,15 +105,31 @@ class Roles {
   [[nodiscard]] std::optional<Ink> by_class(const Thing& thing) const;
 
   Legend legend_;
+  bool has_link_fields_;
   std::multimap<Key, std::size_t> entries_;
 };
 
 inline bool is_arrow(Role role) { return role >= Role::one_way_north && role <= Role::one_way_west; }
 
+/// A link or a switch. Like a key, it may be set into a wall.
+inline bool is_fitting(Role role) {
+  using namespace detail;
+  return has_trait(role, trait::link) || (has_trait(role, trait::coloured) && has_trait(role, trait::zone));
+}
+
 /// Floor with a rule of its own, which would open a wall that it replaced.
-inline bool is_special_floor(Role role) { return is_arrow(role) || role == Role::collapsing; }
+inline bool is_special_floor(Role role) {
+  using namespace detail;
+  return !is_fitting(role) && has_trait(role, trait::irreversible | trait::stateful | trait::side_view);
+}
+
+/// Whether an object of this role is meant to stand in the way, always or for a time.
+inline bool is_barrier(Role role) {
+  return is_solid(role) || role == Role::door ||
+         (detail::has_trait(role, detail::trait::coloured) && !is_fitting(role));
+}
 
 /// The role that lets such floor replace a wall, as a legend has it.
-std::string opening_of(Role role);
+std::string opening_of(const Tile& tile);
 
 }  // namespace softlock::maps

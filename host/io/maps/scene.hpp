@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct Thing {
   std::optional<std::int64_t> id{};  ///< Tiled's global id, or LDtk's value or tile.
   std::string tileset{};
   std::int64_t id_in_tileset = 0;
+  std::set<std::string> references{};  ///< The fields whose values are the ids of other objects.
 
   friend auto operator<=>(const Thing&, const Thing&) = default;
 
@@ -50,6 +52,7 @@ struct Thing {
   [[nodiscard]] std::size_t bytes() const {
     std::size_t total = sizeof(Thing) + name.size() + tileset.size();
     for (const auto& [field, value] : fields) total += 100 + field.size() + value.size();
+    for (const std::string& field : references) total += 100 + field.size();
     return total;
   }
 };
@@ -70,6 +73,7 @@ struct Object {
   Thing thing{};
   Shape shape{};
   std::uint32_t flips = 0;
+  std::string id{};  ///< What references call it.
 };
 
 /// A rectangle of a layer's values, of which 0 is no tile.
@@ -90,6 +94,7 @@ struct Layer {
   std::function<Thing(std::uint32_t id)> thing_of{};
 
   std::vector<Object> objects{};
+  std::size_t map = 0;  ///< Which of a Tiled world it is from. Each numbers its objects afresh.
 };
 
 /// Where a level lies.
@@ -97,6 +102,7 @@ struct Area {
   std::string name{};
   Point corner{};
   Point size{};
+  std::optional<Point> origin{};  ///< Where its cells are counted from, if that is not the world's origin.
 };
 
 struct Scene {
@@ -104,23 +110,38 @@ struct Scene {
   std::vector<Area> areas{};    ///< An infinite map has none, and a joined world has several.
   std::vector<Layer> layers{};  ///< From the bottom up.
   bool isometric = false;
+  Movement::Grid grid = Movement::Grid::square;  ///< Or a hex grid.
 };
 
-/// The levels of one editor's file.
+/// What is read as one level.
+enum class Join : std::uint8_t {
+  none,
+  adjoining,  ///< The levels or maps that lie side by side in a world.
+  floors,     ///< All of a world.
+};
+
+/// The parts of one editor's file, each of which is one grid.
 struct Project {
+  /// Consecutive parts that are the floors of one level.
+  struct World {
+    std::string title{};
+    std::size_t parts = 1;
+  };
+
   FileFormat format = FileFormat::tiled;
   std::vector<std::string> titles{};
-  std::function<Scene(std::size_t level)> load{};  ///< Once for each. Throws a Fault.
+  std::function<Scene(std::size_t part)> load{};  ///< Once for each. Throws a Fault.
   std::shared_ptr<Allowance> work{};
+  std::vector<World> worlds{};  ///< If there are none, each part is a level.
 };
 
 /// These throw a Fault.
-Scene read_tiled(const Document& map, const Folder& folder, Allowance& work);
-Project read_ldtk(std::shared_ptr<const Document> document, const Folder& folder, bool join_worlds,
+Project read_world(const Document& world, const Folder& folder, Join join, std::shared_ptr<Allowance> work);
+Project read_ldtk(std::shared_ptr<const Document> document, const Folder& folder, Join join,
                   std::shared_ptr<Allowance> work);
 
-/// Reads a Tiled map or an LDtk project. Throws bad_file.
-Project open_project(io::Input& input, bool join_worlds);
+/// Reads a Tiled map or world, or an LDtk project. Throws bad_file.
+Project open_project(io::Input& input, Join join);
 
 /// The number of cells in a layer or a chunk, which it charges for. Throws a Fault if a side is out of range.
 std::size_t checked_area(std::int64_t width, std::int64_t height, Allowance& memory);

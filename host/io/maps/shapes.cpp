@@ -102,9 +102,16 @@ Footprint::Footprint(const Shape& shape, Point offset, Point cell)
   }
   // A pivot on the shape's edge belongs to the cell inside it.
   constexpr double inwards = 1e-3;
-  home_ = cell_at(placed(shape.stands_at ? Point{middle.x * inwards, middle.y * inwards} : middle));
+  stands_at_ = placed(shape.stands_at ? Point{middle.x * inwards, middle.y * inwards} : middle);
+  home_ = cell_at(stands_at_);
   for (Point& point : points_) point = placed(point);
   for (Point& point : thin_) point = placed(point);
+}
+
+Footprint::Outline Footprint::outline() const {
+  const bool is_round_or_square = kind_ == Shape::Kind::box || kind_ == Shape::Kind::ellipse;
+  return {thin_.empty() ? points_ : thin_, stands_at_, kind_ == Shape::Kind::polyline, !thin_.empty(),
+          is_round_or_square && thin_.empty()};
 }
 
 Bounds Footprint::bounds() const {

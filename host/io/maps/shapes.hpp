@@ -61,7 +61,18 @@ std::int64_t cell_from(double place);
 /// A shape on a grid.
 class Footprint {
  public:
+  /// The shape as it is drawn, in cells.
+  struct Outline {
+    std::vector<Point> points;
+    Point stands_at;
+    bool is_line;
+    bool is_thin;   ///< A box or an ellipse that is less than a cell across.
+    bool is_plump;  ///< One that is not.
+  };
+
   Footprint(const Shape& shape, Point offset, Point cell);
+
+  [[nodiscard]] Outline outline() const;
 
   /// The one cell that it stands on.
   [[nodiscard]] Position home() const { return home_; }
@@ -96,6 +107,7 @@ class Footprint {
   std::vector<Point> points_;  ///< In cells.
   std::vector<Point> thin_;    ///< Of a box or an ellipse that was widened to a cell: its outline as drawn.
   Shape::Kind kind_;
+  Point stands_at_;
   Position home_;
 };
 

@@ -1,5 +1,7 @@
 // Tiled's maps, in XML and in JSON.
 
+#include <cmath>
+
 #include "host/io/maps/tile_data.hpp"
 #include "host/io/maps/tiled_parts.hpp"
 
@@ -20,16 +22,16 @@ Point alignment_of(const Tileset* tileset, bool isometric) {
 
 class TiledReader {
  public:
-  TiledReader(const Document& document, const Folder& folder, Allowance& work)
-      : map_(document.root()), is_xml_(document.is_xml()), folder_(folder), parts_(memory_, work) {}
+  TiledReader(const Document& document, const Folder& folder, TiledParts& parts, Allowance& memory)
+      : map_(document.root()), is_xml_(document.is_xml()), folder_(folder), memory_(memory), parts_(parts) {}
 
   Scene read() {
     const std::string& orientation = map_["orientation"].text;
-    if (orientation == "hexagonal" || orientation == "staggered") {
-      throw Fault("it is a " + orientation + " map, but the rules need a square grid whose rows line up");
-    }
+    if (orientation == "staggered")
+      throw Fault("it is a staggered map, whose diamonds lie on neither a square grid nor a hex grid");
+    const bool hexagonal = orientation == "hexagonal";
     scene_.isometric = orientation == "isometric";
-    if (!scene_.isometric && !orientation.empty() && orientation != "orthogonal" &&
+    if (!scene_.isometric && !hexagonal && !orientation.empty() && orientation != "orthogonal" &&
         orientation != "oblique") {
       throw Fault("unknown orientation " + io::excerpt(orientation));
     }
@@ -37,6 +39,7 @@ class TiledReader {
              static_cast<double>(map_.positive("tileheight"))};
     // An isometric map measures objects along both axes in units of the tile's height.
     cell_ = {scene_.isometric ? tile_.y : tile_.x, tile_.y};
+    if (hexagonal) read_stagger();
     infinite_ = map_.flag("infinite");
     if (!infinite_) {
       Allowance unused = Allowance::memory();
@@ -54,6 +57,33 @@ class TiledReader {
   }
 
  private:
+  /// The rows of a hex map, or its columns, overlap by the tips of their hexes.
+  void read_stagger() {
+    const auto is = [&](const char* member, const char* other, const char* usual) {
+      const std::string& text = map_[member].text;
+      if (!text.empty() && text != other && text != usual)
+        throw Fault(io::in_quotes(member) + " is " + io::excerpt(text) + ", not '" + other + "' or '" +
+                    usual + "'");
+      return text == other;
+    };
+    const bool columns = is("staggeraxis", "x", "y");
+    const bool even = is("staggerindex", "even", "odd");
+    using enum Movement::Grid;
+    scene_.grid =
+        columns ? (even ? hex_even_columns : hex_odd_columns) : (even ? hex_even_rows : hex_odd_rows);
+    // Tiled rounds the tips down, and half of the other side too.
+    const auto side = static_cast<double>(map_.integer("hexsidelength", 0));
+    double& pitch = columns ? cell_.x : cell_.y;
+    double& across = columns ? cell_.y : cell_.x;
+    const double tip = std::floor((pitch - side) / 2);
+    across = 2 * std::floor(across / 2);
+    if (side < 0 || tip < 0 || tip + side < 1 || across < 1)
+      throw Fault("'hexsidelength' is " + map_["hexsidelength"].text +
+                  ", which does not fit the size of its tiles");
+    pitch = tip + side;
+    (columns ? object_shift_.x : object_shift_.y) = -tip / 2;
+  }
+
   /// An offset is in the screen's pixels, whatever the orientation.
   [[nodiscard]] Point offset_of(const Node& layer) const {
     const Point offset{layer.real("offsetx", 0), layer.real("offsety", 0)};
@@ -106,6 +136,7 @@ class TiledReader {
   }
 
   void read_objects(const Node& node, Layer& layer) {
+    layer.offset = layer.offset + object_shift_;
     for (const Node* object : node.items("objects", "object")) {
       const std::string& id = (*object)["id"].text;
       within("object", id, [&] {
@@ -116,7 +147,7 @@ class TiledReader {
   }
 
   Object finish(Draft draft, const std::string& id) {
-    Object object{{}, std::move(draft.shape), draft.tile & flip::all};
+    Object object{{}, std::move(draft.shape), draft.tile & flip::all, id};
     Thing& thing = object.thing;
     if (const std::uint32_t tile = draft.tile & ~flip::all; tile != 0) {
       const Tileset* tileset = draft.tilesets->find(tile);
@@ -135,6 +166,7 @@ class TiledReader {
     override_fields(fields, std::move(thing.fields));
     override_fields(fields, std::move(draft.own.fields));
     thing.fields = std::move(fields);
+    thing.references.merge(draft.own.references);
     return object;
   }
 
@@ -153,11 +185,12 @@ class TiledReader {
   const Node& map_;
   bool is_xml_;
   const Folder& folder_;
-  Allowance memory_ = Allowance::memory();
-  TiledParts parts_;
+  Allowance& memory_;
+  TiledParts& parts_;
   std::shared_ptr<const Tilesets> tilesets_;
   Point tile_;
   Point cell_;
+  Point object_shift_;  ///< It brings the middles of hexes to the middles of their rows or columns.
   Position size_;
   bool infinite_ = false;
   Scene scene_;
@@ -165,8 +198,14 @@ class TiledReader {
 
 }  // namespace
 
-Scene read_tiled(const Document& map, const Folder& folder, Allowance& work) {
-  return TiledReader(map, folder, work).read();
+bool is_tiled_map(const Document& document) {
+  const Node& root = document.root();
+  return document.is_xml() ? root.name == "map"
+                           : root["type"].text == "map" || (root["layers"] && root["tilewidth"]);
+}
+
+Scene read_tiled(const Document& map, const Folder& folder, TiledParts& parts, Allowance& memory) {
+  return TiledReader(map, folder, parts, memory).read();
 }
 
 }  // namespace softlock::maps

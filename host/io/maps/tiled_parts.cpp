@@ -21,6 +21,17 @@ void add_property(const Node& property, bool plain, const std::string& name, Fie
   }
 }
 
+/// Notes the properties, and the members of classes, whose type is "object" or a list of those.
+void add_references(const Node& properties, const std::string& prefix, std::set<std::string>& references) {
+  const auto is_reference = [](const Node* node) { return (*node)["type"].text == "object"; };
+  for (const Node* property : properties.children()) {
+    const std::string name = prefix + (*property)["name"].text;
+    if (is_reference(property) || std::ranges::any_of(property->items("value", "item"), is_reference))
+      references.insert(name);
+    add_references((*property)["properties"], name + ".", references);
+  }
+}
+
 /// Takes a node's class, which Tiled 1.9 alone calls "class", and its properties.
 void describe(const Node& node, Thing& thing, Allowance& memory) {
   for (const char* member : {"type", "class"}) {
@@ -29,6 +40,7 @@ void describe(const Node& node, Thing& thing, Allowance& memory) {
   Fields fields;
   add_properties(node["properties"], "", fields, memory);
   override_fields(thing.fields, std::move(fields));
+  add_references(node["properties"], "", thing.references);
   memory.spend(thing.bytes());
 }
 

@@ -60,6 +60,11 @@ class TiledParts {
   std::map<std::filesystem::path, Draft> templates_;
 };
 
+bool is_tiled_map(const Document& document);
+
+/// `parts` charges the same `memory`. Throws a Fault.
+Scene read_tiled(const Document& map, const Folder& folder, TiledParts& parts, Allowance& memory);
+
 /// Puts fields over others of the same names.
 void override_fields(Fields& fields, Fields newer);
 
