@@ -195,6 +195,26 @@ TEST_F(Join, ReferencesLinkDirectly) {
   expect_invalid_map(tmx("31114", at(1, "Pad", "4") + at(2, "Stairs", "4") + at(3, "Spot")), "leads too");
 }
 
+TEST_F(Join, HouseRulesSeeThroughFloorsAndLinks) {
+  write("l.toml", roles + std::string(R"([rules]
+    one-pad = { tiles = ["Pad"], count = 1 }
+    two-keys = { tiles = ["a", 7], count = 2, spacing = 4 })"));
+  write("top.txt", "S1a\n");
+  write("cellar.txt", "a1.\n");
+  write("m.tmx", tmx("51214", at(1, "Pad", "4") + at(3, "Spot")));
+  EXPECT_THAT(explained("--join top.txt cellar.txt m.tmx"), HasSubstr("Breaks no rule"));
+  EXPECT_THAT(explained("--join top.txt m.tmx"), HasSubstr("Breaks two-keys."));
+}
+
+TEST_F(Join, InitFollowsReferences) {
+  write("m.tmx",
+        tmx("111111", at(0, "Teleporter", "2") + at(1, "Teleporter", "1") + at(2, "Button", "4") +
+                          "<object type='Door' id='4' x='35' y='5'/><object type='Key' x='45' y='5'/>"));
+  EXPECT_THAT(output_of("softlock init m.tmx"),
+              AllOf(HasSubstr(R"(suggestion: { teleport = "{to}" })"), HasSubstr(R"(# "Door" = "?")"),
+                    HasSubstr("Another object refers to it")));
+}
+
 TEST_F(Join, RunningOutOfLinksIsAnError) {
   std::string stairs;
   for (int i = 0; i < 250; ++i) stairs += at(i, "Stairs", "s" + std::to_string(i));
@@ -226,6 +246,8 @@ TEST_F(Join, ATiledWorldPlacesItsMaps) {
   expect_invalid("--join w.world", "x 1, y 0 in 'end.tmx': tile 9");
   write("w.world", R"({"patterns": [{"regexp": "m(\\d+"}]})");
   expect_invalid("--join w.world", "not a regular expression");
+  write("w.world", R"({"patterns": [{"regexp": "((a?){150}){100}"}]})");
+  expect_invalid("--join w.world", "beyond the limit");
 }
 
 TEST_F(Join, HexMapsHaveTheirOwnSteps) {
@@ -270,6 +292,11 @@ TEST_F(Join, NewRolesOpenNoWallByAccident) {
     EXPECT_THAT(explained_map(map), HasSubstr("unwinnable"));
   EXPECT_THAT(explained_map(tmx("32224", at(1, "Stairs", "up") + at(3, "Stairs", "up"))),
               HasSubstr("Won in 3 steps"));
+
+  const std::string half_in_a_wall =
+      "<object type='Stairs' x='10' y='0' width='20' height='20'><properties><property name='to' "
+      "value='up'/></properties></object>";
+  EXPECT_THAT(explained_map(tmx("2222/3114", half_in_a_wall)), HasSubstr("Won in 3 steps"));
 
   move("grid = 'diagonal'");
   expect_invalid_map(

@@ -139,6 +139,16 @@ TEST_F(Real, TheEntitiesSampleIsWonByItsTeleporter) {
   EXPECT_NE(broken("ldtk/Entities.ldtk", legend(R"("floor")"), {}) & rule::unwinnable, 0U);
 }
 
+TEST_F(Real, WorldsThatReferToEachOtherAreOneLevel) {
+  const Legend legend = parse_legend(R"(other = "floor"
+    ids = { 0 = "floor" }
+    entities = { Teleport = { stairs = "{Entity_ref}" } })");
+  Chunk chunk;
+  open_levels(path("ldtk/tests/multiWorldsTest.ldtk"), legend, {.join_worlds = true})->read(chunk);
+  EXPECT_EQ(chunk.count, 1U);
+  EXPECT_EQ(chunk.why_invalid(0, legend), "");
+}
+
 TEST_F(Real, SixMovesIsReadByItsTilesTypes) {
   std::string text = starter_legend({path("six-moves/levels/key2.tmx"), path("six-moves/levels/trap1.tmx")});
   const Legend legend = parse_legend(text.insert(text.find("# \"tile\""), "tile = 'floor'\n"));

@@ -496,8 +496,8 @@ class Flattener {
     });
   }
 
-  /// Niches that touch are one. It opens no way if it has one way in, or if its ways in are plain floor and
-  /// lead straight to each other.
+  /// Niches that touch are one. It opens no way if it has one way in, or if its ways in are plain floor, or
+  /// more of the same link, and lead straight to each other.
   void check_niches() const {
     std::set<std::size_t> seen;
     for (const auto& [first, describe_thing] : niches_) {
@@ -510,7 +510,10 @@ class Flattener {
         return false;
       });
       if (ways_in.size() < 2) continue;
-      const auto is_floor = [&](std::size_t at) { return cells_.is(at, Role::floor); };
+      const TileCode own = cells_.codes[first];
+      const auto is_floor = [&](std::size_t at) {
+        return cells_.is(at, Role::floor) || (cells_.codes[at] == own && is_fitting(roles_.role_of(own)));
+      };
       if (std::ranges::all_of(ways_in, is_floor))
         cells_.flood_by_steps(*ways_in.begin(), [&](std::size_t to) { return ways_in.erase(to) != 0; });
       if (ways_in.empty()) continue;

@@ -34,6 +34,13 @@ void add_field(const std::string& name, const Node& value, Thing& thing, Allowan
   }
 }
 
+/// Whether anything within a node refers to an entity that is outside a world.
+bool leads_out(const Node& node, const std::string& world_iid) {
+  if (const Node& world = node["worldIid"]; world && node["entityIid"]) return world.text != world_iid;
+  return std::ranges::any_of(node.children(),
+                             [&](const Node* child) { return leads_out(*child, world_iid); });
+}
+
 class LdtkReader {
  public:
   LdtkReader(std::shared_ptr<const Document> document, Folder folder, Join join,
@@ -47,6 +54,9 @@ class LdtkReader {
       list_levels(root, join);
       for (const Node* world : root.items("worlds")) list_levels(*world, join);
     }
+    const auto is_open = [](const Node* world) { return leads_out(*world, (*world)["iid"].text); };
+    if (worlds_.size() > 1 && std::ranges::any_of(root.items("worlds"), is_open))
+      worlds_ = {{"All worlds", parts_.size()}};
     if (parts_.empty()) throw Fault("the LDtk project has no levels");
     if (join == Join::adjoining && parts_.size() > 1 && std::ranges::none_of(parts_, &Part::joined))
       throw Fault("its levels cannot be joined: only the layouts Free and GridVania give them places");

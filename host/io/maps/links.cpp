@@ -86,7 +86,7 @@ class Linker {
       if (first == last) {
         refuse(index, "refers in " + io::excerpt(field_of(index)) +
                           " to something that is not in this level" +
-                          (end.local ? "" : "; if it is in another, --join reads them as one"));
+                          (end.local ? "" : "; if it is in another of its world, --join reads them as one"));
       }
       if (std::next(first) != last) refuse(index, "refers to an id that several objects have");
       states_[index].targets.insert(first->second);
@@ -199,12 +199,13 @@ class Linker {
   [[nodiscard]] std::int64_t id_of(std::size_t index, TileCode code) const {
     const detail::CompiledLegend& compiled = legend_.compiled();
     const Ink& ink = ends_[index].ink;
-    const auto aliases = std::ranges::equal_range(
-        compiled.aliases, ink.by_field ? ink.id : role_id(Role::floor), {}, &detail::DoorAlias::id);
-    const auto alias = std::ranges::find(aliases, code, &detail::DoorAlias::code);
-    if (alias == aliases.end())
-      refuse(index, "is a link that takes its name from a field, so 'other' cannot give it its role");
-    return compiled.alias_id(static_cast<std::size_t>(alias - compiled.aliases.begin()));
+    const std::int64_t usual = ink.by_field ? ink.id : role_id(Role::floor);
+    const std::vector<detail::DoorAlias>& aliases = compiled.aliases;
+    for (auto alias = std::ranges::lower_bound(aliases, usual, {}, &detail::DoorAlias::id);
+         alias != aliases.end() && alias->id == usual; ++alias) {
+      if (alias->code == code) return compiled.alias_id(static_cast<std::size_t>(alias - aliases.begin()));
+    }
+    refuse(index, "is a link that takes its name from a field, so 'other' cannot give it its role");
   }
 
   void paint(std::size_t index) {

@@ -21,6 +21,11 @@ struct Entry {
 std::regex regex_of(const std::string& text) {
   if (text.size() > longest_pattern)
     throw Fault("it is over " + std::to_string(longest_pattern) + " characters long, which is the limit");
+  // These can make a short pattern take any amount of time or stack.
+  for (const char* costly : {"(?=", "(?!", "){", "}{", "?{", "*{", "+{"}) {
+    if (text.find(costly) != std::string::npos)
+      throw Fault("it looks ahead, or gives a count to more than one character, which is beyond the limit");
+  }
   auto flags = std::regex::ECMAScript;
 #ifdef __GLIBCXX__
   flags |= std::regex_constants::__polynomial;  // It never backtracks. Other libraries give up if they must.
