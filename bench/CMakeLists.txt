@@ -13,10 +13,17 @@ add_library(softlock_timing STATIC timings.cpp workload.cpp)
 target_include_directories(softlock_timing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(softlock_timing PUBLIC softlock::io benchmark::benchmark)
 
-add_executable(softlock_bench main.cpp opencv_labeller.cpp table.cpp)
+add_library(softlock_opencv STATIC opencv_labeller.cpp)
+target_include_directories(softlock_opencv SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
+target_link_libraries(softlock_opencv PUBLIC softlock_timing PRIVATE ${OpenCV_LIBS})
+
+add_executable(softlock_bench main.cpp table.cpp)
 set_target_properties(softlock_bench PROPERTIES OUTPUT_NAME softlock-bench)
-target_include_directories(softlock_bench SYSTEM PRIVATE ${OpenCV_INCLUDE_DIRS})
-target_link_libraries(softlock_bench PRIVATE softlock_timing ${OpenCV_LIBS})
+target_link_libraries(softlock_bench PRIVATE softlock_opencv)
+
+add_executable(softlock_platformers jump_search.cpp platformers.cpp)
+set_target_properties(softlock_platformers PROPERTIES OUTPUT_NAME softlock-platformers)
+target_link_libraries(softlock_platformers PRIVATE softlock_opencv)
 
 add_executable(softlock_sweep sweep.cpp)
 set_target_properties(softlock_sweep PROPERTIES OUTPUT_NAME softlock-sweep)

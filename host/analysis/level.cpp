@@ -29,10 +29,10 @@ void Level::lay_out() {
     return;
   }
   auto laid = std::make_shared<Steps>();
-  laid->places.reset(grid, legend);
-  laid->places.codes = codes;
+  laid->places.reset(grid, legend, air_of(compiled->spec.movement));
+  std::ranges::copy(codes, laid->places.codes.begin());
   laid->places.scan();
-  lay_out_top_view(laid->places);
+  is_side_view() ? lay_out_side_view(laid->places, *compiled) : lay_out_top_view(laid->places);
   laid->index();
   codes = laid->places.codes;
   steps = std::move(laid);

@@ -69,6 +69,14 @@ struct Level {
   [[nodiscard]] bool is_locked(u32 place) const { return code(place) >= legend.first_door; }
   [[nodiscard]] bool is_point(u32 place) const { return steps && place >= steps->places.first_point(); }
 
+  [[nodiscard]] bool is_side_view() const { return compiled->spec.movement.view == Movement::View::side; }
+  [[nodiscard]] bool is_take_off(u32 place) const {
+    return steps && steps->places.is_take_off(spot_of(place));
+  }
+
+  /// As Places::grounded().
+  [[nodiscard]] u32 grounded(u32 spot) const { return steps ? steps->places.grounded(spot) : spot; }
+
   /// Whether to leave it is part of the step that entered it.
   [[nodiscard]] bool is_passing(u32 place) const {
     return is_point(place) && steps->places.points[place - steps->places.first_point()].passing;

@@ -36,7 +36,7 @@ void PlaceWave::add(Visit visit, Onward onward) {
   const u32 spot = level_.spot_of(visit.place);
   if (onward == Onward::refuse || entered_[spot]) return;
   entered_[spot] = true;
-  entered_count_ += passing ? 0 : 1;
+  entered_count_ += passing || level_.steps->places.is_sky(spot) ? 0 : 1;
 }
 
 std::vector<u32> PlaceWave::way_to(u32 place) const {

@@ -8,7 +8,7 @@ namespace {
 ZoneLabels label(const Places& places, const TileSet& tiles, bool linked) {
   Regions regions;
   regions.find(places, tiles, linked);
-  std::vector<u32> labels(linked ? places.codes.size() : places.area());
+  std::vector<u32> labels(linked ? places.codes.size() - places.take_offs.size() : places.grid().area());
   tiles.for_each([&](u32 tile) { labels[tile] = regions.label(tile) + 1; });
   for (u32 spot = places.area(); spot < labels.size(); ++spot) labels[spot] = regions.label(spot) + 1;
   return numbered(std::move(labels));
@@ -45,13 +45,18 @@ void add_links(const Level& level, const std::vector<u32>& nodes, ZoneGraph& gra
     if (step.from != step.to) graph.links.push_back(step);
   };
   const u32 end = level.steps ? level.steps->places.first_point() : level.area();
-  std::set<std::pair<u32, u32>> through;  // A node, and a point that it leads to.
+  std::set<std::pair<u32, u32>> through;  // A node, and a point or a place in the sky that it leads to.
+  std::vector<u32> todo;
   for (u32 place = 0; place < end; ++place) {
-    level.for_each_step(place, [&](u32 next, u32) {
-      if (!level.is_point(next)) return link(place, next);
-      if (through.emplace(nodes[level.spot_of(place)], next).second)
-        level.for_each_step(next, [&](u32 beyond, u32) { link(place, beyond); });
-    });
+    if (level.spot_of(place) >= level.area()) continue;
+    for (todo.assign(1, place); !todo.empty();) {
+      const u32 from = todo.back();
+      todo.pop_back();
+      level.for_each_step(from, [&](u32 next, u32) {
+        if (level.spot_of(next) < level.area()) return link(place, next);
+        if (through.emplace(nodes[level.spot_of(place)], next).second) todo.push_back(next);
+      });
+    }
   }
   std::ranges::sort(graph.links, [](const auto& a, const auto& b) { return a < b; });
   graph.links.erase(std::unique(graph.links.begin(), graph.links.end()), graph.links.end());

@@ -84,8 +84,8 @@ void read_size(const std::string& text, Recipe& recipe) {
 void read_faults(const std::string& text, Recipe& recipe) {
   const double share = io::parse_number<double>(text).value_or(-1);
   if (!(share >= 0 && share <= 1)) refuse("--faults", "a share from 0 to 1, such as 0.25", text);
-  if (recipe.family != "dungeon" && recipe.family != "puzzle")
-    throw Error(ErrorCode::bad_option, "--faults applies to dungeons and puzzles only");
+  if (recipe.family != "dungeon" && recipe.family != "puzzle" && recipe.family != "platformer")
+    throw Error(ErrorCode::bad_option, "--faults applies to dungeons, puzzles and platformers only");
   recipe.faults_per_million = static_cast<std::uint32_t>(std::lround(share * 1e6));
 }
 

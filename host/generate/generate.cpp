@@ -15,13 +15,14 @@ struct Family {
   std::unique_ptr<generators::Generator> (*make)(const Recipe&);
 };
 
-constexpr std::array<Family, 7> known_families = {{{"dungeon", generators::make_dungeon},
+constexpr std::array<Family, 8> known_families = {{{"dungeon", generators::make_dungeon},
                                                    {"cave", generators::make_cave},
                                                    {"maze", generators::make_maze},
                                                    {"noise", generators::make_noise},
                                                    {"wfc", generators::make_wfc},
                                                    {"world", generators::make_world},
-                                                   {"puzzle", generators::make_puzzle}}};
+                                                   {"puzzle", generators::make_puzzle},
+                                                   {"platformer", generators::make_platformer}}};
 
 const Family& checked_family(const Recipe& recipe) {
   const auto refuse = [](const std::string& cause) { throw Error(ErrorCode::bad_option, cause); };

@@ -62,6 +62,7 @@ std::unique_ptr<Generator> make_dungeon(const Recipe& recipe);
 std::unique_ptr<Generator> make_cave(const Recipe& recipe);
 std::unique_ptr<Generator> make_maze(const Recipe& recipe);
 std::unique_ptr<Generator> make_noise(const Recipe& recipe);
+std::unique_ptr<Generator> make_platformer(const Recipe& recipe);
 std::unique_ptr<Generator> make_puzzle(const Recipe& recipe);
 std::unique_ptr<Generator> make_wfc(const Recipe& recipe);
 std::unique_ptr<Generator> make_world(const Recipe& recipe);

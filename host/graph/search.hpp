@@ -14,6 +14,17 @@
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
+/// What `unreachable` is about: keys, doors and goals, but not the take-offs of jumps, which no census
+/// counts.
+template <class Graph>
+SOFTLOCK_INLINE typename Graph::Set things_to_enter(const Board<Graph>& board) {
+  typename Graph::Set things = board.goals() | board.keys() | board.doors();
+  for (u32 i = 0; i < board.lock_count; ++i) {
+    if (board.meanings[board.locks[i]].census == 0) things -= board.tiles(board.locks[i]);
+  }
+  return things;
+}
+
 template <class Graph, class Log = NoLog>
 class Search {
   using Set = typename Graph::Set;
@@ -28,7 +39,7 @@ class Search {
         frontier_(arena, greater(budget, most_moves_a_node *
                                              (guide != nullptr ? board.node_count : graph_.large_size()))),
         floor_(graph_.every() - board.doors() - board.goals() - board.collapsing()),
-        sought_(board.goals() | (quest == Quest::coverage ? board.keys() | board.doors() : graph_.none())),
+        sought_(quest == Quest::coverage ? things_to_enter(board) : board.goals() | graph_.none()),
         entered_(graph_.none()),
         barred_(graph_.none()),
         budget_(budget),
@@ -89,7 +100,7 @@ class Search {
       const bool spent = expanded == budget_ || effort > budget_ * links_per_state();
       if ((expanded == eager_states || (spent && expanded < eager_states)) && !won_) {
         bar_downstream_locks();
-        const bool never_covered = barred_ && quest_ == Quest::coverage && !touring_;
+        const bool never_covered = quest_ == Quest::coverage && !touring_ && (barred_ & sought_);
         if (never_covered || !(at_best(start, given) & sought_)) return {.stuck = true, .complete = true};
       }
       if (spent) return outcome(false);

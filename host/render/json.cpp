@@ -49,6 +49,7 @@ class JsonWriter {
     record["win"] =
         level_.win ? Json{{"moves", *level_.win}, {"path", places(level_.follow(*level_.win))}} : Json();
     record["dead_end"] = level_.dead_end ? dead_end(*level_.dead_end) : Json();
+    if (!level_.reached.empty()) record["reached"] = places(level_.reached);
     return record;
   }
 

@@ -14,6 +14,9 @@ Scene::Scene(const Explanation& subject)
   if (level.win) winning = {*level.win, level.follow(*level.win)};
   for (const Cause& cause : level.causes) named.insert(named.end(), cause.places.begin(), cause.places.end());
   focus = named.empty() ? level.start.value_or(Place{}) : named.front();
+  for (const Place place : level.reached) {
+    if (whole().holds(place)) trapped[index(place)] = true;
+  }
   if (!level.dead_end) return;
   losing = {level.dead_end->moves, level.follow(level.dead_end->moves)};
   if (!losing.empty() && whole().holds(losing.path.back())) focus = losing.path.back();

@@ -39,8 +39,8 @@ struct Scene {
   Symbols symbols;
   Route winning;
   Route losing;
-  std::vector<Place> named;  ///< By the causes.
-  std::vector<bool> trapped;
+  std::vector<Place> named;   ///< By the causes.
+  std::vector<bool> trapped;  ///< In a dead end, or from the start if a platformer cannot be won.
   Place focus{};
 };
 

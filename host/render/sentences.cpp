@@ -46,6 +46,10 @@ class Sentence {
 
   Sentence& operator<<(size_t number) { return *this << io::with_commas(number); }
   Sentence& operator<<(The thing) {
+    if (level_.steps && level_.steps->places.is_take_off(thing.spot))
+      return *this << "the jump from " << At{thing.spot};
+    if (level_.is_side_view() && tile(thing.spot).role == Role::floor)
+      return *this << "the drop at " << At{thing.spot};
     return *this << "the " << noun(legend_, level_.codes[thing.spot], caption_.link_names) << " at "
                  << At{thing.spot};
   }
@@ -150,6 +154,26 @@ void tell(Sentence& say, const fault::NoRoute& fault) {
   }
 }
 
+void tell(Sentence& say, const fault::Stopped& fault) {
+  using By = fault::Stopped::By;
+  if (fault.by == By::no_landing) {
+    say.as("no-landing") << "the player falls from " << The{fault.last} << " and has nowhere to land";
+  } else {
+    say.as("out-of-reach") << "the player gets as far as " << At{fault.last};
+  }
+  const std::string tiles = io::counted(fault.size, "tile");
+  if (fault.by == By::wall) say.as("wall-too-high") << ", and is stopped by a wall " << tiles << " high";
+  if (fault.by == By::gap)
+    say.as("gap-too-wide") << ", and is stopped by a gap " << tiles << " wide, before " << At{fault.beyond};
+  if (fault.by == By::height) {
+    say.as("ledge-too-high") << ", and cannot get to " << At{fault.beyond} << ", which is " << tiles
+                             << " higher";
+  }
+  say << ". " << The{fault.target};
+  if (fault.lock != no_tile) say.as("key-cut-off") << ", which " << The{fault.lock} << " needs,";
+  say << " is out of reach.";
+}
+
 void tell(Sentence& say, const fault::NoOrder& fault) {
   say.as("no-order") << "every key that " << The{fault.target}
                      << " and the doors before it need can be reached, but no one play brings them all "
@@ -223,12 +247,14 @@ void tell(Sentence& say, const fault::PointOfNoReturn& fault) {
     if (falls) say << " as " << The{fault.from} << " falls";
   } else if (falls) {
     say.as("collapse") << "to " << At{fault.to} << ", as " << The{fault.from} << " falls behind the player";
+  } else if (say.level().is_side_view() && say.tile(fault.to).role == Role::floor) {
+    say.as("drop") << "into a pit at " << At{fault.to};
   } else {
     say.as("drop") << "onto " << The{fault.to};
   }
   if (!fault.thorough) say.as("key-left-behind");
   say << ": it leaves " << (fault.trapped_is_exact ? "" : "at most ") << io::counted(fault.trapped, "tile")
-      << " to walk on and no way to win.";
+      << (say.level().is_side_view() ? " to move in" : " to walk on") << " and no way to win.";
 }
 
 std::string tiles_named(const HouseRule& rule) {

@@ -44,6 +44,7 @@ struct Contents {
   LinkNames link_names{};  ///< With "..." where levels differ.
   bool win = false;
   bool loss = false;
+  bool reach = false;
   bool named = false;
   bool link = false;  ///< A route takes one.
   bool flip = false;

@@ -81,6 +81,8 @@ std::string ruled_floors(const Layout& layout, Window window, const Caption& cap
 std::string notes_on(const LegendSpec& legend) {
   std::string text;
   if (legend.movement.grid == Movement::Grid::diagonal) text += "  Steps may be diagonal.\n";
+  if (legend.movement.open_top)
+    text += "  There is air above the level. A route through it is drawn on row 0.\n";
   if (legend.movement.wraps_x()) text += "  The east and west edges meet.\n";
   if (legend.movement.wraps_y()) text += "  The north and south edges meet.\n";
   if (!legend.holds.empty())
@@ -148,6 +150,7 @@ std::string map_of(const Scene& scene, Ink ink) {
   std::vector<std::string> notes;
   if (!way.empty()) notes.push_back(symbols.route + (lost ? " the losing route" : " the winning route"));
   if (lost) notes.push_back("! the point of no return   " + symbols.trapped + " trapped");
+  if (!level.reached.empty()) notes.push_back(symbols.trapped + " where the player can get");
   if (scene.names_more()) notes.emplace_back("* named above");
   if (!notes.empty()) text += "\n  " + io::join(notes, "   ") + "\n";
   for (const TileCode code : keyed) {

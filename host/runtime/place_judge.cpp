@@ -1,10 +1,24 @@
 #include "host/runtime/place_judge.hpp"
 
+#include "host/graph/places/placed_ends.hpp"
+
 namespace softlock::detail {
 
 void PlaceJudge::decode(const Job& job, Scratch& scratch) {
-  places_.reset(job.grid, job.legend->flat);
+  places_.reset(job.grid, job.legend->flat, air_of(job.legend->spec.movement));
   pipeline_.decode(job, scratch, places_.codes.data());
+  place_ends(*job.legend, places_.grid().width, std::span(places_.codes).first(places_.grid().area()));
+}
+
+std::optional<Verdict> PlaceJudge::flood(const Job& job, Scratch& scratch) {
+  if ((job.rules & (rule::unreachable | rule::disconnected)) != 0) return std::nullopt;
+  const Grid& grid = job.grid;
+  if (!flooder_) flooder_.emplace(*job.legend);
+  codes_.resize(grid.area() + 64);
+  pipeline_.decode(job, scratch, codes_.data());
+  place_ends(*job.legend, grid.width, std::span(codes_).first(grid.area()));
+  const std::optional<Finding> finding = flooder_->judge(grid, codes_.data(), job.rules);
+  return finding ? std::optional(Verdict{finding->broken}) : std::nullopt;
 }
 
 u32 PlaceJudge::count_zones(const Job& job, Scratch& scratch) {
@@ -16,9 +30,12 @@ u32 PlaceJudge::count_zones(const Job& job, Scratch& scratch) {
 }
 
 Verdict PlaceJudge::judge_tiles(const Job& job, Scratch& scratch) {
+  const bool from_the_side = job.legend->spec.movement.view == Movement::View::side;
+  if (const std::optional<Verdict> verdict = from_the_side ? flood(job, scratch) : std::nullopt)
+    return *verdict;
   decode(job, scratch);
   if (!places_.scan()) return {.status = Status::invalid};
-  lay_out_top_view(places_);
+  from_the_side ? lay_out_side_view(places_, *job.legend) : lay_out_top_view(places_);
   const auto routes = [&]() -> const Places& {
     if ((places_.census().roles & census_places) == 0) return places_;
     lay_out_routes(places_, routes_);

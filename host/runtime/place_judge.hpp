@@ -3,6 +3,7 @@
 
 #include "host/graph/places/place_graph.hpp"
 #include "host/graph/places/regions.hpp"
+#include "host/graph/places/side_flood.hpp"
 #include "host/runtime/pipeline.hpp"
 
 namespace softlock::detail {
@@ -34,6 +35,7 @@ class PlaceJudge {
   }
 
  private:
+  std::optional<Verdict> flood(const Job& job, Scratch& scratch);
   void decode(const Job& job, Scratch& scratch);
 
   /// Without their ice and blocks, most levels take the fast path. If this one does, it takes `downstream`
@@ -48,6 +50,8 @@ class PlaceJudge {
   std::vector<TileCode> route_codes_;
   PlaceGraph graph_;
   Regions regions_;
+  std::optional<side::Flooder> flooder_;
+  std::vector<TileCode> codes_;  ///< For it.
 };
 
 }  // namespace softlock::detail

@@ -1,6 +1,9 @@
+#include "host/runtime/rules.hpp"
+
 #include <algorithm>
 
-#include "softlock/validator.hpp"
+#include "host/graph/finding.hpp"
+#include "kernels/model/legend_checks.hpp"
 
 namespace softlock {
 namespace {
@@ -10,14 +13,20 @@ std::string_view trimmed(std::string_view name) {
   return name.substr(0, name.find_last_not_of(' ') + 1);
 }
 
+[[noreturn]] void refuse_downstream() {
+  throw Error(ErrorCode::bad_option,
+              "'downstream' is not judged in a game that is seen from the side; 'unwinnable' and 'missable' "
+              "find keys that cannot be brought back");
+}
+
 /// A house rule's own name may begin with a minus.
 bool leaves_out(std::string_view name, const Legend& legend) {
   return name.starts_with('-') && std::ranges::count(legend.spec().house_rules, name, &HouseRule::name) == 0;
 }
 
 Rules parse_rule(std::string_view name, const Legend& legend) {
-  if (name == "all") return rule::all | legend.house_rules();
-  if (name == "default") return rule::defaults | legend.house_rules();
+  if (name == "all") return (rule::all & ~detail::idle_rules(legend)) | legend.house_rules();
+  if (name == "default") return (rule::defaults & ~detail::idle_rules(legend)) | legend.house_rules();
   std::string choices;
   const std::vector<std::string_view> known = legend.names_of(rule::all | rule::house);
   for (std::size_t i = 0; i < known.size(); ++i) {
@@ -30,6 +39,21 @@ Rules parse_rule(std::string_view name, const Legend& legend) {
 }
 
 }  // namespace
+
+Rules detail::idle_rules(const Legend& legend) {
+  const LegendSpec& spec = legend.spec();
+  if (spec.movement.view != Movement::View::side) return 0;
+  bool has_goal = spec.movement.goal.has_value();
+  for_each_tile(spec, [&](const std::string&, const Tile& tile) { has_goal |= tile.role == Role::goal; });
+  const bool only_collects = !has_goal && std::ranges::any_of(spec.house_rules, &HouseRule::reachable);
+  return rule::downstream | (only_collects ? rule::goal | play_rules : 0);
+}
+
+Rules detail::without_idle_rules(Rules rules, const Legend& legend) {
+  const Rules idle = idle_rules(legend);
+  if (rules == rule::downstream && idle != 0) refuse_downstream();
+  return rules & ~((rules & rule::defaults) == rule::defaults ? idle : idle & rule::downstream);
+}
 
 Rules with_prerequisites(Rules rules, const Legend& legend) {
   if ((rules & (rule::unwinnable | rule::dead_end | rule::missable)) != 0) rules |= rule::start | rule::goal;
@@ -49,6 +73,7 @@ Rules parse_rules(std::string_view names, const Legend& legend) {
   for (std::size_t comma = 0; comma != std::string_view::npos; names.remove_prefix(comma + 1)) {
     comma = names.find(',');
     const std::string_view name = trimmed(names.substr(0, comma));
+    if (name == "downstream" && (detail::idle_rules(legend) & rule::downstream) != 0) refuse_downstream();
     rules = leaves_out(name, legend) ? rules & ~parse_rule(name.substr(1), legend)
                                      : rules | parse_rule(name, legend);
   }

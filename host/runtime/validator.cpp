@@ -1,3 +1,5 @@
+#include "host/graph/places/placed_ends.hpp"
+#include "host/runtime/rules.hpp"
 #include "host/runtime/validator_state.hpp"
 
 namespace softlock {
@@ -48,7 +50,7 @@ Validator::Validator(Legend legend, Options options) : state_(std::make_unique<S
   if (options.rules == 0) throw Error(ErrorCode::bad_option, "no rule is asked for");
   if ((options.rules & ~(rule::all | legend.house_rules())) != 0)
     throw Error(ErrorCode::bad_option, "the rules have a bit that names none");
-  options.rules = with_prerequisites(options.rules, legend);
+  options.rules = with_prerequisites(detail::without_idle_rules(options.rules, legend), legend);
   if (options.threads == 0) options.threads = detail::usable_cores();
   if (options.backend == detail::cuda_name)
     state_->gpu = detail::open_gpu(legend, without_house_rules(options));
@@ -69,7 +71,8 @@ const Options& Validator::options() const { return state_->options; }
 
 void Validator::State::check(const Batch& batch, Worker& worker, Verdict* verdicts) const {
   const detail::CompiledLegend& compiled = legend.compiled();
-  const bool by_sites = compiled.spec.movement.view == Movement::View::top;
+  const Movement& movement = compiled.spec.movement;
+  const bool by_sites = movement.view == Movement::View::top && !movement.start && !movement.goal;
   if (by_sites) pipeline->check(job(batch), worker.scratch, verdicts);
   if (compiled.square_walk && (compiled.flat.census & (detail::census_places | detail::census_link)) == 0)
     return;
@@ -113,6 +116,11 @@ void Validator::count_zones(const Batch& batch, std::span<std::uint32_t> counts)
 
 void Validator::decode(const Batch& batch, std::span<TileCode> codes) {
   state_->run(state_->pipeline->decode, batch, shape_of(batch).area(), codes);
+  const Shape shape = shape_of(batch);
+  for (std::size_t i = 0; i < shape.count && !legend().compiled().square_walk; ++i) {
+    detail::place_ends(legend().compiled(), static_cast<detail::u32>(shape.width),
+                       codes.subspan(i * shape.area(), shape.area()));
+  }
 }
 
 }  // namespace softlock

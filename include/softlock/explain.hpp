@@ -12,7 +12,7 @@
 
 namespace softlock {
 
-/// A tile, counted from 0 at the level's top left.
+/// A tile, counted from 0 at the level's top left. The air above a platformer counts as its row 0.
 struct Place {
   std::uint32_t row = 0;
   std::uint32_t column = 0;
@@ -81,6 +81,8 @@ struct Explanation {
   ZoneGraph graph{};
 
   std::vector<Place> win_path{};  ///< The start, and the tile after each move of `win`.
+  /// For a platformer that breaks `unwinnable`: the tiles that the player can get to.
+  std::vector<Place> reached{};
 
   /// The start, and the tile after each move. It stops at a link, unless the moves are `win` or `dead_end`'s.
   [[nodiscard]] std::vector<Place> follow(std::string_view moves) const;

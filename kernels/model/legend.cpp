@@ -8,6 +8,7 @@
 #include "kernels/model/joining.hpp"
 #include "kernels/model/legend_checks.hpp"
 #include "kernels/model/sites.hpp"
+#include "kernels/model/take_offs.hpp"
 #include "softlock/error.hpp"
 
 namespace softlock {
@@ -87,9 +88,11 @@ void add_spare_links(const LegendSpec& spec, TileSet& tiles) {
     written.insert(link.kind);
     if (link.role != Role::stairs && detail::link_field(link).empty()) add_pair(link.kind);
   }
-  const std::size_t room = unknown_tile - std::min<std::size_t>(tiles.size(), unknown_tile);
+  const std::size_t limit =
+      unknown_tile - std::min<u32>(detail::count_take_offs(spec.movement), unknown_tile);
+  const std::size_t room = limit - std::min(tiles.size(), limit);
   const auto doors = static_cast<std::size_t>(std::ranges::count(tiles, Role::door, &Tile::role));
-  const std::size_t most = unknown_tile - std::min(spares_a_door * doors, room / 2);
+  const std::size_t most = limit - std::min(spares_a_door * doors, room / 2);
   for (int number = 100; tiles.size() + (in_pairs ? 3 : 1) <= most; ++number) {
     const std::string name = "spare " + std::to_string(number);
     if (written.contains(name)) continue;
@@ -107,8 +110,8 @@ std::vector<Tile> distinct_tiles(const LegendSpec& spec) {
   });
   for (const auto& [kind, count] : spec.holds) tiles.insert(Tile::key(kind));
   add_spare_links(spec, tiles);
-  if (tiles.size() > unknown_tile) {
-    refuse("the legend has " + std::to_string(tiles.size() - detail::code::first_key) +
+  if (const std::size_t count = tiles.size() + detail::count_take_offs(spec.movement); count > unknown_tile) {
+    refuse("the legend has " + std::to_string(count - detail::code::first_key) +
            " different keys, doors and other special tiles; the most is " +
            std::to_string(unknown_tile - detail::code::first_key));
   }
@@ -126,10 +129,11 @@ TileCode code_of(const CompiledLegend& legend, const Tile& tile) {
 void add_spare_codes(CompiledLegend& legend) {
   const LegendSpec& spec = legend.spec;
   if (spec.named.empty() && !spec.ignore_other) return;
+  const std::size_t room = unknown_tile - detail::count_take_offs(spec.movement);
   std::multimap<TileCode, TileCode> spares;
   for (const bool spends : {true, false}) {
     for (std::size_t round = 0; round < spares_a_door; ++round) {
-      for (std::size_t code = 0; code < legend.first_spare && legend.tiles.size() < unknown_tile; ++code) {
+      for (std::size_t code = 0; code < legend.first_spare && legend.tiles.size() < room; ++code) {
         const Tile tile = legend.tiles[code];
         if (tile.role != Role::door || tile.each) continue;
         const auto pays = [&](const KeyCounts& counts) { return spec.spent.contains(counts.begin()->first); };
@@ -229,7 +233,7 @@ CodeTable make_table(const CompiledLegend& legend, const std::map<Value, Tile>& 
 
 CodeTable identity_table(const CompiledLegend& legend) {
   std::map<std::int64_t, TileCode> listed;
-  for (std::size_t code = 0; code < legend.tiles.size(); ++code) {
+  for (std::size_t code = 0; code < detail::first_take_off(legend); ++code) {
     listed[static_cast<std::int64_t>(code)] = static_cast<TileCode>(code);
   }
   return make_table(legend, listed, unknown_tile);
@@ -286,6 +290,7 @@ void flatten(CompiledLegend& legend) {
     flat.role = tile.role;
     flat.group = detail::traits_of(tile.role).group;
     flatten_lock(legend, tile.lock, flat);
+    if (flat.like >= detail::first_take_off(legend)) flat.census = 0;
     if (tile.role == Role::key) {
       flat.count = tile.count;
       flat.key = flat.like = code_of(legend, Tile::key(tile.kind));
@@ -321,10 +326,13 @@ std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   add_spare_codes(*legend);
   add_link_aliases(*legend);
   std::ranges::stable_sort(legend->aliases, {}, &detail::DoorAlias::id);
-  flatten(*legend);
   const Movement& movement = legend->spec.movement;
+  for (const Movement::Jump& jump : movement.jumps) {
+    if (!jump.needs.empty()) legend->tiles.push_back(normalised(Tile::door(jump.needs, true)));
+  }
+  flatten(*legend);
   legend->square_walk = movement.grid == Movement::Grid::square && movement.wrap == Movement::Wrap::none &&
-                        movement.view == Movement::View::top;
+                        movement.view == Movement::View::top && !movement.start && !movement.goal;
   const auto table = [&](Alphabet alphabet) -> CodeTable& {
     return legend->tables[static_cast<int>(alphabet)];
   };
@@ -359,7 +367,7 @@ std::int64_t CompiledLegend::usual_id(std::int64_t id) const {
 }
 
 TileCode CompiledLegend::usual_code(TileCode code) const {
-  return code < first_spare || code >= tiles.size() ? code : code_of(*this, tiles[code]);
+  return code < first_spare || code >= detail::first_take_off(*this) ? code : code_of(*this, tiles[code]);
 }
 
 Legend::Legend() {

@@ -69,8 +69,54 @@ void check_movement(const Movement& movement) {
   if (movement.grid > Movement::Grid::hex_even_columns || movement.wrap > Movement::Wrap::both)
     refuse("the movement has no known grid or wrap");
   if (movement.is_hex() && movement.wrap != Movement::Wrap::none) refuse("a hex grid cannot wrap");
-  if (movement.view != Movement::View::top || !movement.jumps.empty() || movement.start || movement.goal)
-    refuse("games that are seen from the side cannot be judged");
+  if (movement.view > Movement::View::side || movement.goal > Movement::Edge::west)
+    refuse("the movement has no known view or goal edge");
+  if (movement.view == Movement::View::top) {
+    if (!movement.jumps.empty() || !movement.drift || movement.solid_bottom || movement.open_top)
+      refuse("jumps, drift, top and bottom are only for a game that is seen from the side");
+    return;
+  }
+  if (movement.grid != Movement::Grid::square)
+    refuse("a game that is seen from the side needs the square grid");
+  if (movement.wraps_y() && (movement.solid_bottom || movement.open_top))
+    refuse("a level that wraps in y has no top or bottom to set");
+}
+
+void check_arc(const std::string& place, const std::vector<Movement::Offset>& arc) {
+  if (arc.empty()) refuse(place + " has an empty arc");
+  Movement::Offset last;
+  for (const Movement::Offset point : arc) {
+    const auto near = [](std::int32_t to, std::int32_t from) { return to >= from - 1 && to <= from + 1; };
+    if (!near(point.x, last.x) || !near(point.y, last.y) || point == last)
+      refuse(place + " has an arc with a point that is not beside the one before it");
+    last = point;
+  }
+}
+
+void check_jumps(const LegendSpec& spec, const Kinds& supplied) {
+  constexpr std::size_t most_points = 1024;
+  std::size_t points = 0;
+  for (std::size_t i = 0; i < spec.movement.jumps.size(); ++i) {
+    const Movement::Jump& jump = spec.movement.jumps[i];
+    const std::string place = "jump " + std::to_string(i + 1);
+    if (jump.arcs.empty()) refuse(place + " has no arc");
+    for (const std::vector<Movement::Offset>& arc : jump.arcs) {
+      check_arc(place, arc);
+      points += arc.size();
+    }
+    for (const KeyCounts& counts : jump.needs) {
+      for (const auto& [kind, count] : counts) {
+        if (spec.spent.contains(kind))
+          refuse(std::string(place).append(" needs the key '").append(kind) +
+                 "', which is spent; it must be kept");
+      }
+    }
+    check_lock(place, jump.needs, supplied, spec.spent);
+  }
+  if (points > most_points) {
+    refuse("the arcs of the jumps have " + std::to_string(points) + " points; the most is " +
+           std::to_string(most_points));
+  }
 }
 
 void check_room_names(const std::map<std::string, Tile>& names, const std::string& owner,
@@ -105,6 +151,7 @@ void check_spec(const LegendSpec& spec) {
   for (const std::string& kind : spec.spent) {
     if (!supplied.contains(kind)) refuse("'spent' names the key '" + kind + "', which no tile supplies");
   }
+  check_jumps(spec, supplied);
   Kinds colours;
   for_each_tile(spec, [&](const std::string& place, const Tile& tile) {
     check_role(place, tile);

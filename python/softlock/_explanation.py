@@ -42,6 +42,8 @@ class Explanation:
 
     win_path: tuple[Place, ...] | None = None
     """The start, and the tile after each move of `win`."""
+    reached: tuple[Place, ...] = ()
+    """For a platformer that cannot be won: the tiles that the player can get to."""
 
     floors: tuple[str, ...] = ()
     """The titles of a joined level's floors."""
@@ -66,6 +68,7 @@ class Explanation:
         self.start: Place | None = fields["start"] and _place(fields["start"])
         self.win: str | None = fields["win"] and fields["win"]["moves"]
         self.win_path = fields["win"] and _places(fields["win"]["path"])
+        self.reached = _places(fields.get("reached", []))
         self.dead_end: DeadEnd | None = fields["dead_end"] and _dead_end(fields["dead_end"])
 
     def to_dict(self) -> dict[str, Any]:

@@ -31,7 +31,7 @@ TEST_F(Commands, GenerateRefusesBadOptionsAndWritesNothing) {
   expect_error("softlock generate cave --size 3by4 -o a", "--size");
   expect_error("softlock generate cave --size 0x4 -o a", "1 to 4096");
   expect_error("softlock generate cave --count -1 -o a", "--count");
-  expect_error("softlock generate cave --faults 0.5 -o a", "dungeons and puzzles only");
+  expect_error("softlock generate cave --faults 0.5 -o a", "puzzles and platformers only");
   expect_error("softlock generate dungeon --faults nan -o a", "from 0 to 1");
   EXPECT_EQ(files(), Names{});
 }

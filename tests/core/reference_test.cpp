@@ -56,11 +56,6 @@ LegendSpec side_legend() {
 }
 
 TEST(Reference, AgreesWithTheSharedSideViewCases) {
-  try {
-    const Legend legend({.tiles = {{'#', {Role::wall}}}, .movement = {.view = Movement::View::side}});
-  } catch (const Error& error) {
-    GTEST_SKIP() << "their legends cannot be read: " << error.what();
-  }
   for_movement_cases(shared_file("movement"), View::side, expect_of_reference);
 }
 

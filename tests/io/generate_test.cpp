@@ -22,7 +22,10 @@ Tiles levels_of(const Recipe& recipe, std::size_t count, std::uint64_t first = 0
 std::vector<Verdict> verdicts_of(const Recipe& recipe, std::size_t count) {
   const Tiles tiles = levels_of(recipe, count);
   static const Legend puzzle = load_legend("puzzle");
-  return Validator(recipe.family == "puzzle" ? puzzle : Legend())
+  static const Legend mario = load_legend("vglc-mario");
+  return Validator(recipe.family == "puzzle"       ? puzzle
+                   : recipe.family == "platformer" ? mario
+                                                   : Legend())
       .check(TileBatch::of(tiles.data(), {count, recipe.height, recipe.width}));
 }
 
@@ -36,8 +39,9 @@ std::vector<Shape> many_shapes() {
   return shapes;
 }
 
-void expect_only_faults_fail(const char* family, std::size_t thinning) {
+void expect_only_faults_fail(const char* family, std::size_t thinning, std::size_t least_side = 1) {
   for (Shape shape : many_shapes()) {
+    if (std::min(shape.height, shape.width) < least_side) continue;
     shape.count /= thinning;
     for (const bool faulted : {false, true}) {
       const auto verdicts =
@@ -54,6 +58,8 @@ void expect_only_faults_fail(const char* family, std::size_t thinning) {
 TEST(Generate, SoundDungeonsPassAndFaultedOnesFail) { expect_only_faults_fail("dungeon", 1); }
 
 TEST(Generate, SoundPuzzlesPassAndFaultedOnesFail) { expect_only_faults_fail("puzzle", 4); }
+
+TEST(Generate, SoundPlatformersPassAndFaultedOnesFail) { expect_only_faults_fail("platformer", 2, 4); }
 
 TEST(Generate, PuzzlesUseEveryMechanicAndFailInSeveralWays) {
   const Recipe recipe{.family = "puzzle", .faults_per_million = 500'000};
@@ -83,6 +89,7 @@ TEST(Generate, FaultsComeInTheShareAskedForAndInSeveralKinds) {
 TEST(Generate, EveryFamilyGivesValidLevelsWithAStartAndAGoal) {
   for (const std::string_view family : families()) {
     for (const Shape shape : many_shapes()) {
+      if (family == "platformer" && std::min(shape.height, shape.width) < 4) continue;
       const std::size_t count = std::min<std::size_t>(shape.count, 20);
       for (const Verdict verdict :
            verdicts_of({std::string(family), shape.height, shape.width, 2, 0}, count)) {
@@ -145,9 +152,9 @@ TEST(Generate, ALevelDependsOnItsSeedAndIndexAlone) {
 // Users keep seeds in place of files. A commit that changes one of these numbers must say so.
 TEST(Generate, SignaturesArePinned) {
   const std::map<std::string, std::uint64_t> pinned = {
-      {"dungeon", 0x83509410FA5D7579}, {"cave", 0x6F51AA5040CF3D84}, {"maze", 0xABAF23D6545F43E0},
-      {"noise", 0xD4713858396A1F8A},   {"wfc", 0xDE2C5C0A910C17C6},  {"world", 0x19CE53FAB6687C6A},
-      {"puzzle", 0xEA7540CAE0CF4E8A}};
+      {"dungeon", 0x83509410FA5D7579}, {"cave", 0x6F51AA5040CF3D84},      {"maze", 0xABAF23D6545F43E0},
+      {"noise", 0xD4713858396A1F8A},   {"wfc", 0xDE2C5C0A910C17C6},       {"world", 0x19CE53FAB6687C6A},
+      {"puzzle", 0xEA7540CAE0CF4E8A},  {"platformer", 0xE982396EBD576518}};
   for (const auto& [family, signature] : pinned) {
     std::uint64_t fnv1a = 0xCBF29CE484222325;
     for (const Shape shape : {Shape{50, 7, 11}, Shape{50, 32, 32}, Shape{5, 130, 65}}) {

@@ -1,1 +1,1 @@
-softlock_cold_sources(softlock_io barriers.cpp blame.cpp dead_end.cpp diagnosis.cpp walker.cpp)
+softlock_cold_sources(softlock_io barriers.cpp blame.cpp dead_end.cpp diagnosis.cpp stopped.cpp walker.cpp)

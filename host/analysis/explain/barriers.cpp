@@ -1,5 +1,6 @@
 // Blame for what no player could enter, even one who never lost a key or a way back.
 #include "host/analysis/explain/blame.hpp"
+#include "host/analysis/explain/stopped.hpp"
 
 namespace softlock::detail {
 
@@ -86,10 +87,25 @@ fault::Barrier Blame::no_route(const Nodes& targets, const std::vector<Link>& ch
     if (!chain.empty() && chain.back().lock == goal) return key_cycle(std::array{Link{goal, target}});
     route.target = spot(target);
     route.obstacle = spot(goal);
+  } else if (level_.is_side_view()) {
+    return stopped(targets, route.lock);
   } else if (level_.area() != 0 && !find_obstacle(targets, trait::stateful, route) && level_.steps) {
     find_obstacle(targets, trait::stateful | trait::irreversible, route);
   }
   return route;
+}
+
+fault::Stopped Blame::stopped(const Nodes& targets, u32 lock) {
+  const Places& places = level_.steps->places;
+  std::set<u32> things;
+  targets.for_each([&](u32 node) { things.insert(places.thing_at(spot(node))); });
+  std::vector<u32> tiles;
+  places.special->for_each([&](u32 tile) {
+    if (things.contains(places.thing_at(tile))) tiles.push_back(tile);
+  });
+  fault::Stopped found = find_what_stops(level_, wave_, tiles);
+  found.lock = lock;
+  return found;
 }
 
 bool Blame::find_obstacle(const Nodes& targets, u32 traits, fault::NoRoute& route) {
@@ -124,14 +140,14 @@ bool Blame::find_obstacle(const Nodes& targets, u32 traits, fault::NoRoute& rout
 }
 
 Fault Blame::unreachable() {
-  const Nodes sought = board_.keys() | board_.doors() | board_.goals();
+  const Nodes sought = things_to_enter(board_);
   const Nodes best = chart_.optimistic_reach(board_.start, chart_.none());
   Nodes missed = sought - board_.with_twins(best);
   const bool plainly = static_cast<bool>(missed);
   if (!plainly)
     missed = sought -
              board_.with_twins(chart_.tour(board_.start, chart_.none(), sought, chart_.budget()).possibly);
-  if (!missed && !board_.has_twins && !board_.entangled)
+  if (!missed && !board_.has_twins && !board_.entangled && !level_.is_side_view())
     missed.add(downstream_lock());  // That settled the rule, without a whole tour.
   for (u64 budget = chart_.budget(); !missed && budget < UINT32_MAX;) {
     budget = lesser<u64>(4 * budget, UINT32_MAX);

@@ -23,6 +23,7 @@ class Blame {
   // In barriers.cpp: why even a player who loses nothing, and can enter just `best`, enters no target.
   fault::Barrier barred(const Nodes& sought, const Nodes& best);
   fault::Barrier no_route(const Nodes& targets, const std::vector<Link>& chain);
+  fault::Stopped stopped(const Nodes& targets, u32 lock);
   [[nodiscard]] fault::Barrier missing_key(u32 lock) const;
   [[nodiscard]] fault::Barrier key_cycle(std::span<const Link> cycle) const;
 

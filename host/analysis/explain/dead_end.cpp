@@ -46,7 +46,8 @@ Play play_along(const Level& level, std::span<const u32> way) {
   Play play{{}, {position_of(level, level.spot_of(way.front()))}};
   u32 last = along_link;
   for (size_t i = 1; i < way.size(); ++i) {
-    if (!level.is_passing(way[i - 1])) {
+    if (level.is_take_off(way[i]) || (level.is_take_off(way[i - 1]) && way[i] == way[i - 2])) continue;
+    if (!level.is_passing(way[i - 1]) || level.is_take_off(way[i - 1])) {
       // With a wrap, two steps may lead to one tile. No play here steps onto a collapsing tile and straight
       // back.
       u32 chosen = along_link;

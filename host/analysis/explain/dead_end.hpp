@@ -8,6 +8,7 @@
 namespace softlock::detail {
 
 inline Place position_of(const Level& level, u32 spot) {
+  spot = level.grounded(spot);
   return spot < level.area() ? Place{spot / level.grid.width, spot % level.grid.width} : Place{0, spot};
 }
 

@@ -29,6 +29,7 @@ class Diagnosis {
     result_.metrics.regions = regions_.count;
     if (explorer_.start()) result_.start = position_of(level_, level_.spot_of(*explorer_.start()));
     find_win();
+    if (level_.is_side_view() && (result_.verdict.broken & rule::unwinnable) != 0) list_reached();
     std::vector<Fault> faults;
     for_each_bit(result_.verdict.broken, [&](u32 index) { faults.push_back(find_fault(Rules{1} << index)); });
     return faults;
@@ -56,6 +57,13 @@ class Diagnosis {
     Play play = play_along(level_, way);
     result_.win = std::move(play.moves);
     result_.win_path = std::move(play.path);
+  }
+
+  void list_reached() {
+    const Wave& wave = explorer_.possibly_entered();
+    for (u32 tile = 0; tile < level_.area(); ++tile) {
+      if (wave.entered(tile)) result_.reached.push_back(position_of(level_, tile));
+    }
   }
 
   Fault find_fault(Rules rule) {

@@ -53,7 +53,18 @@ struct NoOrder {
   u32 target;
 };
 
-using Barrier = std::variant<KeyMissing, KeyCycle, NoRoute, NoOrder>;
+/// In place of NoRoute, when seen from the side.
+struct Stopped {
+  enum By : u8 { something, wall, gap, height, no_landing };
+  u32 lock = no_tile;  ///< As in NoRoute.
+  u32 target;
+  u32 last;  ///< The nearest tile to the target on which the player can be held up, or else the start.
+  By by = something;
+  u32 size = 0;          ///< Of the wall, the gap or the height.
+  u32 beyond = no_tile;  ///< The next place to land, past the gap or the height.
+};
+
+using Barrier = std::variant<KeyMissing, KeyCycle, NoRoute, NoOrder, Stopped>;
 
 // What is lost to steps that cannot be taken back.
 

@@ -4,25 +4,29 @@
 
 namespace softlock::detail {
 
-void Places::reset(const Grid& grid, const FlatLegend& flat) {
+void Places::reset(const Grid& grid, const FlatLegend& flat, Air air) {
   planes.clear();
   moves.clear();
   points.clear();
   links.clear();
+  take_offs.clear();
+  joints.clear();
   sites.clear();
   things_.clear();
+  footholds.reset();
   open.reset();
   special.reset();
-  if (!shifts_ || shifts_->grid() != grid) shifts_.emplace(grid);
+  if (!shifts_ || shifts_->grid() != grid || shifts_->air() != air) shifts_.emplace(grid, air);
   legend = flat;
   codes.resize(grid.area());
+  codes.resize(area(), code::floor);
   open = shifts_->none();
   special = shifts_->none();
 }
 
 bool Places::scan() {
   TileSet& passable = *open;
-  for (u32 first = 0, end = area(); first < end; first += 8) {
+  for (u32 first = 0, end = grid().area(); first < end; first += 8) {
     u64 bytes = 0;
     if (end - first >= 8) {
       bytes = load_as<u64>(&codes[first]);

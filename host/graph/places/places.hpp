@@ -7,6 +7,7 @@
 //
 //     place = plane * area + tile, and then the points
 //
+// A plane's area includes the *sky*, if there is air above the level. That is floor, but is in no region.
 // Plane 0 is the one that play begins in. No step depends on the keys held: a lock is a place like any other.
 #pragma once
 
@@ -16,6 +17,8 @@
 #include "host/graph/places/things.hpp"
 
 namespace softlock::detail {
+
+struct CompiledLegend;
 
 inline constexpr u32 no_place = no_tile;
 
@@ -47,7 +50,7 @@ class Places {
   struct Link {
     u32 from;
     u32 to;
-    u32 direction = 0;  ///< Under 4. It matters only beside a collapsing place.
+    u32 direction = 0;  ///< It matters only beside a collapsing place, and from a take-off.
   };
 
   FlatLegend legend{};
@@ -57,13 +60,18 @@ class Places {
   std::vector<Point> points;
   std::vector<Link> links;
 
+  // Only when seen from the side.
+  std::vector<u32> take_offs;  ///< The tile of each of the last points, which begin jumps that need keys.
+  std::vector<Link> joints;    ///< The links of stairs and teleports, with those that nobody can take.
+  std::optional<TileSet> footholds;  ///< The tiles on which a player is held up.
+
   // Of the tiles, from scan().
   std::vector<u32> sites;          ///< Those that are neither plain wall nor plain floor.
   std::optional<TileSet> open;     ///< Those that are not solid.
   std::optional<TileSet> special;  ///< Things and starts.
 
   /// Forgets all but its memory. Fill in the tiles' `codes` next, and then call scan().
-  void reset(const Grid& grid, const FlatLegend& flat);
+  void reset(const Grid& grid, const FlatLegend& flat, Air air = {});
 
   /// Returns false if a tile is unknown.
   bool scan();
@@ -76,7 +84,7 @@ class Places {
 
   [[nodiscard]] const Shifts& shifts() const { return *shifts_; }
   [[nodiscard]] const Grid& grid() const { return shifts_->grid(); }
-  [[nodiscard]] u32 area() const { return grid().area(); }
+  [[nodiscard]] u32 area() const { return shifts_->area(); }
   [[nodiscard]] u32 first_point() const { return static_cast<u32>(planes.size()) * area(); }
   [[nodiscard]] size_t count() const { return first_point() + points.size(); }
 
@@ -86,6 +94,15 @@ class Places {
 
   [[nodiscard]] bool is_fork(u32 place) const {
     return place >= first_point() && points[place - first_point()].fork;
+  }
+
+  [[nodiscard]] bool is_sky(u32 spot) const { return spot >= grid().area() && spot < area(); }
+  [[nodiscard]] bool is_take_off(u32 spot) const { return spot >= codes.size() - take_offs.size(); }
+
+  /// The level's own tile that is nearest to a spot in the sky, or to a take-off. Any other spot as it is.
+  [[nodiscard]] u32 grounded(u32 spot) const {
+    if (is_take_off(spot)) spot = take_offs[spot + take_offs.size() - codes.size()];
+    return is_sky(spot) ? spot % grid().width : spot;
   }
 
   /// Its place in plane 0, or its point.
@@ -107,6 +124,10 @@ class Places {
 
 /// Adds the planes, moves and links of a scanned level, by the rules of docs/movement.md.
 void lay_out_top_view(Places& places);
+
+/// Likewise by the rules of docs/platformers.md. The places must have been reset with air_of() the movement.
+void lay_out_side_view(Places& places, const CompiledLegend& legend);
+Air air_of(const Movement& movement);
 
 /// To a route, ice, switches and blocks are floor.
 inline TileCode route_code(const FlatLegend& legend, TileCode code) {

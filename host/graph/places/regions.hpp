@@ -14,14 +14,14 @@ class Regions {
     area_ = places.area();
     forest_.clear();
     forest_.add_plane(tiles - shifts.continuing(tiles));
-    forest_.begin(linked ? places.points.size() : 0);
+    forest_.begin(linked ? places.points.size() - places.take_offs.size() : 0);
     for_each_bit(places.grid().directions() & onward_directions, [&](u32 direction) {
       for (const Shift& shift : shifts.toward(direction))
         forest_.unite_contacts(shifts, 0, tiles.before(shift.distance) & shift.tiles & tiles, 0,
                                shift.distance);
     });
     if (!linked) return;
-    for (const Places::Link& link : places.links)
+    for (const Places::Link& link : shifts.air().side_view ? places.joints : places.links)
       forest_.unite(member(places.spot_of(link.from)), member(places.spot_of(link.to)));
   }
 

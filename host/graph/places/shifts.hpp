@@ -17,13 +17,22 @@ struct Shift {
   TileSet tiles;  ///< Those whose neighbour lies that far on.
 };
 
+/// What a game that is seen from the side adds to its grid.
+struct Air {
+  bool side_view = false;  ///< Steps then go all eight ways.
+  u32 sky_rows = 0;  ///< Above the level. Their tiles are numbered after its own, from the highest row down.
+  friend bool operator==(const Air&, const Air&) = default;
+};
+
 class Shifts {
  public:
-  explicit Shifts(const Grid& grid);
+  explicit Shifts(const Grid& grid, Air air = {});
   Shifts(const Shifts&) = delete;
   Shifts& operator=(const Shifts&) = delete;
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] Air air() const { return air_; }
+  [[nodiscard]] u32 area() const { return area_; }  ///< With the sky.
   [[nodiscard]] TileSet none() const { return TileSet(pool_); }
   [[nodiscard]] const TileSet& all() const { return by_direction_[stay].front().tiles; }
   [[nodiscard]] std::span<const Shift> toward(u32 direction) const { return by_direction_[direction]; }
@@ -38,6 +47,8 @@ class Shifts {
 
  private:
   Grid grid_;
+  Air air_;
+  u32 area_;
   mutable TilePool pool_;
   TileSet first_column_;
   std::array<std::vector<Shift>, stay + 1> by_direction_;

@@ -84,7 +84,8 @@ class PlacingReader final : public LevelReader {
   void place(std::span<const Floor> floors) {
     std::map<std::size_t, std::int64_t> placed;
     for (std::size_t i = 0; i < options_.goals.size(); ++i) {
-      const auto floor = i < options_.goal_floors.size() ? options_.goal_floors[i] : std::nullopt;
+      std::optional<std::size_t> floor;
+      if (i < options_.goal_floors.size()) floor = options_.goal_floors[i];
       const std::size_t cell = cell_at(floors, options_.goals[i], floor, Role::goal);
       const std::int64_t value = grid_.values[cell];
       placed[cell] = tile_of(value)->role == Role::goal ? value : role_id(Role::goal);  // It keeps its lock.

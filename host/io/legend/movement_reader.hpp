@@ -3,7 +3,9 @@
 
 #include <span>
 
+#include "host/io/legend/jump_arcs.hpp"
 #include "host/io/legend/role_reader.hpp"
+#include "softlock/batch.hpp"
 
 namespace softlock::io {
 
@@ -19,7 +21,13 @@ class MovementReader {
     if (const toml::node* view = table.get("view"))
       movement_.view = static_cast<Movement::View>(choice("view", *view, view_names));
     for (const auto& [key, value] : table) {
-      if (key != "grid" && key != "wrap" && key != "view") read_side_setting(key, value);
+      if (key == "start") {
+        movement_.start = start_of(value);
+      } else if (key == "goal") {
+        movement_.goal = static_cast<Movement::Edge>(choice("goal", value, edge_names));
+      } else if (key != "grid" && key != "wrap" && key != "view") {
+        read_side_setting(key, value);
+      }
     }
     return movement_;
   }
@@ -38,8 +46,8 @@ class MovementReader {
       for (const toml::node& jump : list_of(value, jump_form)) movement_.jumps.push_back(jump_of(jump));
     } else {
       reader_.refuse(key.source(), "unknown name " + name +
-                                       "; [movement] has 'grid', 'wrap', 'view', 'drift', 'bottom', 'top' "
-                                       "and [[movement.jumps]]");
+                                       "; [movement] has 'grid', 'wrap', 'view', 'start', 'goal', 'drift', "
+                                       "'bottom', 'top' and [[movement.jumps]]");
     }
     if (movement_.view != Movement::View::side)
       reader_.refuse(key.source(), name + R"( is only for view = "side")");
@@ -60,6 +68,40 @@ class MovementReader {
     return *node.as_array();
   }
 
+  [[nodiscard]] std::int32_t number_of(const toml::node* node, const toml::node& owner, std::int64_t least,
+                                       std::int64_t most, const std::string& expected) const {
+    const auto number = node != nullptr ? node->value_exact<std::int64_t>() : std::nullopt;
+    if (!number || *number < least || *number > most)
+      reader_.refuse((node != nullptr ? *node : owner).source(), expected);
+    return static_cast<std::int32_t>(*number);
+  }
+
+  [[nodiscard]] Movement::Offset start_of(const toml::node& node) const {
+    constexpr auto side = static_cast<std::int64_t>(max_side);
+    const std::string form =
+        "'start' is a tile, as in start = { x = 2, y = -2 }; -1 is the last column or row";
+    const toml::table* const table = node.as_table();
+    if (table == nullptr || table->size() != 2) reader_.refuse(node.source(), form);
+    return {number_of(table->get("x"), node, -side, side - 1, form),
+            number_of(table->get("y"), node, -side, side - 1, form)};
+  }
+
+  [[nodiscard]] std::vector<std::vector<Movement::Offset>> measured_arcs(const toml::table& jump) const {
+    if (jump.contains("arcs")) reader_.refuse(jump.source(), jump_form);
+    const auto measure = [&](const char* name, int most) {
+      return number_of(jump.get(name), jump, 1, most,
+                       "a jump's " + in_quotes(name) + " is 1 to " + std::to_string(most) + " tiles");
+    };
+    const int height = measure("height", most_jump_height);
+    const int length = measure("length", most_jump_length);
+    if (movement_.drift && length < height) {
+      reader_.refuse(jump.source(),
+                     "a player who drifts down from a height of " + std::to_string(height) +
+                         " clears a gap as wide; give at least that 'length', or drift = false");
+    }
+    return arcs_of_jump(height, length);
+  }
+
   [[nodiscard]] Movement::Jump jump_of(const toml::node& node) const {
     if (!node.is_table()) reader_.refuse(node.source(), jump_form);
     Movement::Jump jump;
@@ -68,6 +110,8 @@ class MovementReader {
         for (const toml::node& arc : list_of(value, arc_form)) jump.arcs.push_back(arc_of(arc));
       } else if (key == "needs") {
         jump.needs = reader_.lock_of(value);
+      } else if (key == "height" || key == "length") {
+        jump.arcs = measured_arcs(*node.as_table());
       } else {
         reader_.refuse(key.source(), "unknown name " + in_quotes(key.str()) + "; " + jump_form);
       }
@@ -100,8 +144,10 @@ class MovementReader {
     return std::string("[").append(std::to_string(x)).append(", ").append(std::to_string(y)).append("]");
   }
 
+  static constexpr std::array<std::string_view, 4> edge_names = {"north", "east", "south", "west"};
   static constexpr const char* jump_form =
-      "each jump is a [[movement.jumps]] table with 'arcs', and perhaps 'needs'";
+      "each jump is a [[movement.jumps]] table with 'arcs' or else 'height' and 'length', and perhaps "
+      "'needs'";
   static constexpr const char* arc_form =
       "'arcs' lists arcs, and each arc lists [x, y] points, as in arcs = [[[0, -1], [1, -1]]]";
 

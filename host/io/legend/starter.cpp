@@ -152,8 +152,20 @@ class StarterWriter {
     if (survey_.has_short_rows) write_line(R"(# pad = "?")", R"(suggestion: "wall"; what a short row lacks)");
   }
 
+  /// Nothing in a map says that it has gravity, but a ladder is a sign.
+  void write_side_view() {
+    const auto is_ladder = [](const Entry& entry) { return io::has_word(entry.name, {"ladder"}); };
+    if (std::ranges::none_of(entries_, is_ladder)) return;
+    text_ += R"(
+# If this is a platformer, use the lines below, and give each ladder the role "ladder".
+# [movement]
+# view = "side"
+# jumps = [{ height = 3, length = 4 }]      # the highest ledge and the widest gap, in tiles
+)";
+  }
+
   void write_grid() {
-    if (survey_.grids.empty() || *survey_.grids.rbegin() == Movement::Grid::square) return;
+    if (survey_.grids.empty() || *survey_.grids.rbegin() == Movement::Grid::square) return write_side_view();
     text_ += "\n[movement]\n";
     write_line("grid = " + toml_string(grid_names[static_cast<std::size_t>(*survey_.grids.rbegin())]),
                survey_.grids.size() == 1 ? "as the maps say"
