@@ -225,8 +225,8 @@ TEST_F(Join, DepthsAndLinearLevelsOfLdtkAreFloors) {
   const std::string levels =
       ldtk_level("Up", 0, "3,0,2", "Down") + "," + ldtk_level("Down", 1, "2,0,4", "Up");
   for (const std::string layout : {"Free", "LinearHorizontal"}) {
-    write("w.ldtk",
-          R"({"jsonVersion": "1.5.3", "worldLayout": ")" + layout + R"(", "levels": [)" + levels + "]}");
+    std::string project = R"({"jsonVersion": "1.5.3", "worldLayout": ")";
+    write("w.ldtk", project.append(layout).append(R"(", "levels": [)").append(levels).append("]}"));
     EXPECT_THAT(
         explained("--join w.ldtk"),
         AllOf(HasSubstr("Won in 3 steps"), HasSubstr(layout == "Free" ? "World at depth 1\n" : "Down\n")));
