@@ -118,6 +118,7 @@ void expect_witnesses(Played& played, const Explanation& why) {
   // A path does not tell the sky from the top row.
   const auto tiles_of = [&](const std::vector<Place>& places, bool sky) {
     std::vector<int> tiles;
+    tiles.reserve(places.size());
     for (const Place place : places) tiles.push_back(static_cast<int>(place.row * why.width + place.column));
     return sky ? std::vector<int>() : tiles;
   };

@@ -4,26 +4,26 @@
 
 namespace softlock::detail {
 
-Shifts::Shifts(const Grid& level, Air air)
-    : grid_(level),
+Shifts::Shifts(const Grid& grid, Air air)
+    : grid_(grid),
       air_(air),
-      area_(level.area() + air.sky_rows * level.width),
+      area_(grid.area() + air.sky_rows * grid.width),
       pool_(area_),
       first_column_(pool_) {
   // The sky is reached as if over a wrap, and is cut off from the level's last row.
-  Grid grid = level;
-  grid.height += air.sky_rows;
-  grid.wraps_y = level.wraps_y || air.sky_rows != 0;
-  const auto full_word = [&](size_t word) { return low_bits(static_cast<u32>(grid.area() - 64 * word)); };
+  Grid tall = grid;
+  tall.height += air.sky_rows;
+  tall.wraps_y = grid.wraps_y || air.sky_rows != 0;
+  const auto full_word = [&](size_t word) { return low_bits(static_cast<u32>(tall.area() - 64 * word)); };
   by_direction_[stay].push_back({0, TileSet(pool_, full_word)});
-  for (u32 tile = 0; tile < grid.area(); tile += grid.width) first_column_.add(tile);
-  for_each_bit(air.side_view ? 0xFF : grid.directions(), [&](u32 direction) {
+  for (u32 tile = 0; tile < tall.area(); tile += tall.width) first_column_.add(tile);
+  for_each_bit(air.side_view ? 0xFF : tall.directions(), [&](u32 direction) {
     std::vector<Shift>& shifts = by_direction_[direction];
-    for (u32 row = 0, tile = 0; row < grid.height; ++row) {
+    for (u32 row = 0, tile = 0; row < tall.height; ++row) {
       const bool cut = air.sky_rows != 0 && southward[direction] != 0 &&
-                       row == level.height - (southward[direction] > 0 ? 1 : 0);
-      for (u32 column = 0; column < grid.width; ++column, ++tile) {
-        const u32 next = grid.neighbour(row, column, direction);
+                       row == grid.height - (southward[direction] > 0 ? 1 : 0);
+      for (u32 column = 0; column < tall.width; ++column, ++tile) {
+        const u32 next = tall.neighbour(row, column, direction);
         if (next == no_tile || cut) continue;
         const std::int64_t distance = std::int64_t{next} - tile;
         const auto known = std::ranges::find(shifts, distance, &Shift::distance);

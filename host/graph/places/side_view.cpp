@@ -162,6 +162,7 @@ class SideView {
   void add_arcs() {
     const std::vector<TileSet> safe = safe_in_the_air();
     std::vector<TileSet> safe_falls;
+    safe_falls.reserve(falls.size());
     for (const Direction fall : falls) safe_falls.push_back(plain_[fall] & shifts_.facing(fall, safe_));
     std::vector<u32> plane_of(stages_.size(), 0);  // 0 too where nobody is in the air.
     for (size_t i = 1; i < stages_.size(); ++i) {
