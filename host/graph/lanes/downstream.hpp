@@ -11,14 +11,14 @@ template <class V>
 SOFTLOCK_INLINE V keys_beyond(const LaneGraph<V>& graph, V bridge, V reachable) {
   V near = if_any(bridge, graph.origin);
   V unused(0);
-  graph.flood(without(V(0xFFFF), bridge), near, unused);
+  graph.flood(without(V(~0U), bridge), near, unused);
   return if_any(bridge, without(reachable, graph.entered_from(near)));
 }
 
 /// Returns those of the `locks` that break the rule, or at least one of them.
 template <class V>
 SOFTLOCK_INLINE V lane_downstream(const LaneGraph<V>& graph, V locks) {
-  const V every(0xFFFF);
+  const V every(~0U);
   const auto met_by = [&](V keys) SOFTLOCK_LAMBDA {
     const LaneAccess<V> access = lane_access(graph, keys);
     return access.open | access.payable;
@@ -43,7 +43,7 @@ SOFTLOCK_INLINE V lane_downstream(const LaneGraph<V>& graph, V locks) {
   V broken(0);
   while (any(todo)) {
     const V lock = lowest(todo);
-    const V sides = graph.gather(graph.in, lock);
+    const V sides = graph.entries_of(lock);
     V after = sides;
     V before = sides;
     graph.flood(every, after, before);

@@ -6,6 +6,7 @@
 #include "host/graph/finding.hpp"
 #include "host/graph/lanes/downstream.hpp"
 #include "host/graph/lanes/play.hpp"
+#include "host/graph/lanes/vector_graph.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -14,23 +15,15 @@ SOFTLOCK_INLINE bool suits_lanes(const FlatLegend& legend) {
   return legend.tile_count - legend.first_door <= most_lane_locks;
 }
 
-/// A Finding for each lane. Nothing is undecided.
+/// One for each lane.
 template <class V>
-struct LaneFindings {
-  V broken;
-  V pending;
-};
+using LaneFindings = Findings<V>;
 
 /// As judge_census(). It needs no links. A level with an unknown tile gets nothing.
 template <class V>
 SOFTLOCK_INLINE LaneFindings<V> judge_lane_census(const LaneGraph<V>& graph, Rules asked) {
-  const V lacks_start = if_none(graph.starts, V(1)) | but_lowest(graph.starts);
-  const V can_lose_key = if_any(graph.keys, graph.arrows | graph.collapsing);
-  const V broken = if_any(lacks_start, V(rule::start)) | if_none(graph.goals, V(rule::goal));
-  const V moot = V(rule::start | rule::goal) | if_any(lacks_start, V(play_rules | rule::unreachable)) |
-                 if_none(graph.goals, V(play_rules)) | if_none(can_lose_key, V(rule::downstream));
-  const V wanted = if_none(graph.unknown, V(asked));
-  return {broken & wanted, without(wanted, moot)};
+  return judge_counts(if_none(graph.starts, V(1)) | but_lowest(graph.starts), graph.goals,
+                      if_any(graph.keys, graph.arrows | graph.collapsing), if_none(graph.unknown, V(asked)));
 }
 
 /// Settles what it can of the pending default rules.

@@ -1,7 +1,7 @@
 // Which locks a set of keys meets, in each lane.
 #pragma once
 
-#include "host/graph/lanes/graph.hpp"
+#include "host/graph/lanes/gates.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -17,7 +17,7 @@ template <class V>
 SOFTLOCK_INLINE LaneAccess<V> lane_access(const LaneGraph<V>& graph, V used) {
   const auto capped = [](u32 count) SOFTLOCK_LAMBDA { return V(lesser(count, most_lane_gates + 1)); };
   LaneAccess<V> access;
-  if constexpr (LaneGraph<V>::is_single) {
+  if constexpr (is_single<V>) {
     graph.each_plain_lock([&](const auto& lock)
                               SOFTLOCK_LAMBDA { add_if(lock.keys & used, access.open, lock.gates); });
     const auto& small = graph.small_lock;
@@ -55,7 +55,7 @@ SOFTLOCK_INLINE LaneAccess<V> lane_access(const LaneGraph<V>& graph, V used) {
 template <class V>
 SOFTLOCK_INLINE V keys_named_by(const LaneGraph<V>& graph, V locks) {
   V keys(0);
-  if constexpr (LaneGraph<V>::is_single) {
+  if constexpr (is_single<V>) {
     const auto add = [&](const auto& lock) SOFTLOCK_LAMBDA { add_if(lock.gates & locks, keys, lock.keys); };
     graph.each_plain_lock(add);
     add(graph.small_lock);

@@ -33,15 +33,16 @@ class LanePlay {
     bridge_edges = bridge_edges & graph.edges;
     bridges_touch_ = any(bridge_edges);
     if (!bridges_touch_) return;
-    against_arrows_ = graph.gather(graph.out, graph.arrows) & bridge_edges;
+    against_arrows_ = graph.exits_of(graph.arrows) & bridge_edges;
     beside_bridges_ = graph.entered_from(bridge_edges);
   }
 
   /// Searches the lanes where `wanted` is not 0. With `win_is_enough`, a lane stops at its first win.
   SOFTLOCK_INLINE LaneOutcome<V> run(V wanted, bool win_is_enough) {
+    Saved saved[depth - 1];  // As a member, it would push a GPU thread's whole state out of its registers.
     at_ = if_any(wanted, graph_.origin);
     for (u32 round = 0; round < most_rounds && any(at_); ++round) {
-      const V settled = advance();
+      const V settled = advance(saved);
       const V found = Careless        ? result_.stuck
                       : win_is_enough ? result_.won
                                       : if_any(result_.won, result_.stuck);
@@ -83,9 +84,15 @@ class LanePlay {
     }
   };
 
+  /// A single lane's frames under the top one. They begin undefined.
+  union Saved {
+    SOFTLOCK_INLINE Saved() {}  // NOLINT(modernize-use-equals-default): that would be deleted.
+    Frame frame;
+  };
+
   /// The zones that a collapsing tile can be crossed to. Crossing back into home only wastes it, which is
   /// worth trying if it leads elsewhere too.
-  SOFTLOCK_INLINE static V crossings(const typename LaneGraph<V>::Bridge& bridge, V home, V shut) {
+  SOFTLOCK_INLINE static V crossings(const typename LaneGates<V>::Bridge& bridge, V home, V shut) {
     const V near = bridge.sides & home;
     const V far = bridge.sides ^ near;
     const V wasted = if_any(but_lowest(near) | (bridge.twice & near), if_any(far, lowest(near)));
@@ -94,7 +101,7 @@ class LanePlay {
 
   /// Looks at the current state, and pushes its moves. Returns 0 in a lane that must look again first, as its
   /// new keys have opened a door.
-  SOFTLOCK_INLINE V advance() {
+  SOFTLOCK_INLINE V advance(Saved* saved) {
     const LaneGraph<V>& graph = graph_;
     LaneAccess<V> access;
     if constexpr (Careless) {
@@ -108,16 +115,10 @@ class LanePlay {
     graph.flood(passable, ahead, behind);
     const V home = at_ = ahead & behind;
 
-    V at_hand(0);
-    V leading_away(0);
-    V drops(0);
-    graph.each_gate([&](size_t g, V self) SOFTLOCK_LAMBDA {
-      const V near = if_any(graph.in[g] & home, self);
-      const V beyond = without(graph.out[g], home);
-      at_hand = at_hand | near;
-      add_if(beyond, leading_away, self);
-      add_if(near & graph.arrows, drops, beyond);
-    });
+    const LaneView<V> view = graph.view_from(home);
+    const V at_hand = view.at_hand;
+    const V leading_away = view.leading_away;
+    V drops = view.drops;
 
     V settled = home;
     if constexpr (!Careless) {
@@ -137,8 +138,7 @@ class LanePlay {
     state.home = home;
     state.gates = without(at_hand & access.payable & graph.doors, used_);
     if (bridges_touch_)
-      state.shut =
-          against_arrows_ | (graph.gather(graph.in, barred | (used_ & graph.collapsing)) & graph.edges);
+      state.shut = against_arrows_ | (graph.entries_of(barred | (used_ & graph.collapsing)) & graph.edges);
     graph.each_bridge([&](const auto& bridge, size_t) SOFTLOCK_LAMBDA {
       const V standing = without(bridge.gate, used_);
       const V ways = if_any(standing, crossings(bridge, home, state.shut));
@@ -160,12 +160,30 @@ class LanePlay {
     }
     result_.stuck = result_.stuck | (drops & V(pit_bit)) | if_none(can_go_on, settled);
     state.zones = without(drops, V(pit_bit));
-    push(if_any(settled, state.moves()), state);
+    push(if_any(settled, state.moves()), state, saved);
     return settled;
   }
 
   /// The top of the stack is its first frame. A frame with no moves left is written over, or popped.
-  SOFTLOCK_INLINE void push(V pushing, const Frame& state) {
+  SOFTLOCK_INLINE void push(V pushing, const Frame& state, Saved* saved) {
+    if constexpr (is_single<V>) {
+      Frame& top = stack_[0];
+      if (!any(pushing | top.moves()) && saved_count_ != 0) top = saved[--saved_count_].frame;
+      if (!any(pushing)) return;
+      if (any(top.moves())) {
+        if (saved_count_ == depth - 1) {
+          result_.given_up = pushing;
+        } else {
+          saved[saved_count_++].frame = top;
+        }
+      }
+      top = state;
+    } else {
+      push_lanes(pushing, state);
+    }
+  }
+
+  SOFTLOCK_INLINE void push_lanes(V pushing, const Frame& state) {
     const V deepening = if_any(pushing, stack_[0].moves());
     if (any(deepening)) {
       add_if(deepening, result_.given_up, stack_[depth - 1].moves());
@@ -210,7 +228,8 @@ class LanePlay {
   V against_arrows_{0};
   V beside_bridges_{0};
   bool bridges_touch_;
-  Frame stack_[depth];
+  Frame stack_[is_single<V> ? 1 : depth];
+  u32 saved_count_ = 0;
   LaneOutcome<V> result_;
 };
 
