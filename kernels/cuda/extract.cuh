@@ -69,8 +69,8 @@ class Extraction {
   /// Also adds the gate to its level's census.
   [[nodiscard]] SOFTLOCK_DEVICE Site look_around(u32 gate, u32 levels) const {
     const u32 tile = bands_.tile_of(gate, levels);
+    const u32 begun = reader_.begin(tile);
     Site site;
-    site.code = reader_.read(tile);
     site.level = layout_.by_area(tile);
     const u32 within = tile - site.level * layout_.area;
     const u32 y = layout_.by_width(within);
@@ -94,6 +94,7 @@ class Extraction {
     if (touches != 0) find_touching(site, gate, tile, touches);
     forest_.find_roots(site.roots);
 
+    site.code = reader_.finish(tile, begun);
     const u32 role = site.code == unknown_tile ? census_unknown : role_bit(legend_.tiles[site.code].role);
     atomicOr(&notes(site)->census.roles, role | (touches != 0 ? gates_touch : 0));
     if (site.code == code::start) atomicAdd(&notes(site)->census.starts, 1U);

@@ -33,7 +33,7 @@ class Packer {
     if (source_.form == Form::layers) return pack_layers(reader, tiles, words);
     u32 first = 0;  // The words that pack_bytes does.
     u32 end = 0;
-    if (source_.form == Form::bits8 && source_.even && source_.column_stride == 1) {
+    if (source_.is_dense_bytes) {
       if (reinterpret_cast<std::uintptr_t>(reader.data()) % 16 == 0) {
         end = tiles / 32;
         pack_bytes<true>(reader.data(), first, end);

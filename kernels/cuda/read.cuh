@@ -46,6 +46,15 @@ class Reader {
     return codes[0];
   }
 
+  /// `finish(tile, begin(tile))` is `read(tile)`, but work that comes between the two hides a byte's latency.
+  [[nodiscard]] SOFTLOCK_DEVICE u32 begin(u32 tile) const {
+    return source_.is_dense_bytes ? __ldg(data_ + tile) : 0;
+  }
+
+  [[nodiscard]] SOFTLOCK_DEVICE TileCode finish(u32 tile, u32 begun) const {
+    return source_.is_dense_bytes ? small_codes_[begun] : read(tile);
+  }
+
   /// Of a batch of layers.
   [[nodiscard]] SOFTLOCK_DEVICE const u32* layer(u32 level, u32 index) const {
     return reinterpret_cast<const u32*>(data_ + level * source_.level_stride +

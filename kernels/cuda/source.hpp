@@ -31,7 +31,8 @@ struct Source {
   u32 width;
   Form form;
   bool is_signed;
-  bool even;  ///< Whether every tile of the batch lies one column stride after the one before it.
+  bool even;            ///< Whether every tile of the batch lies one column stride after the one before it.
+  bool is_dense_bytes;  ///< Whether it is even, with a byte for each tile and no gaps.
 };
 
 }  // namespace softlock::detail::gpu

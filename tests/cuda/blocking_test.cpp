@@ -76,7 +76,7 @@ TEST(Waiting, LeavesHardLevelsToTheHostOnlyIfTheyAreFew) {
   const Options options = {.threads = 1};
   cuda::Validator validator({}, options);
   for (const std::size_t hard : {std::size_t{3}, gpu::tuning::hard_levels_per_core + 1}) {
-    Generated levels("dungeon", {100, 16, 16});
+    Generated levels("dungeon", {hard + 40, 16, 16});
     for (std::size_t level = 0; level < hard; ++level) {
       const auto first = levels.tiles.begin() + static_cast<std::ptrdiff_t>(level * levels.shape.area());
       std::fill_n(first, levels.shape.area(), '>');

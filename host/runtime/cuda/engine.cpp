@@ -18,11 +18,12 @@ void expect_room(const void* d_scratch, size_t given, size_t needed) {
 }
 
 Plan::Plan(const Device& device, Shape shape, void* d_scratch)
-    : pass_levels(std::min({shape.count, tuning::pass_levels, tuning::pass_tiles / shape.area()})),
+    : pass_levels(std::min(
+          {shape.count, tuning::pass_levels, tuning::pass_tiles(device.multiprocessors) / shape.area()})),
       usual(shape.height, shape.width, tuning::usual_capacity(shape.height, shape.width)),
       full(shape.height, shape.width, tuning::full_capacity(shape.height, shape.width)) {
   const size_t level_bytes = std::min<size_t>(shape.area(), most_gates) * sizeof(Gate<Place>);
-  pool_bytes = std::min(pass_levels * level_bytes, tuning::most_pool_bytes);
+  pool_bytes = std::min(pass_levels * level_bytes, tuning::most_pool_bytes(pass_levels * shape.area()));
   storage_bytes = std::max<size_t>({full.bytes, tuning::large_arena_bytes,
                                     std::min(pass_levels * tuning::storage_per_level(shape.area()),
                                              device.multiprocessors * tuning::storage_per_multiprocessor)});
@@ -215,13 +216,15 @@ Source Engine::source(const Batch& d_batch) const {
                    .form = Form::layers,
                    .is_signed = false,
                    .even = (shape.height == 1 || row == static_cast<i64>(shape.width) * column) &&
-                           (shape.count == 1 || level == static_cast<i64>(shape.area()) * column)};
+                           (shape.count == 1 || level == static_cast<i64>(shape.area()) * column),
+                   .is_dense_bytes = false};
   if (const auto* tiles = std::get_if<TileBatch>(&d_batch)) {
     const auto alphabet = static_cast<size_t>(tiles->alphabet);
     source.table = codes_[alphabet];
     if (tiles->type == TileType::int8) source.table.small = signed_bytes_[alphabet];
     source.form = static_cast<Form>(highest_bit(size_of(tiles->type)));
     source.is_signed = static_cast<u32>(tiles->type) % 2 != 0;
+    source.is_dense_bytes = source.form == Form::bits8 && source.even && column == 1;
   } else if (const auto* scores = std::get_if<ScoreBatch>(&d_batch)) {
     constexpr Form forms[] = {Form::float32, Form::float16, Form::bfloat16, Form::float64};
     source.form = forms[static_cast<size_t>(scores->type)];

@@ -1,15 +1,16 @@
 // The general judge on the device: the CPU's own source, a thread to a level, with arenas in global memory.
 #include "host/runtime/cuda/kernels.hpp"
 #include "host/runtime/cuda/queue.cuh"
+#include "host/runtime/cuda/tuning.hpp"
 
 namespace softlock::detail::gpu {
 namespace {
 
 /// Blocks are single warps, so that one slow level keeps few others' registers.
 constexpr u32 block_threads = 32;
-constexpr u32 resident_warps = 8;  // Even at 255 registers a thread.
 
-__global__ void __maxnreg__(255) full_trial_kernel(const __grid_constant__ FullTrial job) {
+__global__ void __maxnreg__(tuning::full_trial_registers)
+    full_trial_kernel(const __grid_constant__ FullTrial job) {
   // Queued levels are unlike each other, so they go to different warps before they share one.
   const u32 thread = threadIdx.x * gridDim.x + blockIdx.x;
   const u32 count = *job.in.count;
@@ -28,9 +29,10 @@ __global__ void __maxnreg__(255) full_trial_kernel(const __grid_constant__ FullT
 
 void prepare_full_trial() { load_kernels(full_trial_kernel); }
 
-void launch_full_trial(const FullTrial& trial, const Device& device, cudaStream_t stream) {
-  const size_t blocks = greater<size_t>(ceil_div(trial.threads, block_threads),
-                                        lesser(trial.threads, device.multiprocessors * resident_warps));
+void launch_full_trial(FullTrial trial, const Device& device, cudaStream_t stream) {
+  // Each thread has a fixed share of the queue, so a block that had to wait for room would double the time.
+  const u32 blocks = lesser(trial.threads, device.multiprocessors * tuning::full_trial_warps);
+  trial.threads = lesser(trial.threads, blocks * block_threads);
   launch(full_trial_kernel, {blocks, block_threads}, stream, trial);
 }
 

@@ -58,7 +58,7 @@ void prepare_copies();
 void launch_survey(const Survey& survey, const Device& device, u32 blocks, cudaStream_t stream);
 
 void launch_lane_trial(const LaneTrial& trial, cudaStream_t stream);
-void launch_full_trial(const FullTrial& trial, const Device& device, cudaStream_t stream);
+void launch_full_trial(FullTrial trial, const Device& device, cudaStream_t stream);
 
 // With null scratch memory, these two only set `bytes`, as CUB does.
 

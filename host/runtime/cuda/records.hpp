@@ -57,13 +57,16 @@ struct Records {
     return (finding.pending & zone_rules) != 0;
   }
 
-  /// Runs the general judge on a level. Returns false, and changes nothing, if the arena is too small, or if
-  /// the level `must_be_decided` and is not.
+  /// Runs the general judge on a level. Returns false, and changes nothing, if the arena is too small. A
+  /// `short_try` also fails if the level is left undecided, or its sets are more than a word.
   [[nodiscard]] SOFTLOCK_INLINE bool judge_fully(u32 level, const FlatLegend& legend, u32 budget, Arena arena,
-                                                 bool must_be_decided = false) const {
+                                                 bool short_try = false) const {
     Finding finding = findings[level];
-    if (!judge_zones(sites(level), legend, budget, arena, finding)) return false;
-    if (must_be_decided && finding.undecided != 0) return false;
+    const auto judge = [&](const auto& board, const Arena& rest) {
+      return !(short_try && board.graph.any_size) && judge_board(board, budget, rest, finding);
+    };
+    if (!with_board(sites(level), legend, arena, judge) || (short_try && finding.undecided != 0))
+      return false;
     note(level, finding);
     return true;
   }

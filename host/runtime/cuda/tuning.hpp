@@ -9,9 +9,12 @@ namespace softlock::detail::gpu::tuning {
 inline constexpr size_t mebibyte = size_t{1} << 20;
 
 // A batch is taken in passes, which bounds its scratch memory.
-inline constexpr size_t pass_tiles = size_t{1} << 28;
 inline constexpr size_t pass_levels = size_t{1} << 20;
-inline constexpr size_t most_pool_bytes = 512 * mebibyte;
+
+/// Every kernel ends with a few threads at work, so a larger card needs longer passes.
+inline size_t pass_tiles(u32 multiprocessors) { return size_t{1} << (multiprocessors < 100 ? 28 : 30); }
+
+inline size_t most_pool_bytes(size_t tiles) { return greater(512 * mebibyte, 2 * tiles); }
 
 // A group fills 27 to 32 KiB of shared memory, so that an H100's multiprocessor holds seven.
 inline constexpr u32 group_tiles = 16384;
@@ -42,8 +45,11 @@ inline Capacity full_capacity(u32 height, u32 width) {
   return {1, (height + 1) / 2 * width, height * width / 16};
 }
 
-inline constexpr u32 lane_trial_threads = 128;
+inline constexpr u32 lane_trial_threads = 64;
 inline constexpr int lane_trial_registers = 128;  // So that a multiprocessor holds 16 warps.
+
+inline constexpr int full_trial_registers = 255;
+inline constexpr u32 full_trial_warps = 8;  // What a multiprocessor then holds.
 
 // The general judge has arenas of three sizes. A level begins with the first that suits its number of gates,
 // and goes on to the next if its search outgrows that.
@@ -55,7 +61,7 @@ inline constexpr u32 large_arena_bytes = mebibyte + 128;
 // For a host that is waiting, a level is *hard* if it needs more than a short budget and a small arena. One
 // thread of a GPU is so much slower than a core that the host is quicker with a few such levels.
 inline constexpr u32 short_budget = 16;
-inline constexpr size_t hard_levels_per_core = 64;
+inline constexpr size_t hard_levels_per_core = 256;
 
 /// For the arenas, or the workspaces that do not fit in shared memory.
 inline size_t storage_per_level(size_t area) { return greater<size_t>(2048, 4 * area); }
