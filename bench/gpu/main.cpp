@@ -1,18 +1,24 @@
 // Times batches that are resident on a GPU, and prints a Markdown table. docs/gpu.md describes its columns.
 //
-//     softlock-gpu-bench MEBIBYTES FILE.npy... [--stray FILE.npy...]
+//     softlock-gpu-bench MEBITILES FILE.npy... [--stray|--int64|--layers FILE.npy...]...
 //
-// Each file is repeated to fill that much memory. FILE.cupy, if there is one, holds CuPy's levels a second.
-// In the files after --stray, 1% of the walls and floors become special tiles, as a learnt generator's might.
+// Each file is repeated up to that many tiles. FILE.cupy, if there is one, holds CuPy's levels a second. An
+// option gives a form to the files that follow it:
+//
+//     --stray    1% of the walls and floors become special tiles, as a learnt generator's might.
+//     --int64    The ids are 8 bytes each, as from an arg-max.
+//     --layers   Seven layers of a byte a tile, with one kind of key, which are stacked in each run.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <deque>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <random>
 
 #include "host/runtime/cuda/runtime.hpp"
-#include "softlock/cuda.hpp"
+#include "softlock/cuda_masks.hpp"
 #include "softlock/files.hpp"
 
 #ifdef SOFTLOCK_HAS_NPP
@@ -43,53 +49,105 @@ void copy_on_device(void* d_to, const void* d_from, std::size_t bytes, cudaStrea
   SOFTLOCK_CUDA(cudaMemcpyAsync, d_to, d_from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
+enum class Form : std::uint8_t { plain, stray, int64, layers };
+
+struct Variant {
+  std::string_view option;
+  const char* suffix;
+  unsigned tile_bytes;  ///< That must be read. The directions are read only at traps.
+  Form form;
+};
+
+constexpr Variant variants[] = {{"", "", 1, Form::plain},
+                                {"--stray", ", 1% stray", 1, Form::stray},
+                                {"--int64", ", int64", 8, Form::int64},
+                                {"--layers", ", layers", 6, Form::layers}};
+
+using Tiles = std::vector<std::uint8_t>;
+
+void add_stray_tiles(Tiles& tiles) {
+  constexpr std::string_view special = "<>^v~aAbBkK";
+  std::minstd_rand random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run times the same levels.
+  for (std::uint8_t& tile : tiles) {
+    if ((tile == '#' || tile == '.') && random() % 100 == 0) tile = special[random() % special.size()];
+  }
+}
+
+/// Takes each layer from `view_of(values)`.
+template <class ViewOf>
+Masks split_into_layers(const Tiles& tiles, ViewOf view_of) {
+  const auto layer = [&](auto value_of) {
+    Tiles values(tiles.size());
+    std::ranges::transform(tiles, values.begin(), value_of);
+    return view_of(std::move(values));
+  };
+  const auto among = [&](std::string_view some) {
+    return layer([&](char tile) { return some.find(tile) != std::string_view::npos; });
+  };
+  return {.base = layer([](char tile) { return tile != '#'; }),
+          .trap = among("~^>v<"),
+          .key = among("abcdefk"),
+          .door = among("ABCDEFK"),
+          .direction = layer([](char tile) { return std::string_view("^>v<").find(tile) + 1; }),
+          .start = among("S"),
+          .goal = among("G")};
+}
+
 /// A file's levels, repeated on the device.
 class Resident {
  public:
-  Resident(const std::string& path, std::size_t bytes, bool stray) {
-    open_levels(path, {})->read(chunk_, {SIZE_MAX, SIZE_MAX});
-    sample_ = std::get<TileBatch>(chunk_.batches.at(0));
-    if (chunk_.batches.size() != 1 || sample_.type != TileType::uint8 ||
-        sample_.strides != Strides::dense(sample_.shape, 1))
+  Resident(const std::string& path, std::size_t tiles, Form form) {
+    Chunk chunk;
+    open_levels(path, {})->read(chunk, {SIZE_MAX, SIZE_MAX});
+    const auto file = std::get<TileBatch>(chunk.batches.at(0));
+    if (chunk.batches.size() != 1 || file.type != TileType::uint8 ||
+        file.strides != Strides::dense(file.shape, 1))
       throw Error(ErrorCode::bad_file, path + " is not an array of uint8");
-    const std::size_t sample_bytes = sample_.shape.count * sample_.shape.area();
-    if (stray) add_stray_tiles(sample_bytes);
-    const std::size_t repeats = detail::ceil_div(bytes, sample_bytes);
-    std::uint8_t* d_tiles = d_tiles_.reserve(repeats * sample_bytes);
-    to_device(d_tiles, static_cast<const std::uint8_t*>(sample_.data), sample_bytes, stream_);
-    for (std::size_t i = 1; i < repeats; ++i)
-      copy_on_device(d_tiles + i * sample_bytes, d_tiles, sample_bytes, stream_);
-    wait_for(stream_);
-    d_batch_ =
-        TileBatch::of(d_tiles, {repeats * sample_.shape.count, sample_.shape.height, sample_.shape.width});
+    const auto* first = static_cast<const std::uint8_t*>(file.data);
+    tiles_.assign(first, first + file.shape.count * file.shape.area());
+    sample_ = TileBatch::of(tiles_.data(), file.shape);
+    shape_ = {detail::ceil_div(tiles, tiles_.size()) * file.shape.count, file.shape.height, file.shape.width};
+
+    if (form == Form::stray) add_stray_tiles(tiles_);
+    if (form != Form::layers) {
+      d_batch_ = form == Form::int64 ? upload(std::vector<std::int64_t>(tiles_.begin(), tiles_.end()))
+                                     : upload(tiles_);
+      return;
+    }
+    legend_ = mask_legend();
+    d_masks_ = split_into_layers(tiles_, [&](const Tiles& values) { return upload(values); });
+    std::deque<Tiles> layers;
+    split_into_layers(tiles_, [&](Tiles values) {
+      return TileBatch::of(layers.emplace_back(std::move(values)).data(), file.shape);
+    }).stack(tiles_);
   }
 
-  [[nodiscard]] const Shape& shape() const { return d_batch_.shape; }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] std::size_t most_deferred() const { return most_deferred_; }
 
   // Each of these returns levels a second, and throws unless the results are the CPU's.
 
   double label() {
-    const cuda::Stage stage;
+    const cuda::Stage stage(legend_);
     const std::size_t bytes = stage.scratch_bytes(shape());
     Memory d_scratch(Memory::device);
     auto* d_counts = d_results_.reserve<std::uint32_t>(shape().count);
     const double seconds = best_seconds([&] {
-      stage.count_zones(d_scratch.reserve(bytes), bytes, d_batch_, d_counts, stream_);
+      stage.count_zones(d_scratch.reserve(bytes), bytes, d_batch(), d_counts, stream_);
       wait_for(stream_);
     });
     std::vector<std::uint32_t> expected(sample_.shape.count);
-    Validator().count_zones(sample_, expected);
+    Validator(legend_).count_zones(sample_, expected);
     return rate(seconds, expected);
   }
 
   double check(Rules rules, Judge judge) {
-    cuda::Validator validator({}, {.rules = rules, .judge = judge});
+    cuda::Validator validator(legend_, {.rules = rules, .judge = judge});
     auto* d_verdicts = d_results_.reserve<Verdict>(shape().count);
     SOFTLOCK_CUDA(cudaMemsetAsync, d_verdicts, 0xFF, shape().count * sizeof(Verdict), stream_);
     const double seconds = best_seconds(
-        [&] { most_deferred_ = std::max(most_deferred_, validator.check(d_batch_, d_verdicts, stream_)); });
-    return rate(seconds, Validator({}, {.rules = rules}).check(sample_));
+        [&] { most_deferred_ = std::max(most_deferred_, validator.check(d_batch(), d_verdicts, stream_)); });
+    return rate(seconds, Validator(legend_, {.rules = rules}).check(sample_));
   }
 
   /// 0 in a build without NPP.
@@ -103,16 +161,18 @@ class Resident {
   }
 
  private:
-  void add_stray_tiles(std::size_t count) {
-    constexpr std::string_view special = "<>^v~aAbBkK";
-    const auto* tiles = static_cast<const std::uint8_t*>(sample_.data);
-    altered_.assign(tiles, tiles + count);
-    std::minstd_rand random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run times the same levels.
-    for (std::uint8_t& tile : altered_) {
-      if ((tile == '#' || tile == '.') && random() % 100 == 0) tile = special[random() % special.size()];
-    }
-    sample_.data = altered_.data();
+  template <class Value>
+  TileBatch upload(const std::vector<Value>& values) {
+    const std::size_t total = shape_.count * shape_.area();
+    auto* d_values = d_arrays_.emplace_back(Memory::device).reserve<Value>(total);
+    to_device(d_values, values.data(), values.size(), stream_);
+    for (std::size_t at = values.size(); at < total; at += values.size())
+      copy_on_device(d_values + at, d_values, values.size() * sizeof(Value), stream_);
+    wait_for(stream_);
+    return TileBatch::of(d_values, shape_);
   }
+
+  TileBatch d_batch() { return d_masks_ ? stacker_.stack(*d_masks_, stream_) : d_batch_; }
 
   template <class Result>
   double rate(double seconds, const std::vector<Result>& expected) {
@@ -126,11 +186,14 @@ class Resident {
     return static_cast<double>(results.size()) / seconds;
   }
 
-  Chunk chunk_;
-  std::vector<std::uint8_t> altered_;
+  Legend legend_;
+  Tiles tiles_;
   TileBatch sample_;
+  Shape shape_;
   TileBatch d_batch_;
-  Memory d_tiles_{Memory::device};
+  std::optional<Masks> d_masks_;
+  cuda::MaskStacker stacker_;
+  std::deque<Memory> d_arrays_;
   Memory d_results_{Memory::device};
   OwnStream stream_;
   std::size_t most_deferred_ = 0;
@@ -148,25 +211,25 @@ double copy_bandwidth(std::size_t bytes) {
          });
 }
 
-void print_row(std::filesystem::path path, bool stray, std::size_t bytes, double bandwidth) {
-  Resident levels(path.string(), bytes, stray);
-  const std::string name = path.stem().string() + (stray ? ", 1% stray" : "");
+void print_row(std::filesystem::path path, const Variant& variant, std::size_t tiles, double bandwidth) {
+  Resident levels(path.string(), tiles, variant.form);
   const double label = levels.label();
   const double downstream = levels.check(rule::downstream, Judge::device);
   const double defaults = levels.check(rule::defaults, Judge::device);
   const double deferred =
       static_cast<double>(levels.most_deferred()) / static_cast<double>(levels.shape().count);
-  std::printf("| %s | %.2f | %.2f | %.2f | %.2f | %.2f | %.2f%% | %.1f%% |", name.c_str(), label / 1e6,
-              downstream / 1e6, defaults / 1e6, levels.check(rule::downstream, Judge::host) / 1e6,
-              levels.check(rule::defaults, Judge::host) / 1e6, 100 * deferred,
-              100 * downstream * static_cast<double>(levels.shape().area()) / bandwidth);
+  const auto level_bytes = static_cast<double>(levels.shape().area() * variant.tile_bytes);
+  std::printf("| %s%s | %.1f | %.1f | %.1f | %.0f%% | %.2f%% | %.2f |", path.stem().c_str(), variant.suffix,
+              label / 1e6, downstream / 1e6, defaults / 1e6, 100 * defaults * level_bytes / bandwidth,
+              100 * deferred, levels.check(rule::defaults, Judge::host) / 1e6);
+  const bool has_baselines = variant.form == Form::plain;
   double cupy = 0;
-  if (!stray) std::ifstream(path.replace_extension(".cupy")) >> cupy;
-  for (const double baseline : {cupy, levels.npp_label()}) {
-    if (baseline == 0) {
-      std::printf(" not run | |");
+  if (has_baselines) std::ifstream(path.replace_extension(".cupy")) >> cupy;
+  for (const double baseline : {cupy, has_baselines ? levels.npp_label() : 0}) {
+    if (baseline != 0) {
+      std::printf(" %.2f | %.0fx |", baseline / 1e6, defaults / baseline);
     } else {
-      std::printf(" %.2f | %.1fx |", baseline / 1e6, defaults / baseline);
+      std::printf(has_baselines ? " not run | |" : " | |");
     }
   }
   std::printf("\n");
@@ -174,26 +237,29 @@ void print_row(std::filesystem::path path, bool stray, std::size_t bytes, double
 }
 
 void run(std::span<char*> arguments) {
-  const std::size_t mebibytes = arguments.size() < 2 ? 0 : std::strtoul(arguments[0], nullptr, 10);
-  if (mebibytes == 0)
-    throw std::runtime_error("usage: softlock-gpu-bench MEBIBYTES FILE.npy... [--stray FILE.npy...]");
+  const std::size_t mebitiles = arguments.size() < 2 ? 0 : std::strtoul(arguments[0], nullptr, 10);
+  if (mebitiles == 0) {
+    throw std::runtime_error(
+        "usage: softlock-gpu-bench MEBITILES FILE.npy... [--stray|--int64|--layers FILE.npy...]...");
+  }
   cudaDeviceProp properties = {};
   SOFTLOCK_CUDA(cudaGetDeviceProperties, &properties, Device::find(cuda::current_device).number);
-  const double bandwidth = copy_bandwidth(mebibytes << 20);
+  const double bandwidth = copy_bandwidth(mebitiles << 20);
   std::printf(
       "%s. Copy bandwidth: %.0f GB/s, read and written. Host threads: %u.\n"
-      "Millions of levels a second, with %zu MiB of uint8 resident and every level finished.\n\n"
-      "| batch | label | downstream | default | downstream, host judge | default, host judge | left for the "
-      "host "
-      "| downstream / bandwidth | CuPy label | default / CuPy | NPP label | default / NPP "
-      "|\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
-      properties.name, bandwidth / 1e9, Validator().options().threads, mebibytes);
-  bool stray = false;
+      "Millions of levels a second, with %zu Mi tiles resident and every level finished.\n\n"
+      "| batch | label | downstream | default | default / bandwidth | left for the host | default, host "
+      "judge "
+      "| CuPy label | default / CuPy | NPP label | default / NPP |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
+      properties.name, bandwidth / 1e9, Validator().options().threads, mebitiles);
+  const Variant* variant = variants;
   for (const std::string_view argument : arguments.subspan(1)) {
-    if (argument == "--stray") {
-      stray = true;
+    if (const auto* named = std::ranges::find(variants, argument, &Variant::option);
+        named != std::end(variants)) {
+      variant = named;
     } else {
-      print_row(argument, stray, mebibytes << 20, bandwidth);
+      print_row(argument, *variant, mebitiles << 20, bandwidth);
     }
   }
 }

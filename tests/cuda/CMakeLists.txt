@@ -2,8 +2,8 @@
 set(tests blocking_test.cpp device_data.cpp stage_test.cpp subjects.cpp)
 
 if(SOFTLOCK_HAS_CUDA)
-  softlock_add_test(cuda SOURCES ${tests} LIBRARIES softlock_verdict_tests softlock::cuda CUDA::cudart_static
-                    FILTER -Reference.*)
+  softlock_add_test(cuda SOURCES ${tests} card_test.cpp
+                    LIBRARIES softlock_verdict_tests softlock::cuda CUDA::cudart_static FILTER -Reference.*)
 endif()
 
 if(SOFTLOCK_CLI AND NOT CMAKE_CROSSCOMPILING)
@@ -55,6 +55,6 @@ if(SOFTLOCK_CLI)
   add_executable(emulated_bench ${PROJECT_SOURCE_DIR}/bench/gpu/main.cpp)
   target_link_libraries(emulated_bench PRIVATE softlock_emulated softlock::io)
   add_test(NAME Emulated.Benchmark COMMAND sh -c
-    "'$<TARGET_FILE:softlock_cli>' generate dungeon --count 50 --size 64x64 -o sample.npy && '$<TARGET_FILE:emulated_bench>' 1 sample.npy")
+    "'$<TARGET_FILE:softlock_cli>' generate dungeon --count 50 --size 64x64 -o sample.npy && '$<TARGET_FILE:emulated_bench>' 1 sample.npy --layers sample.npy")
   set_tests_properties(Emulated.Benchmark PROPERTIES LABELS emulated)
 endif()

@@ -97,7 +97,8 @@ run() {
   else
     say "python3 has no CuPy, so that baseline is not run."
   fi
-  step benchmark 180 "$build/softlock-gpu-bench" 1024 "${batches[@]}" --stray "$build"/dungeon-{16,64}.npy
+  step benchmark 180 "$build/softlock-gpu-bench" 1024 "${batches[@]}" \
+    --stray "$build"/dungeon-{16,64}.npy --int64 "$build/dungeon-64.npy" --layers "$build/dungeon-64.npy"
 
   ((${#missed[@]} == 0)) || fail "Failed: $(printf '%s; ' "${missed[@]}")"
   say "Passed, in $SECONDS s"
