@@ -36,8 +36,9 @@ Estimate::Estimate(const Level& level, Wave& wave, const KeyTally& supply, u64& 
     for (const u32 seed : seeds) distances[index_in(features, seed)] = 0;
     wave.spread<true>(seeds, [&](u32 place, u32 steps) {
       if (level.role(place) == Role::goal) return Onward::refuse;
-      if (is_thing(level.meaning(place)))
-        distances[index_in(features, place)] = steps - (level.is_passing(place) ? 1 : 0);
+      // Going backward, the wave counts a step for leaving the seed, and none for leaving the place.
+      const u32 excess = level.is_passing(place) && !level.is_passing(seeds.front()) ? 1 : 0;
+      if (is_thing(level.meaning(place))) distances[index_in(features, place)] = steps - excess;
       return Onward::pass;
     });
     work += wave.effort() + features.size() / 8;

@@ -4,6 +4,7 @@
 
 #include "host/cli/run.hpp"
 #include "host/io/formats/strings.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock::cli {
 namespace {
@@ -57,6 +58,9 @@ Timing measure(const std::vector<Chunk>& chunks, Run& run, bool with_metrics) {
   std::vector<Metrics> metrics(with_metrics ? most : 0);
   Timing timing;
   for (const Chunk& chunk : chunks) {
+    if (!room_graphs(chunk).empty())
+      throw Error(ErrorCode::bad_file,
+                  io::input_name(chunk.source->name) + ": it holds room graphs, and bench times tiles");
     chunk.check(validator, {verdicts.data(), chunk.count});
     run.add(chunk, {verdicts.data(), chunk.count});
     for (const Batch& batch : chunk.batches) timing.tiles += shape_of(batch).count * shape_of(batch).area();

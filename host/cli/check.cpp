@@ -1,5 +1,6 @@
 #include "host/cli/run.hpp"
 #include "host/io/formats/floors.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock::cli {
 namespace {
@@ -31,6 +32,7 @@ ExitCode check(const CheckArguments& arguments) {
     complain("warning: the legend has no stairs or teleports to join files by, so each is judged alone");
   std::string advice;
   run.judge(*reader, [&](const Chunk& chunk, std::span<const Verdict> verdicts) {
+    if (!room_graphs(chunk).empty()) return;
     if (chunk.labels.empty() && chunk.source->format != FileFormat::movingai) return;
     for (const Verdict verdict : verdicts) {
       if (advice.empty()) advice = advice_for(*chunk.source, verdict.broken, arguments.reading);

@@ -6,6 +6,7 @@
 
 #include "host/cli/run.hpp"
 #include "host/io/formats/floors.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock::cli {
 namespace {
@@ -36,6 +37,10 @@ class Chosen {
   }
 
   [[nodiscard]] Batch batch() const { return chunk_.level(index_); }
+  /// Null for a level of tiles.
+  [[nodiscard]] const RoomGraph* graph() const {
+    return room_graphs(chunk_).empty() ? nullptr : &room_graphs(chunk_)[index_];
+  }
   [[nodiscard]] Caption caption() const {
     return Caption::of(chunk_, index_, report::level_name(chunk_, index_));
   }
@@ -85,17 +90,23 @@ ExitCode explain(const CheckArguments& arguments, const ExplainArguments& wanted
   io::Output& output = run.outputs().open("--output", wanted.output.value_or("-"));
   const Chosen level(arguments, run.legend(), wanted.level);
   level.refuse_if_invalid("; 'softlock show' prints it as it was read");
-  const Explanation why =
-      softlock::explain(Validator(run.legend(), run.options()), level.batch(), 0, level.caption());
-  switch (format) {
-    case ExplainFormat::text: output.write(to_text(why, takes_colour(output))); break;
-    case ExplainFormat::json: output.write(level.json_opening() + to_json(why).substr(1) + "\n"); break;
-    case ExplainFormat::svg: output.write(to_svg(why)); break;
-  }
-  if (format == ExplainFormat::svg && wanted.output.value_or("-") != "-") {
-    io::Output& terminal = run.outputs().report();
-    terminal.write(to_text(why, takes_colour(terminal)) + "\nWrote the picture to " +
-                   io::printable(output.name()) + "\n");
+  const auto write = [&](const auto& why) {
+    switch (format) {
+      case ExplainFormat::text: output.write(to_text(why, takes_colour(output))); break;
+      case ExplainFormat::json: output.write(level.json_opening() + to_json(why).substr(1) + "\n"); break;
+      case ExplainFormat::svg: output.write(to_svg(why)); break;
+    }
+    if (format == ExplainFormat::svg && wanted.output.value_or("-") != "-") {
+      io::Output& terminal = run.outputs().report();
+      terminal.write(to_text(why, takes_colour(terminal)) + "\nWrote the picture to " +
+                     io::printable(output.name()) + "\n");
+    }
+  };
+  const Validator validator(run.legend(), run.options());
+  if (const RoomGraph* graph = level.graph()) {
+    write(softlock::explain(validator, *graph, level.caption()));
+  } else {
+    write(softlock::explain(validator, level.batch(), 0, level.caption()));
   }
   run.commit();
   return success;
@@ -105,7 +116,10 @@ ExitCode show(const CheckArguments& arguments, const ExplainArguments& wanted) {
   Run run(arguments);
   const Chosen level(arguments, run.legend(), wanted.level);
   io::Output& terminal = run.outputs().report();
-  terminal.write(softlock::show(run.legend(), level.batch(), 0, level.caption(), takes_colour(terminal)));
+  const bool colour = takes_colour(terminal);
+  terminal.write(level.graph() != nullptr
+                     ? softlock::show(run.legend(), *level.graph(), level.caption(), colour)
+                     : softlock::show(run.legend(), level.batch(), 0, level.caption(), colour));
   terminal.flush();
   level.refuse_if_invalid();
   return success;

@@ -165,7 +165,14 @@ SOFTLOCK_PART typename Graph::Set without_idle_keys(const Board<Graph>& board, t
         const Set kind = (board.tiles(board.terms[term].key) & wanted) - seen;
         if (!(kind & choices)) continue;
         seen |= kind;
-        const Set idle = (choices & kind) - reach<forward>(graph, leading_away(graph, kind, home), kind);
+        Set leading = leading_away(graph, kind, home);
+        // A key with a step to another and none back, as in one room, is not like a key on its own.
+        (kind & board.landings()).for_each([&](u32 key) {
+          graph.for_each_next(key, backward, [&](u32 before) {
+            if (kind.has(before)) leading.add(before);
+          });
+        });
+        const Set idle = (choices & kind) - reach<forward>(graph, leading, kind);
         if (!idle) continue;
         choices -= idle;
         (role == Role::door ? choices : can_wait).add(idle.first());

@@ -1,49 +1,32 @@
-#include <cmath>
-#include <nlohmann/json.hpp>
-
 #include "host/io/formats/floors.hpp"
+#include "host/render/json_record.hpp"
 #include "host/render/words.hpp"
 
 namespace softlock {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using detail::Json;
 
 class JsonWriter {
  public:
   explicit JsonWriter(const Explanation& level) : level_(level) {}
 
   [[nodiscard]] Json record() const {
-    const Verdict verdict = level_.verdict;
     Json record = {{"title", level_.caption.title},
                    {"height", level_.height},
                    {"width", level_.width},
-                   {"origin", detail::coordinates({}, level_.caption.origin)},
-                   {"pass", verdict.passed()},
-                   {"broken", level_.legend.names_of(verdict.broken)},
-                   {"undecided", level_.legend.names_of(verdict.undecided)}};
+                   {"origin", detail::coordinates({}, level_.caption.origin)}};
     for (const Floor& floor : level_.caption.floors) {
       record["floors"].push_back({{"title", floor.title},
                                   {"height", floor.height},
                                   {"width", floor.width},
                                   {"origin", detail::coordinates({}, floor.origin)}});
     }
-    if (verdict.status != Status::judged) {
-      record["invalid"] = true;
-      return record;
-    }
-    const Metrics& metrics = level_.metrics;
-    for (const std::string_view name : names_of_undecided(metrics)) record["undecided"].push_back(name);
-    record["regions"] = metrics.regions;
-    record["zones"] = metrics.zones;
-    record["steps"] = metrics.steps == no_steps ? Json() : Json(metrics.steps);
-    record["progress"] = std::isnan(metrics.progress) ? Json() : Json(metrics.progress);
+    if (!detail::add_results(record, level_.legend, level_.verdict, level_.metrics)) return record;
     record["causes"] = Json::array();
     for (const Cause& cause : level_.causes) {
-      record["causes"].push_back({{"rule", level_.legend.names_of(cause.rule).front()},
-                                  {"kind", cause.kind},
-                                  {"sentence", cause.sentence},
-                                  {"places", places(cause.places)}});
+      record["causes"].push_back(detail::cause_record(cause, level_.legend));
+      record["causes"].back()["places"] = places(cause.places);
     }
     record["start"] = level_.start ? place(*level_.start) : Json();
     record["win"] =
@@ -83,8 +66,7 @@ class JsonWriter {
 }  // namespace
 
 std::string to_json(const Explanation& explanation) {
-  constexpr bool ascii_only = true;
-  return JsonWriter(explanation).record().dump(-1, ' ', ascii_only, Json::error_handler_t::replace);
+  return detail::one_line(JsonWriter(explanation).record());
 }
 
 }  // namespace softlock

@@ -2,6 +2,7 @@
 
 #include "host/analysis/explain/dead_end.hpp"
 #include "host/io/formats/grid.hpp"
+#include "host/render/rooms/room_words.hpp"
 #include "host/render/words.hpp"
 
 namespace softlock::detail {
@@ -30,8 +31,8 @@ struct LockOf {
 /// Builds a cause, noting each tile that it names.
 class Sentence {
  public:
-  Sentence(const Level& level, const Legend& legend, const Caption& caption)
-      : level_(level), legend_(legend), caption_(caption) {}
+  Sentence(const Level& level, const Legend& legend, const Caption& caption, RoomWords* rooms)
+      : level_(level), legend_(legend), caption_(caption), rooms_(rooms) {}
 
   Cause cause;
 
@@ -46,6 +47,7 @@ class Sentence {
 
   Sentence& operator<<(size_t number) { return *this << io::with_commas(number); }
   Sentence& operator<<(The thing) {
+    if (rooms_ != nullptr) return *this << rooms_->thing(thing.spot);
     if (level_.steps && level_.steps->places.is_take_off(thing.spot))
       return *this << "the jump from " << At{thing.spot};
     if (level_.is_side_view() && tile(thing.spot).role == Role::floor)
@@ -56,6 +58,7 @@ class Sentence {
   Sentence& operator<<(LockOf lock) { return *this << describe(tile(lock.spot).lock); }
 
   Sentence& operator<<(At place) {
+    if (rooms_ != nullptr) return *this << rooms_->place(place.spot);
     return *this << describe(cause.places.emplace_back(position_of(level_, place.spot)), caption_);
   }
 
@@ -63,8 +66,8 @@ class Sentence {
     const size_t count = places.spots.size();
     const size_t shown = count <= 4 ? count : 3;
     for (size_t i = 0; i < shown; ++i)
-      *this << (i == 0 ? "at " : i + 1 == count ? " and at " : ", at ") << At{places.spots[i]};
-    return shown == count ? *this : *this << " and at " << count - shown << " more places";
+      *this << (i == 0 ? "" : i + 1 == count ? " and " : ", ") << at() << At{places.spots[i]};
+    return shown == count ? *this : *this << " and " << at() << count - shown << " more places";
   }
 
   /// Sets the kind of the cause.
@@ -72,6 +75,12 @@ class Sentence {
     cause.kind = kind;
     return *this;
   }
+
+  /// Words for tiles, or else for a room graph.
+  [[nodiscard]] const char* either(const char* of_tiles, const char* of_rooms) const {
+    return rooms_ == nullptr ? of_tiles : of_rooms;
+  }
+  [[nodiscard]] const char* at() const { return either("at ", "in "); }
 
   [[nodiscard]] const Level& level() const { return level_; }
   [[nodiscard]] const Tile& tile(u32 spot) const { return legend_.tiles()[level_.codes[spot]]; }
@@ -83,6 +92,7 @@ class Sentence {
   const Level& level_;
   const Legend& legend_;
   const Caption& caption_;
+  RoomWords* rooms_;
 };
 
 void tell(Sentence& say, const fault::WrongStarts& fault) {
@@ -97,7 +107,8 @@ void tell(Sentence& say, const fault::WrongStarts& fault) {
 void tell(Sentence& say, fault::NoGoal /*fault*/) { say.as("no-goal") << "the level has no goal."; }
 
 void tell(Sentence& say, const fault::SeparateRegions& fault) {
-  say.as("separate-regions") << "walls part the level into " << fault.count << " regions. Apart from "
+  say.as("separate-regions") << say.either("walls part the level into ", "the rooms fall into ")
+                             << fault.count << " regions. Apart from "
                              << (fault.beside_start ? "the start's" : "the largest")
                              << (fault.others.size() == 1 ? ", there is one " : ", they are ")
                              << AtEach{fault.others} << ".";
@@ -210,7 +221,8 @@ void tell(Sentence& say, const fault::CrossedTwice& fault) {
   if (fault.alone) {
     say << The{fault.tile} << " twice.";
   } else {
-    say << "collapsing tiles twice, such as the one at " << At{fault.tile} << ".";
+    say << say.either("collapsing tiles twice, such as the one at ", "collapsing passages twice, such as ")
+        << At{fault.tile} << ".";
   }
 }
 
@@ -234,7 +246,9 @@ void tell(Sentence& say, const fault::Unentered& fault) {
   say << ". ";
   if (fault.barrier) return tell(say, *fault.barrier);
   say.as("never-entered") << "the way there needs keys that cannot be brought along"
-                          << (fault.has_collapsing ? ", or a collapsing tile twice." : ".");
+                          << (fault.has_collapsing ? say.either(", or a collapsing tile twice.",
+                                                                ", or a collapsing passage twice.")
+                                                   : ".");
 }
 
 void tell(Sentence& say, const fault::PointOfNoReturn& fault) {
@@ -250,11 +264,13 @@ void tell(Sentence& say, const fault::PointOfNoReturn& fault) {
   } else if (say.level().is_side_view() && say.tile(fault.to).role == Role::floor) {
     say.as("drop") << "into a pit at " << At{fault.to};
   } else {
-    say.as("drop") << "onto " << The{fault.to};
+    say.as("drop") << say.either("onto ", "along ") << The{fault.to};
   }
   if (!fault.thorough) say.as("key-left-behind");
-  say << ": it leaves " << (fault.trapped_is_exact ? "" : "at most ") << io::counted(fault.trapped, "tile")
-      << (say.level().is_side_view() ? " to move in" : " to walk on") << " and no way to win.";
+  say << ": it leaves " << (fault.trapped_is_exact ? "" : "at most ")
+      << io::counted(fault.trapped, say.either("tile", "room"))
+      << say.either(say.level().is_side_view() ? " to move in" : " to walk on", " to walk in")
+      << " and no way to win.";
 }
 
 std::string tiles_named(const HouseRule& rule) {
@@ -298,8 +314,9 @@ void tell(Sentence& say, const fault::HouseRuleBroken& fault) {
 
 }  // namespace
 
-Cause tell(const Fault& fault, Rules rule, const Level& level, const Legend& legend, const Caption& caption) {
-  Sentence say(level, legend, caption);
+Cause tell(const Fault& fault, Rules rule, const Level& level, const Legend& legend, const Caption& caption,
+           RoomWords* rooms) {
+  Sentence say(level, legend, caption, rooms);
   std::visit([&](const auto& data) { tell(say, data); }, fault);
   say.cause.rule = rule;
   return std::move(say.cause);

@@ -6,6 +6,10 @@
 
 namespace softlock::detail {
 
-Cause tell(const Fault& fault, Rules rule, const Level& level, const Legend& legend, const Caption& caption);
+class RoomWords;
+
+/// In a room graph, `rooms` names the places.
+Cause tell(const Fault& fault, Rules rule, const Level& level, const Legend& legend, const Caption& caption,
+           RoomWords* rooms = nullptr);
 
 }  // namespace softlock::detail

@@ -3,62 +3,23 @@
 
 #include <cmath>
 
-#include "host/io/formats/wrap.hpp"
+#include "host/render/sheet.hpp"
 
 namespace softlock {
 namespace draw {
 namespace {
 
-constexpr double margin = 16;
 constexpr double largest_cell = 36;
 constexpr double legible_cell = 18;  // The least at which an icon's letter is easy to read.
 constexpr double usual_map = 720;
 constexpr double largest_map = 64 * legible_cell;
 constexpr double widest_sheet = 1700;
-constexpr double letter_width = 7.3;  // On average, at 13 pixels.
 
 /// Whole pixels where it can be, so that tiles have sharp edges.
 double cell_size(Window window, double pixels) {
   const double cell = std::min(largest_cell, pixels / std::max(window.height, window.width));
   return cell < 7 ? cell : std::floor(cell);
 }
-
-/// Lays things out from the top down.
-class Sheet {
- public:
-  explicit Sheet(double width) : width_(width) {}
-
-  void skip(double pixels) { y_ += pixels; }
-
-  void write(std::string_view text, std::string_view attributes = "", double scale = 1) {
-    for (const std::string& line :
-         io::wrap(text, static_cast<std::size_t>(std::min(width_, 1100.0) / letter_width / scale))) {
-      y_ += 18;
-      svg_ << "<text x=\"" << margin << "\" y=\"" << y_ - 4 << "\"" << attributes << ">" << Escaped{line}
-           << "</text>\n";
-    }
-  }
-
-  void put(const Panel& panel, double x) {
-    svg_ << "<g transform=\"translate(" << margin + x << " " << y_ << ")\">" << panel.svg << "</g>\n";
-    bottom_ = std::max(bottom_, y_ + panel.height);
-  }
-
-  void append(const Panel& panel) {
-    put(panel, 0);
-    skip(panel.height + 4);
-  }
-
-  [[nodiscard]] Panel finish() const {
-    return {svg_.text(), width_ + 2 * margin, std::max(y_, bottom_) + margin};
-  }
-
- private:
-  Markup svg_;
-  double width_;
-  double y_ = margin;
-  double bottom_ = 0;
-};
 
 }  // namespace
 
@@ -101,16 +62,9 @@ std::string to_svg(const Explanation& explanation) {
 
   const bool abreast = key.width + graph.width <= widest_sheet;
   Sheet sheet(abreast ? key.width + graph.width : std::max(key.width, graph.width));
-  sheet.write(title, R"( font-weight="bold" font-size="14")", 1.25);
   const bool judged = explanation.verdict.status == Status::judged;
-  sheet.write(outcome(explanation) + (judged ? " " + scores(explanation.metrics) : ""));
-  for (const Cause& cause : explanation.causes) {
-    sheet.skip(8);
-    sheet.write(explanation.legend.names_of(cause.rule).front(),
-                std::string(R"( font-weight="bold" fill=")") + paint::fault + "\"");
-    sheet.write(cause.sentence);
-  }
-  sheet.skip(12);
+  sheet.write_summary(title, outcome(explanation) + (judged ? " " + scores(explanation.metrics) : ""),
+                      explanation);
   if (abreast) sheet.put(graph, key.width);
   for (const Panel* panel : {&map, &key, &close_up}) sheet.append(*panel);
   if (!abreast) sheet.append(graph);

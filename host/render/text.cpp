@@ -2,8 +2,7 @@
 #include <functional>
 
 #include "host/io/formats/floors.hpp"
-#include "host/io/formats/wrap.hpp"
-#include "host/render/scene.hpp"
+#include "host/render/terminal.hpp"
 #include "kernels/model/joining.hpp"
 
 namespace softlock {
@@ -12,25 +11,11 @@ namespace {
 
 constexpr u32 largest_map = 64;
 constexpr std::size_t most_floors_shown = 8;
-constexpr std::size_t line_width = 100;
 constexpr std::size_t most_moves_shown = 400;
-
-/// Wraps text in an SGR code, such as "1" for bold.
-struct Ink {
-  bool colour;
-
-  std::string operator()(const std::string& code, const std::string& text) const {
-    return colour && !code.empty() ? "\x1B[" + code + "m" + text + "\x1B[0m" : text;
-  }
-};
 
 std::string style_of(const Symbols& symbols, TileCode code) {
   if (symbols.colour[code] != nullptr) return "1;38;5;" + std::to_string(symbols.colour[code]->terminal);
   return code == unknown_tile ? "1;41" : code <= detail::code::floor ? "2" : "1";
-}
-
-std::string padded(const std::string& text, std::size_t width) {
-  return text + std::string(width - std::min(width, text.size()), ' ');
 }
 
 /// Rows of cells that are `cell_width` characters each, with row numbers and every fifth column's. A shifted
@@ -88,14 +73,6 @@ std::string notes_on(const LegendSpec& legend) {
   if (!legend.holds.empty())
     text += "  The player starts with " + detail::describe(Lock{legend.holds}) + ".\n";
   return text;
-}
-
-std::string paragraph(const std::string& label, std::size_t indent, const std::string& text) {
-  std::string lines;
-  for (const std::string& line : io::wrap(text, line_width - indent)) {
-    lines.append(lines.empty() ? label : std::string(indent, ' ')).append(line).append("\n");
-  }
-  return lines;
 }
 
 /// "E3 S NW2 flip link".
@@ -229,11 +206,7 @@ std::string to_text(const Explanation& explanation, bool colour) {
   std::string text = ink("1", draw::heading(explanation.caption, explanation.height, explanation.width)) +
                      "\n" + draw::outcome(explanation) + "\n";
   if (explanation.verdict.status == Status::judged) text += draw::scores(explanation.metrics) + "\n";
-  if (!explanation.causes.empty()) text += "\n";
-  for (const Cause& cause : explanation.causes) {
-    text += ink("1;31", std::string(explanation.legend.names_of(cause.rule).front())) + "\n" +
-            draw::paragraph("  ", 2, cause.sentence);
-  }
+  text += draw::causes_text(explanation, ink);
   text += "\n" + draw::map_of(draw::Scene(explanation), ink);
   const auto list = [&](const std::string& label, const std::string& moves) {
     text += draw::paragraph("", 2, label + io::counted(moves.size(), "step") + ": " + draw::runs_of(moves));

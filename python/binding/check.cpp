@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "python/binding/levels.hpp"
+#include "python/binding/rooms.hpp"
 #include "python/binding/verdicts.hpp"
 #include "softlock/pool.hpp"
 
@@ -16,6 +17,7 @@ Verdicts check(const ValidatorPool& pool, const nb::list& list, nb::handle on_po
   WithoutGil poll(on_poll);
   pieces.read(pool.legend(), [&](const Chunk& chunk) {
     const auto judge = [&](std::span<Verdict> rest) {
+      if (share_graphs(pool, chunk, rest, check_rooms, std::ref(poll))) return;
       for (const Batch& batch : chunk.batches) {
         pool.check(batch, rest.first(shape_of(batch).count), std::ref(poll));
         rest = rest.subspan(shape_of(batch).count);

@@ -4,6 +4,7 @@
 #include <nanobind/stl/optional.h>
 
 #include "python/binding/levels.hpp"
+#include "python/binding/rooms.hpp"
 #include "python/binding/verdicts.hpp"
 #include "softlock/pool.hpp"
 
@@ -24,7 +25,12 @@ nb::tuple check_and_measure(const ValidatorPool& pool, const nb::list& list, nb:
   {
     WithoutGil poll(on_poll);
     pieces.read(pool.legend(), [&](const Chunk& chunk) {
-      const auto judge = [&](std::span<Verdict>) {
+      const auto judge = [&](std::span<Verdict> added) {
+        if (share_graphs(pool, chunk, added, check_rooms, std::ref(poll))) {
+          metrics.resize(verdicts.levels.size());
+          share_graphs(pool, chunk, std::span(metrics).last(chunk.count), measure_rooms, std::ref(poll));
+          return;
+        }
         for (const Batch& batch : chunk.batches) {
           const std::size_t before = metrics.size();
           metrics.resize(before + shape_of(batch).count);
@@ -80,12 +86,18 @@ void with_level(const Legend& legend, const nb::list& list, std::optional<std::s
 
 nb::tuple explain_level(const ValidatorPool& pool, const nb::list& list, std::optional<std::size_t> wanted) {
   std::array<std::string, 3> forms;
+  bool is_graph = false;
   with_level(pool.legend(), list, wanted, [&](const Chunk& chunk, std::size_t index, const Caption& caption) {
-    const Explanation why = explain(Validator(pool.legend(), pool.options()), chunk.level(index), 0, caption);
-    if (why.verdict.status != Status::judged) refuse_invalid(chunk, index, pool.legend());
-    forms = {to_json(why), softlock::to_text(why), to_svg(why)};
+    const auto take = [&](const auto& why) {
+      if (why.verdict.status != Status::judged) refuse_invalid(chunk, index, pool.legend());
+      forms = {to_json(why), softlock::to_text(why), to_svg(why)};
+    };
+    const Validator validator(pool.legend(), pool.options());
+    is_graph = !room_graphs(chunk).empty();
+    is_graph ? take(explain(validator, room_graphs(chunk)[index], caption))
+             : take(explain(validator, chunk.level(index), 0, caption));
   });
-  return nb::make_tuple(to_text(forms[0]), to_text(forms[1]), to_text(forms[2]));
+  return nb::make_tuple(is_graph, to_text(forms[0]), to_text(forms[1]), to_text(forms[2]));
 }
 
 nb::object show_level(const ValidatorPool& pool, const nb::list& list, std::optional<std::size_t> wanted) {
@@ -93,7 +105,9 @@ nb::object show_level(const ValidatorPool& pool, const nb::list& list, std::opti
   with_level(pool.legend(), list, wanted, [&](const Chunk& chunk, std::size_t index, const Caption& caption) {
     if (std::ranges::count(chunk.malformed, index, &Chunk::Malformed::level) != 0)
       refuse_invalid(chunk, index, pool.legend());
-    text = show(pool.legend(), chunk.level(index), 0, caption);
+    const std::span<const RoomGraph> graphs = room_graphs(chunk);
+    text = graphs.empty() ? show(pool.legend(), chunk.level(index), 0, caption)
+                          : show(pool.legend(), graphs[index], caption);
   });
   return to_text(text);
 }

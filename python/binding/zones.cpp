@@ -2,6 +2,7 @@
 
 #include "python/binding/levels.hpp"
 #include "softlock/pool.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock::python {
 namespace {
@@ -32,6 +33,8 @@ nb::list zones(const ValidatorPool& pool, const nb::list& list) {
   {
     WithoutGil poll;
     pieces.read(pool.legend(), [&](const Chunk& chunk) {
+      if (!room_graphs(chunk).empty())
+        throw Error(ErrorCode::bad_batch, "zones() labels tiles, and a room graph has none");
       std::size_t in_chunk = 0;
       for (const Batch& batch : chunk.batches) {
         const std::size_t before = levels.size();

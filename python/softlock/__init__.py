@@ -10,9 +10,11 @@ from . import _core
 from ._core import backends, presets
 from ._errors import BackendError, BatchError, Error, FileError, LegendError, OptionError
 from ._explanation import Cause, DeadEnd, Explanation
+from ._graphs import RoomGraph
 from ._levels import File
 from ._metrics import Metrics
 from ._result import Result, Summary
+from ._room_explanation import RoomCause, RoomDeadEnd, RoomExplanation, RoomPlay
 from ._validator import Validator
 from ._zones import Item, LevelZones, Node, Tile, Zones
 
@@ -34,6 +36,11 @@ __all__ = [
     "Node",
     "OptionError",
     "Result",
+    "RoomCause",
+    "RoomDeadEnd",
+    "RoomExplanation",
+    "RoomGraph",
+    "RoomPlay",
     "Summary",
     "Tile",
     "Validator",

@@ -71,8 +71,8 @@ def backends() -> dict[str, bool]:
 def check_and_measure(
     pool: Pool, pieces: list[Piece], poll: Callable[[], None] | None, /
 ) -> tuple[Verdicts, tuple[Any, Any, Any, Any], dict[str, NDArray[np.bool_]]]: ...
-def explain(pool: Pool, pieces: list[Piece], index: int | None, /) -> tuple[str, str, str]:
-    """As JSON, text and SVG."""
+def explain(pool: Pool, pieces: list[Piece], index: int | None, /) -> tuple[bool, str, str, str]:
+    """Whether it is a room graph, and then as JSON, text and SVG."""
 
 def show(pool: Pool, pieces: list[Piece], index: int | None, /) -> str: ...
 

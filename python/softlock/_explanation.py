@@ -61,6 +61,9 @@ class Explanation:
         self.zones: int = fields["zones"]
         self.steps: int | None = fields["steps"]
         self.progress: float | None = fields["progress"]
+        self._read_findings(fields)
+
+    def _read_findings(self, fields: dict[str, Any]) -> None:
         self.causes: tuple[Cause, ...] = tuple(
             Cause(cause["rule"], cause["kind"], cause["sentence"], _places(cause["places"]))
             for cause in fields["causes"]

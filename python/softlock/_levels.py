@@ -13,10 +13,11 @@ import numpy as np
 from . import _core
 from ._errors import BatchError, OptionError
 from ._frameworks import NUMPY, Array, CuPy, Framework, Unknown, framework_of
+from ._graphs import is_graph, node_link
 from ._legend import encode_path
 
 Levels = Any
-"""An array, nested lists, text, a path, or a list of those."""
+"""An array, nested lists, text, a room graph, a path, or a list of those."""
 
 _PLAIN = frozenset(map(np.dtype, "bBhHiIlLqQf"))
 _MOST_CHANNELS = 64  # So that a legend of large ids does not have every batch fetched from a GPU.
@@ -78,6 +79,8 @@ def pieces_of(
         if channel_axis is not None:
             raise BatchError("channel_axis is for arrays, not for text")
         return [_core.text_piece(_utf8(levels))], NUMPY
+    if is_graph(levels):
+        return [_core.candidate_piece(node_link(levels), "graph")], NUMPY
     if hasattr(levels, "__array__"):
         return pieces_of(np.asarray(levels), channel_axis, legend)
     if hasattr(levels, "read"):
@@ -85,6 +88,8 @@ def pieces_of(
     if not isinstance(levels, Iterable) or isinstance(levels, Mapping):
         raise BatchError(f"levels are an array, lists, text or a path, not {type(levels).__name__}")
     items = list(levels)
+    if items and all(map(is_graph, items)):  # In one piece, they are shared among threads.
+        return [_core.text_piece(b"\n".join(map(node_link, items)))], NUMPY
     if channel_axis is not None and items:
         if all(_is_path(item, legend) for item in items):
             return [_file(item, channel_axis) for item in items], NUMPY

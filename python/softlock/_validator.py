@@ -14,6 +14,7 @@ from ._interrupts import interruptibly
 from ._levels import Levels, as_array, pieces_of, require_a_batch
 from ._metrics import Metrics
 from ._result import Result
+from ._room_explanation import RoomExplanation
 from ._zones import Tile, Zones
 
 
@@ -72,7 +73,7 @@ class Validator:
         """Gives each level a verdict. One level is a batch of one.
 
         Args:
-            levels: (..., H, W) ids, nested lists, text, a path, or a list of those.
+            levels: (..., H, W) ids, nested lists, text, a room graph, a path, or a list of those.
             channel_axis: Of scores or one-hot levels: 1 for (N, C, H, W). A tile is its best channel.
             metrics: Also fills in `Result.metrics`.
             wait: With False, a CUDA array's work is only queued, and a very large level may be left deferred.
@@ -96,9 +97,11 @@ class Validator:
         """Judges one level as `check` does, and says why it breaks any rule.
 
         It takes what `check` does. `index` chooses among several levels. An invalid one raises BatchError.
+        For a room graph, the result is a RoomExplanation.
         """
         chosen = self._choose(level, index, channel_axis)
-        return Explanation(*interruptibly(lambda _: _core.explain(self._pool, *chosen)))
+        is_graph, *forms = interruptibly(lambda _: _core.explain(self._pool, *chosen))
+        return RoomExplanation(*forms) if is_graph else Explanation(*forms)
 
     def show(self, level: Levels, index: int | None = None, *, channel_axis: int | None = None) -> str:
         """One level in the characters of its roles, with the values that became each. It checks a legend."""

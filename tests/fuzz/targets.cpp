@@ -2,8 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
+
 #include "softlock/files.hpp"
 #include "softlock/legend_file.hpp"
+#include "softlock/rooms.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/legends.hpp"
 
@@ -54,6 +57,27 @@ FuzzTarget reader_target(const std::string& name, const Legend& legend = {}) {
   };
 }
 
+/// As reader_target, and each graph that is read can be explained and drawn.
+FuzzTarget room_target(const std::string& name) {
+  const Legend legend = load_legend(SOFTLOCK_SOURCE_DIR "/data/graphs/keep.toml");
+  return [=](const std::string& bytes) {
+    reader_target(name, legend)(bytes);
+    const Validator validator(legend, {.rules = rule::all, .budget = 50, .threads = 1});
+    Chunk chunk;
+    try {
+      parse_levels(bytes, legend, name)->read(chunk);
+    } catch (const Error&) {
+      return;
+    }
+    for (const RoomGraph& graph : room_graphs(chunk)) {
+      const RoomExplanation why = explain(validator, graph);
+      EXPECT_EQ(std::ssize(why.causes), std::popcount(why.verdict.broken));
+      EXPECT_EQ((to_text(why) + show(legend, graph) + to_json(why)).find('\x1B'), std::string::npos);
+      EXPECT_EQ(to_svg(why).find("nan\""), std::string::npos);
+    }
+  };
+}
+
 void fuzz_legend(const std::string& bytes) {
   try {
     const Legend legend = parse_legend(bytes);
@@ -98,6 +122,8 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
                                                             {"backends", fuzz_backends},
                                                             {"csv", reader_target("fuzz.csv")},
                                                             {"hexes", reader_target("fuzz.tmx", for_hexes)},
+                                                            {"dot", room_target("fuzz.dot")},
+                                                            {"node_link", room_target("fuzz.json")},
                                                             {"json", reader_target("fuzz.json")},
                                                             {"ldtk", reader_target("fuzz.ldtk", for_maps)},
                                                             {"legend", fuzz_legend},

@@ -1,1 +1,2 @@
-softlock_cold_sources(softlock_io barriers.cpp blame.cpp dead_end.cpp diagnosis.cpp stopped.cpp walker.cpp)
+softlock_cold_sources(softlock_io barriers.cpp blame.cpp dead_end.cpp diagnosis.cpp room_diagnosis.cpp
+  stopped.cpp walker.cpp)

@@ -57,6 +57,8 @@ Play play_along(const Level& level, std::span<const u32> way) {
       });
       play.moves += move_letters[last = chosen];
       play.path.emplace_back();
+    } else if (level.area() == 0) {
+      play.path.emplace_back();
     }
     play.path.back() = position_of(level, level.spot_of(way[i]));
   }
@@ -88,8 +90,9 @@ fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrac
   const Tour tour =
       chart.tour(chart.node_of(way[steps]), used, chart.gates() - chart.board().goals(), chart.budget());
   chart.flood(wave, way[steps], used, tour.possibly);
-  for (u32 tile = 0; tile < level.area(); ++tile) {
-    if (wave.entered(tile)) dead_end.trapped.push_back(position_of(level, tile));
+  for (u32 spot = 0; spot < level.codes.size(); ++spot) {
+    if (wave.entered(spot) && (spot < level.area() || !level.is_passing(level.steps->places.place_at(spot))))
+      dead_end.trapped.push_back(position_of(level, spot));
   }
   dead_end.exact = exact && tour.decided;
 

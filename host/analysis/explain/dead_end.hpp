@@ -17,7 +17,7 @@ struct Play {
   std::vector<Place> path;
 };
 
-/// The way begins with the start.
+/// The way begins with the start. In a room graph, the path has all of its points.
 Play play_along(const Level& level, std::span<const u32> way);
 
 /// The trace must have come to a trap.

@@ -2,19 +2,24 @@
 
 #include "host/io/formats/grid.hpp"
 #include "host/io/formats/strings.hpp"
-#include "softlock/files.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock {
 namespace {
 
 using io::Value;
 
-/// Calls `fill(batch, its results)`.
-template <class Result, class Fill>
-void for_each_batch(const Chunk& chunk, std::span<Result> results, const char* noun, Fill fill) {
+/// Calls `fill(batch, its results)`, or takes the results from `of_graphs(graphs)`.
+template <class Result, class Fill, class OfGraphs>
+void for_each_batch(const Chunk& chunk, std::span<Result> results, const char* noun, Fill fill,
+                    OfGraphs of_graphs) {
   if (results.size() != chunk.count) {
     throw Error(ErrorCode::bad_batch, "a chunk of " + io::counted(chunk.count, "level") + " was given " +
                                           io::counted(results.size(), noun));
+  }
+  if (const auto graphs = room_graphs(chunk); !graphs.empty()) {
+    std::ranges::copy(of_graphs(graphs), results.begin());
+    return;
   }
   for (const Batch& batch : chunk.batches) {
     fill(batch, results.first(shape_of(batch).count));
@@ -79,6 +84,8 @@ std::string_view Chunk::title(std::size_t index) const {
 std::string Chunk::why_invalid(std::size_t index, const Legend& legend) const {
   const auto found = std::ranges::lower_bound(malformed, index, {}, &Malformed::level);
   if (found != malformed.end() && found->level == index) return found->cause;
+  if (const auto graphs = room_graphs(*this); !graphs.empty())
+    return io::printable(softlock::why_invalid(graphs[index], legend));
 
   const auto tiles = std::get<TileBatch>(level(index));
   for (std::size_t y = 0; y < tiles.shape.height; ++y) {
@@ -98,13 +105,15 @@ std::string Chunk::why_invalid(std::size_t index, const Legend& legend) const {
 }
 
 void Chunk::check(Validator& validator, std::span<Verdict> verdicts) const {
-  for_each_batch(*this, verdicts, "verdict",
-                 [&](const Batch& batch, auto part) { validator.check(batch, part); });
+  for_each_batch(
+      *this, verdicts, "verdict", [&](const Batch& batch, auto part) { validator.check(batch, part); },
+      [&](auto graphs) { return check_rooms(validator, graphs); });
 }
 
 void Chunk::measure(Validator& validator, std::span<Metrics> metrics) const {
-  for_each_batch(*this, metrics, "result",
-                 [&](const Batch& batch, auto part) { validator.measure(batch, part); });
+  for_each_batch(
+      *this, metrics, "result", [&](const Batch& batch, auto part) { validator.measure(batch, part); },
+      [&](auto graphs) { return measure_rooms(validator, graphs); });
 }
 
 }  // namespace softlock

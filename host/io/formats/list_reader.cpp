@@ -9,6 +9,7 @@
 #include "host/io/formats/readers.hpp"
 #include "host/io/formats/scanner.hpp"
 #include "host/io/formats/text_rows.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock::io {
 namespace {
@@ -223,6 +224,7 @@ class ListReader final : public ScanningReader {
     if (strings_ == JsonStrings::are_rows) throw Fault("a string within a string is no level");
     read_candidate(std::move(text), "the string", legend_, inner_);
     if (!inner_.malformed.empty()) throw Fault("in the string, " + inner_.malformed.front().cause);
+    if (!room_graphs(inner_).empty()) throw Fault("a room graph is not read from a string within JSON");
     copy_level(std::get<TileBatch>(inner_.level(0)), grid_);
     return grid_;
   }

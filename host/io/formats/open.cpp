@@ -1,11 +1,13 @@
 #include "host/io/formats/floors.hpp"
 #include "host/io/formats/readers.hpp"
+#include "host/io/graphs/graphs.hpp"
 
 namespace softlock {
 namespace {
 
 std::unique_ptr<LevelReader> reader_for(FileFormat format, io::Input input, const Legend& legend,
                                         const ReadOptions& options, io::JsonStrings strings) {
+  if (auto graphs = io::read_room_graphs(input, format, legend, options)) return graphs;
   switch (format) {
     case FileFormat::npy: {
       const io::NpyHeader header = io::read_npy_header(input);

@@ -11,7 +11,7 @@ inline constexpr std::size_t most_values_of_a_field = 32;
 
 /// A role for some things. Unless it is `filled` in, it is a question, and the role is a suggestion.
 struct Entry {
-  enum class Table : std::uint8_t { tiles, ids, tilesets, classes, layers };
+  enum class Table : std::uint8_t { tiles, ids, tilesets, classes, layers, rooms, passages };
   enum class Manner : std::uint8_t { as_role, ignore };
 
   Table table = Table::classes;
@@ -48,6 +48,9 @@ std::string toml_string(std::string_view text);
 
 /// Entries that between them cover all that was found in maps.
 std::vector<Entry> map_entries(const Survey& survey);
+
+/// An entry for each name in the room graphs that were found.
+std::vector<Entry> room_entries(const Survey& survey);
 
 /// Chooses the role of each entry that has members, and fills in those that are safe.
 void guess_roles(std::vector<Entry>& entries);

@@ -97,6 +97,7 @@ class StarterWriter {
     if (!survey.layers.empty()) entries_ = io::map_entries(survey);
     add_values(survey.characters, Table::tiles, entries_);
     add_values(survey.ids, Table::ids, entries_);
+    std::ranges::move(io::room_entries(survey), std::back_inserter(entries_));
   }
 
   std::string write(const std::vector<std::string>& paths) {
@@ -120,6 +121,8 @@ class StarterWriter {
     write_table(Table::layers, "layers",
                 "A role for one value of a layer, or for all that is on a layer or in a group.");
     write_other_layers();
+    write_table(Table::rooms, "rooms", "The names on a graph's nodes: floor, start, goal or a key.");
+    write_table(Table::passages, "passages", "The names on its edges: floor, wall, collapsing or a door.");
     return std::move(text_);
   }
 

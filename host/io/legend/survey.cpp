@@ -2,7 +2,9 @@
 
 #include <unordered_map>
 
+#include "host/analysis/rooms/room_plan.hpp"
 #include "host/io/formats/readers.hpp"
+#include "host/io/graphs/graphs.hpp"
 #include "host/io/legend/names.hpp"
 #include "host/io/maps/cells.hpp"
 
@@ -143,11 +145,22 @@ bool add_batch(Survey& survey, const TileBatch& batch) {
   return padded;
 }
 
+void add_graph(Survey& survey, const RoomGraph& graph) {
+  const auto add = [](const auto& labelled, std::map<std::string, std::uint64_t>& counts) {
+    for (const auto& item : labelled)
+      detail::for_each_name(item.label, [&](std::string_view name) { ++counts[valid_utf8(name)]; });
+    require_few(counts.size());
+  };
+  add(graph.rooms, survey.rooms);
+  add(graph.passages, survey.passages);
+}
+
 Unread add_grids(Survey& survey, LevelReader& reader, const std::string& name) {
   Unread unread;
   bool padded = false;
   for (Chunk chunk; reader.read(chunk); unread.of += chunk.count) {
     for (const Chunk::Malformed& level : chunk.malformed) unread.add(level.cause);
+    for (const RoomGraph& graph : room_graphs(chunk)) add_graph(survey, graph);
     for (const Batch& batch : chunk.batches) {
       if (const auto& tiles = std::get<TileBatch>(batch); tiles.alphabet != Alphabet::codes)
         padded = add_batch(survey, tiles) || padded;
@@ -174,7 +187,9 @@ void Survey::add_file(const std::string& path, const ReadOptions& options) {
   const FileFormat format = detect_format(input, bare_legend(FileFormat::text));
   const std::string name = input_name(path);
   try {
-    const Unread unread = format == FileFormat::tiled
+    const auto graphs = read_room_graphs(input, format, Legend(), {});
+    const Unread unread = graphs ? add_grids(*this, *graphs, name)
+                          : format == FileFormat::tiled
                               ? add_project(*this, maps::open_project(input, maps::Join::none))
                               : add_grids(*this,
                                           *read_levels(std::move(input), bare_legend(format),

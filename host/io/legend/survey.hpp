@@ -26,6 +26,8 @@ struct Survey {
 
   std::map<std::int64_t, std::uint64_t> characters{};  ///< How often each occurs.
   std::map<std::int64_t, std::uint64_t> ids{};
+  std::map<std::string, std::uint64_t> rooms{};  ///< The names in room graphs' labels.
+  std::map<std::string, std::uint64_t> passages{};
   std::set<Found> found{};
   std::map<std::string, bool> layers{};  ///< With whether each is LDtk's art.
   std::set<Movement::Grid> grids{};      ///< Those of the maps.

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "host/render/svg.hpp"
+#include "host/render/rooms/room_svg.hpp"
 
 namespace softlock::report {
 namespace {
@@ -48,8 +48,9 @@ class Page {
     write_rules();
     const std::vector<const Failure*> sample = failures.sample();
     for (const Failure* failure : sample) {
-      for (const Cause& cause : explained(*failure).causes)
-        by_cause_[{cause.rule, cause.kind}].push_back(failure);
+      with_explanation(*failure, [&](const auto& why) {
+        for (const auto& cause : why.causes) by_cause_[{cause.rule, cause.kind}].push_back(failure);
+      });
     }
     if (!sample.empty()) write_causes(sample.size());
     html_ << "<h2>Metrics</h2><div class=\"grid\" style=\"--least:440px\">\n";
@@ -65,8 +66,10 @@ class Page {
     return validator_.legend().names_of(rule).front();
   }
 
-  [[nodiscard]] Explanation explained(const Failure& failure) const {
-    return explain(validator_, failure.batch(), 0, failure.caption);
+  template <class Use>
+  void with_explanation(const Failure& failure, Use use) const {
+    if (failure.rooms) return use(explain(validator_, *failure.rooms, failure.caption));
+    use(explain(validator_, failure.batch(), 0, failure.caption));
   }
 
   [[nodiscard]] std::vector<const std::pair<const Sort, std::vector<const Failure*>>*> commonest() const {
@@ -182,13 +185,15 @@ class Page {
     Markup figures;
     draw::Contents contents;
     for (const auto& [order, failure] : chosen) {
-      const Explanation why = explained(*failure);
-      figures << "<figure class=\"card\"><h3>" << Escaped{why.caption.title} << "</h3>"
-              << draw::thumbnail(why, contents) << "<figcaption>";
-      for (const Cause& cause : why.causes)
-        figures << "<p><b>" << name_of(cause.rule) << "</b> " << Escaped{cause.sentence} << "</p>";
-      if (std::max(why.height, why.width) > draw::close_up_side)
-        figures << "<p class=\"note\">A part of " << why.height << "x" << why.width << " tiles.</p>";
+      with_explanation(*failure, [&](const auto& why) {
+        figures << "<figure class=\"card\"><h3>" << Escaped{why.caption.title} << "</h3>"
+                << draw::thumbnail(why, contents) << "<figcaption>";
+        for (const auto& cause : why.causes)
+          figures << "<p><b>" << name_of(cause.rule) << "</b> " << Escaped{cause.sentence} << "</p>";
+      });
+      if (const Shape shape = failure->layout.shape;
+          std::max(shape.height, shape.width) > draw::close_up_side)
+        figures << "<p class=\"note\">A part of " << shape.height << "x" << shape.width << " tiles.</p>";
       figures << "</figcaption></figure>\n";
     }
     html_ << "<h2>Failures</h2><p class=\"note\">" << chosen.size() << " of " << with_commas(tally_.failed)

@@ -13,6 +13,8 @@ constexpr std::size_t most_levels = 2000;
 constexpr std::size_t most_tiles = std::size_t{1} << 23;
 
 Failure copy_of(const Chunk& chunk, std::size_t index, std::uint64_t order, Verdict verdict) {
+  if (const auto graphs = room_graphs(chunk); !graphs.empty())
+    return {order, verdict, {level_name(chunk, index)}, {}, {}, graphs[index]};
   const auto level = std::get<TileBatch>(chunk.level(index));
   const std::size_t size = size_of(level.type);
   Failure failure{order, verdict, Caption::of(chunk, index, level_name(chunk, index)), level,
@@ -39,11 +41,11 @@ void FailureSample::add(const Chunk& chunk, std::span<const Verdict> verdicts) {
     seen_ |= verdicts[i].broken;
     const std::uint64_t hash = detail::scramble(detail::scramble(levels_ + 1));
     if (hash >= bar_) continue;
-    tiles_ += (by_hash_[hash] = copy_of(chunk, i, levels_, verdicts[i])).layout.shape.area();
+    tiles_ += (by_hash_[hash] = copy_of(chunk, i, levels_, verdicts[i])).size();
     while (by_hash_.size() > most_levels || (by_hash_.size() > 1 && tiles_ > most_tiles)) {
       const auto highest = by_hash_.extract(std::prev(by_hash_.end()));
       bar_ = highest.key();
-      tiles_ -= highest.mapped().layout.shape.area();
+      tiles_ -= highest.mapped().size();
     }
   }
 }

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "softlock/explain.hpp"
+#include "softlock/rooms.hpp"
 
 namespace softlock::report {
 
@@ -14,6 +14,12 @@ struct Failure {
   Caption caption{};
   TileBatch layout{};
   std::vector<char> bytes{};
+  std::optional<RoomGraph> rooms{};  ///< In place of the last two.
+
+  /// In tiles, or in what takes as long to explain.
+  [[nodiscard]] std::size_t size() const {
+    return rooms ? 16 * (rooms->rooms.size() + rooms->passages.size()) : layout.shape.area();
+  }
 
   [[nodiscard]] TileBatch batch() const {
     TileBatch view = layout;
