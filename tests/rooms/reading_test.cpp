@@ -95,7 +95,8 @@ TEST(NodeLink, IsReadAloneInListsAndInLines) {
   const std::string d3 =
       R"({"links": [{"source": 1, "target": 0}], "nodes": [{"name": "x"}, {"label": null}]})";
   const auto both = ElementsAre("(0, 1):a,b 7 | (0, 1)>7:k", "0 1 | 1-0");
-  for (const std::string& text : {"[" + networkx + ",\n" + d3 + "]", networkx + "\n\n" + d3}) {
+  const std::vector texts = {"[" + networkx + ",\n" + d3 + "]", networkx + "\n\n" + d3};
+  for (const std::string& text : texts) {
     EXPECT_THAT(read(text), both);
     EXPECT_THAT(read(text, "a.json"), both);
   }
