@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "kernels/model/joining.hpp"
 #include "kernels/model/selector.hpp"
 
 namespace softlock::detail {
@@ -37,25 +38,39 @@ struct Names {
   }
 };
 
-Legend sorting_legend(const Legend& legend, Rules asked) {
-  const Names names(legend, asked);
-  LegendSpec spec{.tiles = {{U'\0', {Role::floor}}}, .other = Tile{Role::floor}};
-  if (!legend.spec().ids.empty()) spec.ids[0] = {Role::floor};  // So that ids are not taken for characters.
-  const std::vector<DoorAlias>& aliases = legend.compiled().aliases;
-  spec.named.resize(legend.spec().named.size() + aliases.size());
-  for (const auto& [entry, rules] : names.named) spec.named[entry].tile = Tile::key(std::to_string(rules));
-  for (const auto& [tile, rules] : names.tiles) spec.tiles[tile] = Tile::key(std::to_string(rules));
-  for (const auto& [id, rules] : names.ids) spec.ids[id] = Tile::key(std::to_string(rules));
-  for (size_t i = 0; i < aliases.size(); ++i) {
-    const auto listed = spec.ids.find(aliases[i].id);
-    std::optional<Tile>& tile = spec.named[legend.spec().named.size() + i].tile;
-    if (listed != spec.ids.end()) {
-      tile = listed->second;
-    } else if (aliases[i].id >= named_id(0) && !legend.spec().ids.contains(aliases[i].id)) {
-      tile = spec.named[static_cast<size_t>(aliases[i].id - named_id(0))].tile;
-    }
+/// The rules that name each value of one alphabet, with the ids that readers give to a map's entries.
+template <class Value>
+std::map<std::int64_t, Rules> rules_by_value(const Legend& legend, const Names& names,
+                                             const std::map<Value, Rules>& listed) {
+  std::map<std::int64_t, Rules> rules(listed.begin(), listed.end());
+  for (const auto& [entry, by] : names.named) rules[named_id(entry)] = by;
+  for (const auto& [character, by] : names.tiles) rules[character_id(character)] = by;
+  const CompiledLegend& compiled = legend.compiled();
+  for (size_t i = 0; i < compiled.aliases.size(); ++i) {
+    if (const auto usual = rules.find(compiled.aliases[i].id); usual != rules.end())
+      rules[compiled.alias_id(i)] = usual->second;
   }
-  return Legend(std::move(spec));
+  return rules;
+}
+
+/// Tiles are of one class if the same rules name them. Notes those rules for each class.
+Legend sorting_legend(const Legend& legend, Rules asked, std::array<Rules, 256>& rules_of_class) {
+  std::map<Rules, TileCode> classes = {{0, 0}};
+  const auto classify = [&](const std::map<std::int64_t, Rules>& rules) {
+    std::map<std::int64_t, TileCode> table;
+    for (const auto& [value, by] : rules) {
+      table[value] = classes.try_emplace(by, static_cast<TileCode>(classes.size())).first->second;
+      if (classes.size() > unknown_tile)
+        throw Error(ErrorCode::bad_legend, "the house rules name tiles in over 254 different combinations");
+      rules_of_class[table[value]] = by;
+    }
+    return table;
+  };
+  const Names names(legend, asked);
+  const auto characters = classify(rules_by_value(legend, names, names.tiles));
+  return decoding_legend(characters, legend.spec().ids.empty()
+                                         ? characters
+                                         : classify(rules_by_value(legend, names, names.ids)));
 }
 
 Alphabet alphabet_of(const Batch& batch) {
@@ -100,13 +115,10 @@ void drop_entered(std::vector<u32>& tiles, const Level& level, const Wave& wave)
 HouseJudge::HouseJudge(Validator& validator, Rules rules)
     : validator_(validator),
       rules_(rules),
-      sorter_(sorting_legend(validator.legend(), rules), validator.options()) {
+      sorter_(sorting_legend(validator.legend(), rules, rules_of_class_), validator.options()) {
   const Legend& legend = validator.legend();
   const Names names(legend, rules);
   names_tiles_ = !names.tiles.empty() || !names.ids.empty() || !names.named.empty();
-  const std::vector<Tile>& classes = sorter_.legend().tiles();
-  for (size_t i = code::first_key; i < classes.size(); ++i)
-    rules_of_class_[i] = static_cast<Rules>(std::stoul(classes[i].kind));
 
   // Tile codes stand in for values where a rule names all the values of a meaning.
   const auto note = [&](const auto& listed, const auto& named, Alphabet alphabet) {

@@ -44,9 +44,8 @@ class HouseJudge {
   Validator& validator_;
   Rules rules_;
   bool names_tiles_ = false;
-  /// Has a kind of key for each set of rules that name some tile, so that decoding sorts tiles into classes.
-  Validator sorter_;
   std::array<Rules, 256> rules_of_class_{};
+  Validator sorter_;  ///< It decodes tiles to their classes.
   std::array<Rules, 256> rules_of_code_{};
   Rules blurred_by_codes_ = 0;  ///< Rules that name only some of the tiles with one meaning.
   std::vector<TileCode> classes_;

@@ -53,9 +53,9 @@ SOFTLOCK_INLINE bool judge_board(const Board<Graph>& board, u32 budget, const Ar
   return true;
 }
 
-template <class Graph, class Place, class Use>
-SOFTLOCK_INLINE bool use_board(const Sites<Place>& sites, const FlatLegend& legend, const u32* node,
-                               u32 count, Arena& arena, Use use) {
+template <class Graph, class Side, class Use>
+SOFTLOCK_INLINE bool use_board(const Sites<Side>& sites, const FlatLegend& legend, const u32* node, u32 count,
+                               Arena& arena, Use use) {
   Board<Graph> board;
   if constexpr (std::is_same_v<Graph, WordGraph>) {
     if (node == nullptr) Builder<Graph>::template from_sites<false>(board, legend, arena, sites, node, count);
@@ -64,15 +64,15 @@ SOFTLOCK_INLINE bool use_board(const Sites<Place>& sites, const FlatLegend& lege
   return !arena.ran_out() && use(board, arena);
 }
 
-template <class Place, class Use>
-SOFTLOCK_OUTLINE bool use_wide_board(const Sites<Place>& sites, const FlatLegend& legend, const u32* node,
+template <class Side, class Use>
+SOFTLOCK_OUTLINE bool use_wide_board(const Sites<Side>& sites, const FlatLegend& legend, const u32* node,
                                      u32 count, Arena arena, Use use) {
   return use_board<WideGraph>(sites, legend, node, count, arena, use);
 }
 
 /// Builds the level's board and returns `use(board, arena)`, or false if storage runs out.
-template <class Place, class Use>
-SOFTLOCK_INLINE bool with_board(const Sites<Place>& sites, const FlatLegend& legend, Arena arena, Use use) {
+template <class Side, class Use>
+SOFTLOCK_INLINE bool with_board(const Sites<Side>& sites, const FlatLegend& legend, Arena arena, Use use) {
   u32* node = nullptr;
   u32 count = Numbering(sites).count + sites.gate_count;
   if (SOFTLOCK_RARELY(sites.touching || count > WordGraph::max_nodes || (legend.census & census_link) != 0)) {

@@ -18,26 +18,26 @@ SOFTLOCK_INLINE bool joins_like_tiles(const FlatLegend& legend, TileCode tile) {
 
 /// Joins a tile of a door or goal to like tiles north and west of it, in the forest `leader`. The first tile
 /// leads.
-template <class Place>
-SOFTLOCK_INLINE void join_door(const Gate<Place>* gates, u32 index, u32* leader) {
+template <class Side>
+SOFTLOCK_INLINE void join_door(const Gate<Side>* gates, u32 index, u32* leader) {
   for (u32 direction = 0; direction < 4; direction += 3) {
-    const Place side = gates[index].side[direction];
+    const Side side = gates[index].side[direction];
     if (side < 0 && gates[~side].code == gates[index].code) unite_roots(leader, index, ~side);
   }
 }
 
 /// Joins a one-way tile to the gate that it faces, if that is one-way too: to enter the first is to enter
 /// both.
-template <class Place>
-SOFTLOCK_INLINE void join_arrow(const Gate<Place>* gates, u32 index, u32* leader) {
+template <class Side>
+SOFTLOCK_INLINE void join_arrow(const Gate<Side>* gates, u32 index, u32* leader) {
   const u32 direction = gates[index].code % 4;
   const u32 next = ~gates[index].side[direction];
   const bool onward = can_step(gates[index].code, gates[next].code, direction);
   if (is_one_way(gates[next].code) & onward) leader[index] = find_root(leader, next);
 }
 
-template <class Place>
-SOFTLOCK_INLINE u32 count_gates(const Sites<Place>& sites, u32 code) {
+template <class Side>
+SOFTLOCK_INLINE u32 count_gates(const Sites<Side>& sites, u32 code) {
   u32 count = 0;
   for (u32 i = 0; i < sites.gate_count; ++i) count += sites.gates[i].code == code ? 1 : 0;
   return count;
@@ -45,8 +45,8 @@ SOFTLOCK_INLINE u32 count_gates(const Sites<Place>& sites, u32 code) {
 
 /// Joins the stairs of each name: to be on one is as good as to be on any. So it is with teleports, unless
 /// they have a choice of arrivals. Several such need a fork, and it returns the number of forks.
-template <class Place>
-SOFTLOCK_INLINE u32 join_links(const Sites<Place>& sites, const FlatLegend& legend, u32* leader) {
+template <class Side>
+SOFTLOCK_INLINE u32 join_links(const Sites<Side>& sites, const FlatLegend& legend, u32* leader) {
   u32 forks = 0;
   for (u32 code = legend.first_extra; code < legend.first_door; ++code) {
     const FlatTile& tile = legend.tiles[code];
@@ -63,11 +63,11 @@ SOFTLOCK_INLINE u32 join_links(const Sites<Place>& sites, const FlatLegend& lege
 }
 
 /// Whether a gate has nothing beside it but wall and the floor of one zone.
-template <class Place>
-SOFTLOCK_INLINE bool lies_in_one_zone(const Gate<Place>& gate) {
-  const Place zone = greater(greater(gate.side[0], gate.side[1]), greater(gate.side[2], gate.side[3]));
+template <class Side>
+SOFTLOCK_INLINE bool lies_in_one_zone(const Gate<Side>& gate) {
+  const Side zone = greater(greater(gate.side[0], gate.side[1]), greater(gate.side[2], gate.side[3]));
   bool alone = true;
-  for (const Place side : gate.side) alone &= (side == zone) | (side == 0);
+  for (const Side side : gate.side) alone &= (side == zone) | (side == 0);
   return alone & (zone >= 0);
 }
 
@@ -80,13 +80,13 @@ struct Numbering {
   u32 pit;
   u32 count;
 
-  template <class Place>
-  SOFTLOCK_INLINE explicit Numbering(const Sites<Place>& sites) : pit(sites.zone_count + 1), count(pit + 1) {}
+  template <class Side>
+  SOFTLOCK_INLINE explicit Numbering(const Sites<Side>& sites) : pit(sites.zone_count + 1), count(pit + 1) {}
 
-  template <bool Touching, class Place>
-  SOFTLOCK_INLINE u32 next(const Gate<Place>& gate) {
+  template <bool Touching, class Side>
+  SOFTLOCK_INLINE u32 next(const Gate<Side>& gate) {
     if (SOFTLOCK_RARELY(gate.code == code::collapsing)) return lies_in_one_zone(gate) ? 0 : count++;
-    const Place exit = gate.side[gate.code % 4];
+    const Side exit = gate.side[gate.code % 4];
     const bool arrow = is_one_way(gate.code);
     const bool merged = arrow & (!Touching || exit >= 0);
     const u32 node = pick<u32>(merged, exit == 0 ? pit : exit, count);
@@ -97,14 +97,14 @@ struct Numbering {
 
 /// Writes each gate's node, and returns the number of nodes, of which the last are the forks. `leader` is
 /// scratch, one value a gate.
-template <class Place>
-SOFTLOCK_PART u32 number_gates(Sites<Place> sites, FlatLegend legend, u32* node, u32* leader) {
+template <class Side>
+SOFTLOCK_PART u32 number_gates(Sites<Side> sites, FlatLegend legend, u32* node, u32* leader) {
   SOFTLOCK_REJOIN;
   // Few gates can be joined to another. Listing those first spares the rest a branch.
   u32* const joinable = node;
   u32 listed = 0;
   for (u32 i = 0; i < sites.gate_count; ++i) {
-    const Gate<Place>& gate = sites.gates[i];
+    const Gate<Side>& gate = sites.gates[i];
     leader[i] = joinable[listed] = i;
     listed += (u32{is_one_way(gate.code)} & u32{gate.side[gate.code % 4] < 0}) |
               (u32{is_door_or_goal(legend, gate.code)} & u32{(gate.side[0] | gate.side[3]) < 0});

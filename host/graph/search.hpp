@@ -67,7 +67,7 @@ class Search {
     log_.begin();
     if (quest_ == Quest::coverage) {
       won_ = !sought_;
-      if (sought_ - covered_by(at_best(start, given))) return {.stuck = true, .complete = true};
+      if (sought_ - covered_by(reach_from(start, given))) return {.stuck = true, .complete = true};
     }
     typename Frontier<Graph>::Move move = {0, 0, static_cast<Node>(start)};
     Set inherited = graph_.none();
@@ -101,7 +101,7 @@ class Search {
       if ((expanded == eager_states || (spent && expanded < eager_states)) && !won_) {
         bar_downstream_locks();
         const bool never_covered = quest_ == Quest::coverage && !touring_ && (barred_ & sought_);
-        if (never_covered || !(at_best(start, given) & sought_)) return {.stuck = true, .complete = true};
+        if (never_covered || !(reach_from(start, given) & sought_)) return {.stuck = true, .complete = true};
       }
       if (spent) return outcome(false);
       if (expanded == 1) inherited = used;
@@ -132,7 +132,7 @@ class Search {
   /// The frontier must hold the moves that the budget could try, and all those of one state to choose among.
   static constexpr u32 most_moves_a_node = 8;
 
-  [[nodiscard]] SOFTLOCK_INLINE Set at_best(u32 node, const Set& used) const {
+  [[nodiscard]] SOFTLOCK_INLINE Set reach_from(u32 node, const Set& used) const {
     return optimistic_reach(board_, node, used, barred_);
   }
 
@@ -143,7 +143,7 @@ class Search {
 
   /// A bound on the nodes that a play enters. A spendthrift also stands for players with more keys.
   [[nodiscard]] SOFTLOCK_INLINE Set possible(u32 node, const Set& used) const {
-    if (!follows(Tactic::spendthrift)) return at_best(node, used);
+    if (!follows(Tactic::spendthrift)) return reach_from(node, used);
     return reach<forward>(graph_, board_.only(node), graph_.every() - board_.goals());
   }
 
@@ -178,7 +178,7 @@ class Search {
       --unlooked_;
       return false;
     }
-    const bool lost = !(at_best(node, used) & sought_);
+    const bool lost = !(reach_from(node, used) & sought_);
     unlooked_ = lost ? 0 : hopeful_;
     hopeful_ = lost ? 0 : hopeful_ + 1;
     return lost;

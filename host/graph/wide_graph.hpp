@@ -94,8 +94,8 @@ class WideGraph {
     add_edge(b, a, back & real);
   }
 
-  template <class Place>
-  SOFTLOCK_INLINE bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
+  template <class Side>
+  SOFTLOCK_INLINE bool add_hub(u32 hub, const Side (&spokes)[4], bool both_ways) {
     const Edge* const first = end_;
     u32 last = hub;
     SOFTLOCK_UNROLL

@@ -90,8 +90,8 @@ class WordGraph {
 
   /// Adds the steps from four nodes to `hub` and, if asked, back. Returns whether any is a node other than
   /// it.
-  template <class Place>
-  SOFTLOCK_INLINE bool add_hub(u32 hub, const Place (&spokes)[4], bool both_ways) {
+  template <class Side>
+  SOFTLOCK_INLINE bool add_hub(u32 hub, const Side (&spokes)[4], bool both_ways) {
     const u32 nodes[4] = {static_cast<u32>(spokes[0]), static_cast<u32>(spokes[1]),
                           static_cast<u32>(spokes[2]), static_cast<u32>(spokes[3])};
     u64 all = 0;

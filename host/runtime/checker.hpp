@@ -12,11 +12,11 @@ inline namespace SOFTLOCK_ISA {
 
 class Checker {
  public:
-  SOFTLOCK_INLINE Checker(const Job& job, Canvas canvas, Scratch& scratch, Verdict* verdicts)
+  SOFTLOCK_INLINE Checker(const Job& job, StripLayout layout, Scratch& scratch, Verdict* verdicts)
       : job_(job),
         legend_(job.legend->flat),
         scratch_(scratch),
-        lister_(canvas, scratch),
+        lister_(layout, scratch),
         verdicts_(verdicts),
         roles_(job.legend->table(Alphabet::codes).small.roles),
         unlike_squares_(!job.legend->square_walk || (legend_.census & census_link) != 0),
@@ -25,25 +25,25 @@ class Checker {
 
   /// The group begins at level `first` of the batch.
   template <class Label>
-  void add(Canvas canvas, const Staged& staged, const Packed& packed, size_t first) {
-    const SiteFinder finder(canvas, packed, scratch_);
+  void add(StripLayout layout, const Staged& staged, const Packed& packed, size_t first) {
+    const SiteFinder finder(layout, packed, scratch_);
     auto* const sites = scratch_.group_sites.reserve<Site<Label>>(finder.room() + 1);
     u32 ends[most_group_levels + 1];
     finder.describe(staged, sites, ends);
     if ((job_.rules & rule::disconnected) != 0)
-      find_regions(canvas, staged, packed, sites, ends, verdicts_ + first);
+      find_regions(layout, staged, packed, sites, ends, verdicts_ + first);
     u64 misfits = 0;
     const bool simplified = SOFTLOCK_RARELY(unlike_squares_) && (job_.rules & zone_rules) != 0 &&
-                            simplify(canvas, staged, packed, finder, sites, ends, misfits);
+                            simplify(layout, staged, packed, finder, sites, ends, misfits);
 
     // A crowded level often has no start or several, and then its sites need no looking at.
     Finding findings[most_group_levels];
     u64 crowded = misfits;
     u64 settled = 0;
-    for (u32 level = 0; level < canvas.levels; ++level)
+    for (u32 level = 0; level < layout.levels; ++level)
       crowded |= u64{ends[level + 1] - ends[level] >= lane_limit_} << level;
     if (SOFTLOCK_RARELY((legend_.census & census_no_lanes) != 0)) {
-      for (const Site<Label>* site = sites; site != sites + ends[canvas.levels]; ++site)
+      for (const Site<Label>* site = sites; site != sites + ends[layout.levels]; ++site)
         crowded |= u64{(roles_[site->code] & census_no_lanes) != 0} << site->level;
     }
     for (u64 rest = crowded; rest != 0; rest &= rest - 1) {
@@ -57,10 +57,10 @@ class Checker {
                                                    : Status::judged;
       settled |= u64{(findings[level].pending & zone_rules) == 0} << level;
     }
-    if (!simplified && (job_.rules & zone_rules) != 0 && settled != low_bits(canvas.levels)) {
-      const Labelling<Label> labelling(canvas, packed.open, scratch_);
-      for (u32 level = 0; level < canvas.levels;) {
-        const u32 end = settled >> level == 0 ? canvas.levels : level + lowest_bit(settled >> level);
+    if (!simplified && (job_.rules & zone_rules) != 0 && settled != low_bits(layout.levels)) {
+      const Labelling<Label> labelling(layout, packed.open, scratch_);
+      for (u32 level = 0; level < layout.levels;) {
+        const u32 end = settled >> level == 0 ? layout.levels : level + lowest_bit(settled >> level);
         finder.look_around(labelling, sites, ends[level], ends[end]);
         level = end + 1;
       }
@@ -70,8 +70,8 @@ class Checker {
       const u32 level = lowest_bit(rest);
       finish(sites + ends[level], ends[level + 1] - ends[level], findings[level], verdicts_[first + level]);
     }
-    if (waiting_ + canvas.levels > room) flush();
-    enqueue(sites, ends, low_bits(canvas.levels) & ~crowded, first);
+    if (waiting_ + layout.levels > room) flush();
+    enqueue(sites, ends, low_bits(layout.levels) & ~crowded, first);
     if (waiting_ % Lanes::count == 0) flush();
   }
 
@@ -100,15 +100,15 @@ class Checker {
   /// If any level needs it, labels the group and rewrites its sites as those of plain square levels. One that
   /// does not fit is left with none, and gets a bit in `misfits`.
   template <class Label>
-  SOFTLOCK_OUTLINE bool simplify(Canvas canvas, const Staged& staged, const Packed& packed,
+  SOFTLOCK_OUTLINE bool simplify(StripLayout layout, const Staged& staged, const Packed& packed,
                                  const SiteFinder& finder, Site<Label>* sites, u32* ends,
                                  u64& misfits) const {
     u32 roles[most_group_levels];
     u64 todo = 0;
-    for (u32 level = 0; level < canvas.levels; ++level) {
+    for (u32 level = 0; level < layout.levels; ++level) {
       u32 all = 0;
       for (const Site<Label>* site = sites + ends[level]; site != sites + ends[level + 1]; ++site) {
-        const u32 tile = level * canvas.area() + site->y * canvas.width + site->x;
+        const u32 tile = level * layout.area() + site->y * layout.width + site->x;
         all |= roles_[site->code];
         if (is_floor_link(roles_[site->code])) packed.open[tile / 64] |= bit(tile % 64);
       }
@@ -117,11 +117,11 @@ class Checker {
       todo |= u64{!plain && (all & (census_unknown | census_places)) == 0} << level;
     }
     if (todo == 0) return false;
-    const Labelling<Label> labelling(canvas, packed.open, scratch_);
-    finder.look_around(labelling, sites, 0, ends[canvas.levels]);
-    Simplifier<Label> simplifier(job_, canvas, staged, labelling, scratch_);
+    const Labelling<Label> labelling(layout, packed.open, scratch_);
+    finder.look_around(labelling, sites, 0, ends[layout.levels]);
+    Simplifier<Label> simplifier(job_, layout, staged, labelling, scratch_);
     const Site<Label>* first = sites;
-    for (u32 level = 0; level < canvas.levels; ++level) {
+    for (u32 level = 0; level < layout.levels; ++level) {
       const Site<Label>* const end = sites + ends[level + 1];
       Site<Label>* to = sites + ends[level];
       if ((todo >> level & 1) != 0) {
@@ -138,15 +138,15 @@ class Checker {
 
   /// Leaves `disconnected` in the verdicts, for conclude() to keep.
   template <class Label>
-  SOFTLOCK_OUTLINE void find_regions(Canvas canvas, const Staged& staged, const Packed& packed,
+  SOFTLOCK_OUTLINE void find_regions(StripLayout layout, const Staged& staged, const Packed& packed,
                                      const Site<Label>* sites, const u32* ends, Verdict* verdicts) const {
     for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
     u32 regions[most_group_levels];
-    const Labelling<Label> labelling(canvas, packed.open, scratch_);
+    const Labelling<Label> labelling(layout, packed.open, scratch_);
     labelling.count(regions);
-    for (u32 level = 0; level < canvas.levels; ++level) {
+    for (u32 level = 0; level < layout.levels; ++level) {
       if (unlike_squares_ && regions[level] > 1) {
-        regions[level] -= Simplifier<Label>(job_, canvas, staged, labelling, scratch_)
+        regions[level] -= Simplifier<Label>(job_, layout, staged, labelling, scratch_)
                               .count_merges(level, sites + ends[level], sites + ends[level + 1]);
       }
       verdicts[level].broken = regions[level] > 1 ? rule::disconnected : 0;

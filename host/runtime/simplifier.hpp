@@ -21,22 +21,22 @@ template <class Label>
 class Simplifier {
  public:
   /// The labelling must take the links of is_floor_link() as floor.
-  Simplifier(const Job& job, Canvas canvas, const Staged& staged, const Labelling<Label>& labelling,
+  Simplifier(const Job& job, StripLayout layout, const Staged& staged, const Labelling<Label>& labelling,
              Scratch& scratch)
       : grid_(job.grid),
         legend_(job.legend->flat),
-        canvas_(canvas),
+        layout_(layout),
         staged_(staged),
         labelling_(labelling),
-        merged_(scratch.merged_zones.reserve<u32>(canvas.label_count())),
-        merges_(scratch.zone_merges.reserve<u32>(canvas.label_count())) {}
+        merged_(scratch.merged_zones.reserve<u32>(layout.label_count())),
+        merges_(scratch.zone_merges.reserve<u32>(layout.label_count())) {}
 
   /// Moves a level's sites, which must all be known, down to `to`. Returns their new end, or null if they do
   /// not fit a square level.
   Site<Label>* simplify(u32 level, u32 roles, const Site<Label>* first, const Site<Label>* end,
                         Site<Label>* to) {
     begin(level);
-    tiles_ = staged_.bytes + size_t{level} * canvas_.area();
+    tiles_ = staged_.bytes + size_t{level} * layout_.area();
     between_count_ = 0;
     if ((roles & census_link) != 0) join_links(first, end);
     const bool has_teleports = (roles & census_teleport) != 0;
@@ -133,10 +133,10 @@ class Simplifier {
   /// Only two tiles of floor with none beside both can be in different zones.
   void join_diagonals() {
     constexpr u32 piece = 56;
-    const size_t pitch = size_t{canvas_.pitch} * 8;
+    const size_t pitch = size_t{layout_.pitch} * 8;
     for (u32 first = 0; first + 1 < grid_.width; first += piece) {
       const u64 columns = low_bits(lesser(piece, grid_.width - 1 - first));
-      const u8* bits = reinterpret_cast<const u8*>(labelling_.board()) + (level_ * canvas_.slot + first) / 8;
+      const u8* bits = reinterpret_cast<const u8*>(labelling_.board()) + (level_ * layout_.slot + first) / 8;
       auto below = load_as<u64>(bits);
       for (u32 row = 0; row + 1 < grid_.height; ++row) {
         const u64 above = below;
@@ -225,7 +225,7 @@ class Simplifier {
     const u64 pair = u64{lesser(a, b)} << 32 | greater(a, b);
     u32 index = 0;
     while (index < between_count_ && between_[index] != pair) ++index;
-    if (index == Canvas::first_cell - 1) return 0;
+    if (index == StripLayout::first_cell - 1) return 0;
     between_[index] = pair;
     between_count_ = greater(between_count_, index + 1);
     return index + 1;
@@ -297,7 +297,7 @@ class Simplifier {
 
   Grid grid_;
   const FlatLegend& legend_;
-  Canvas canvas_;
+  StripLayout layout_;
   Staged staged_;
   const Labelling<Label>& labelling_;
   u32* merged_;  ///< By label: one that it has been merged with, or 0. It is all 0 between levels.
@@ -306,7 +306,7 @@ class Simplifier {
   u32 level_ = 0;
   const u8* tiles_ = nullptr;
   u32 between_count_ = 0;
-  u64 between_[Canvas::first_cell];
+  u64 between_[StripLayout::first_cell];
   u32 link_zones_[unknown_tile];  ///< By tile code.
 };
 

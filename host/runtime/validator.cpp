@@ -85,7 +85,7 @@ void Validator::State::check(const Batch& batch, Worker& worker, Verdict* verdic
 
 void Validator::check(const Batch& batch, std::span<Verdict> verdicts) {
   const Rules rules = state_->options.rules;
-  if (state_->gpu && (rules & rule::all) != 0) {
+  if (state_->gpu && legend().compiled().square_walk && (rules & rule::all) != 0) {
     state_->run_on_gpu(&detail::GpuRunner::check, batch, verdicts);
   } else {
     state_->share_out(batch, 1, verdicts, [&](const Batch& part, State::Worker& worker, Verdict* first) {

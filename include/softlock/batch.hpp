@@ -106,7 +106,7 @@ struct ScoreBatch {
 ///
 /// The tile at row y and column x is bit `i % 64` of word `i / 64`, where `i = y * width + x`. Spare bits of
 /// the last word are ignored. Layer 0 is the base: every tile but wall. Layer `k` above it holds the tiles of
-/// code `k + 1`: the start, plain goals, four one-way traps, collapsing traps, then the legend's keys, doors
+/// code `k + 1`: the start, plain goals, four one-way tiles, collapsing tiles, then the legend's keys, doors
 /// and locked goals. A tile in any of those need not be in the base; a tile in two makes its level invalid.
 struct LayerBatch {
   const std::uint64_t* data = nullptr;

@@ -17,6 +17,8 @@
 
 namespace softlock {
 
+struct RoomGraph;
+
 enum class FileFormat : std::uint8_t { npy, text, npz, csv, json, json_lines, movingai, tiled, ldtk };
 
 /// Where levels come from, and how they are stored there.
@@ -92,6 +94,7 @@ struct Chunk {
   std::vector<Block> blocks{};   ///< One a level for text, CSV and JSON, and otherwise empty.
   std::vector<Label> labels{};   ///< One a level for maps and joined files, and otherwise empty.
   std::vector<Malformed> malformed{};
+  std::shared_ptr<const std::vector<RoomGraph>> graphs{};  ///< See room_graphs(), in rooms.hpp.
 
   std::size_t array_bytes = 0;  ///< What one level of an array takes in `stored`.
   std::vector<char> stored{};   ///< The levels in the source's own encoding. It may have spare room.

@@ -164,6 +164,8 @@ class Legend {
   /// The number of layers in a packed level: see LayerBatch. Spare codes have none.
   [[nodiscard]] std::size_t layer_count() const;
 
+  // For the library's own use.
+  explicit Legend(std::shared_ptr<const detail::CompiledLegend> compiled) : compiled_(std::move(compiled)) {}
   [[nodiscard]] const detail::CompiledLegend& compiled() const { return *compiled_; }
 
  private:

@@ -5,7 +5,7 @@
 // no part of the block, and only joins its two neighbours outside it.
 #pragma once
 
-#include "kernels/cpu/canvas.hpp"
+#include "kernels/cpu/strip_layout.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {

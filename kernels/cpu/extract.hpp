@@ -22,8 +22,8 @@ struct Site {
 /// in vectors where it is arithmetic, and with no branch on a site where it reads memory.
 class SiteFinder {
  public:
-  SiteFinder(Canvas canvas, const Packed& packed, Scratch& scratch)
-      : canvas_(canvas),
+  SiteFinder(StripLayout layout, const Packed& packed, Scratch& scratch)
+      : layout_(layout),
         scratch_(scratch),
         offsets_(list_bits(packed.sites, packed.words, scratch.site_list)) {
     // The last site fills up the last batch.
@@ -42,7 +42,7 @@ class SiteFinder {
     const u8* const bytes = staged.bytes;
     const TileCode* const codes = staged.meaning->codes;
     const u32* offsets = offsets_.values;
-    for (u32 level = 0; level <= canvas_.levels; ++level) ends[level] = 0;
+    for (u32 level = 0; level <= layout_.levels; ++level) ends[level] = 0;
     u32 listed = 0;
     for (const Batch* batch = batches_; batch != batches_ + batch_count();
          ++batch, sites += lanes, offsets += lanes) {
@@ -53,7 +53,7 @@ class SiteFinder {
         ends[level + 1] = ++listed;
       }
     }
-    for (u32 level = 0, end = 0; level <= canvas_.levels; ++level)
+    for (u32 level = 0, end = 0; level <= layout_.levels; ++level)
       ends[level] = end = lesser(greater(end, ends[level]), offsets_.count);
   }
 
@@ -85,7 +85,7 @@ class SiteFinder {
   struct Batch {
     u32 place[lanes];  ///< As in a Site: `x`, then `y`.
     u32 level[lanes];
-    u32 window[lanes];  ///< The canvas's byte that holds the block to the west, counted from the one before.
+    u32 window[lanes];  ///< The layout's byte that holds the block to the west, counted from the one before.
     u32 sides[4][lanes];  ///< The rows from one above to two below, and then the cells north to west.
   };
 
@@ -109,15 +109,15 @@ class SiteFinder {
   }
 
   SOFTLOCK_INLINE void locate(Numbers x, Batch& batch) const {
-    Numbers y = divide(x, canvas_.width);
-    const Numbers level = divide(y, canvas_.height);
+    Numbers y = divide(x, layout_.width);
+    const Numbers level = divide(y, layout_.height);
     store_as(batch.place, x | y << 16);
     store_as(batch.level, level);
-    store_as(batch.window, y * (canvas_.pitch * 8) + (level * canvas_.slot + x + 6) / 8);
+    store_as(batch.window, y * (layout_.pitch * 8) + (level * layout_.slot + x + 6) / 8);
   }
 
   SOFTLOCK_INLINE void read_windows(const u64* board, Batch& batch) const {
-    const size_t row = size_t{canvas_.pitch} * 8;
+    const size_t row = size_t{layout_.pitch} * 8;
     const u8* const above = reinterpret_cast<const u8*>(board) - 1 - row;
     SOFTLOCK_UNROLL
     for (u32 i = 0; i < lanes; ++i) {
@@ -132,7 +132,7 @@ class SiteFinder {
   SOFTLOCK_INLINE Numbers choose_cells(Batch& batch) const {
     const Numbers x = load_as<Numbers>(batch.place) & 0xFFFF;
     const Numbers y = load_as<Numbers>(batch.place) >> 16;
-    const Numbers column = load_as<Numbers>(batch.level) * canvas_.slot + x;
+    const Numbers column = load_as<Numbers>(batch.level) * layout_.slot + x;
     // Each row's bits 2 and 3 are the site's block.
     Numbers rows[4];
     for (u32 i = 0; i < 4; ++i) rows[i] = load_as<Numbers>(batch.sides[i]) >> ((column + 6) & 6);
@@ -142,14 +142,14 @@ class SiteFinder {
       return dropped_tiles(rows[top], rows[top + 1], Numbers{} + 0x15);
     };
     const Numbers own = 4 + where(eastern, Numbers{} + 4);
-    const Numbers east = where(x + 1 != canvas_.width, own + own);
+    const Numbers east = where(x + 1 != layout_.width, own + own);
     const Numbers west = where(x != 0, own >> 1);
     const Numbers open[4] = {rows[0] & own, rows[1] & east, rows[2] & own, rows[1] & west};
     const Numbers beside = where(~lower, dropped_of(1));
     const Numbers dropped[4] = {where(lower, dropped_of(0)), beside, where(lower, dropped_of(2)), beside};
 
-    const Numbers cell = Canvas::first_cell + y / 2 * canvas_.row_cells() + column / 2;
-    const Numbers row_cells = Numbers{} + canvas_.row_cells();
+    const Numbers cell = StripLayout::first_cell + y / 2 * layout_.row_cells() + column / 2;
+    const Numbers row_cells = Numbers{} + layout_.row_cells();
     const Numbers cells[4] = {cell - where(~lower, row_cells), cell + (column & 1),
                               cell + where(lower, row_cells), cell + (column & 1) - 1};
     Numbers flags = {};
@@ -187,7 +187,7 @@ class SiteFinder {
       site.side[side] = static_cast<Label>(find_root(parent, batch.sides[side][i]));
   }
 
-  Canvas canvas_;
+  StripLayout layout_;
   Scratch& scratch_;
   Indices offsets_;
   Batch* batches_;

@@ -10,7 +10,7 @@ inline namespace SOFTLOCK_ISA {
 
 class GateLister {
  public:
-  SOFTLOCK_INLINE GateLister(Canvas canvas, Scratch& scratch) : canvas_(canvas), scratch_(scratch) {}
+  SOFTLOCK_INLINE GateLister(StripLayout layout, Scratch& scratch) : layout_(layout), scratch_(scratch) {}
 
   /// The result holds until the next call.
   template <class Label>
@@ -18,7 +18,7 @@ class GateLister {
     Gate<int>* const gates = scratch_.gates.reserve<Gate<int>>(count);
     u32* const numbers = scratch_.numbers.reserve<u32>(size_t{4} * count + 1);
     const u32 zones = number_zones(sites, count, numbers, gates);
-    return {gates, count, zones, canvas_.area(), join(sites, count, numbers, gates)};
+    return {gates, count, zones, layout_.area(), join(sites, count, numbers, gates)};
   }
 
  private:
@@ -28,7 +28,7 @@ class GateLister {
                                    Gate<int>* gates) const {
     // Each label gets its first mention: the one that is written last.
     u32* const mentions =
-        scratch_.mentions.reserve<u32>(greater(canvas_.label_count(), 4 * static_cast<u32>(count) + 1));
+        scratch_.mentions.reserve<u32>(greater(layout_.label_count(), 4 * static_cast<u32>(count) + 1));
     for (size_t i = count; i != 0; --i) {
       const Label* const sides = sites[i - 1].side;
       const size_t labels[4] = {sides[3], sides[2], sides[1], sides[0]};
@@ -57,7 +57,7 @@ class GateLister {
   SOFTLOCK_INLINE bool join(const Site<Label>* sites, size_t count, u32* north, Gate<int>* gates) const {
     constexpr u32 row = 1U << 16;
     const auto place = [&](size_t i) SOFTLOCK_LAMBDA { return load_as<u32>(&sites[i].x); };
-    u32* const last_in_column = scratch_.columns.reserve<u32>(canvas_.width);
+    u32* const last_in_column = scratch_.columns.reserve<u32>(layout_.width);
     bool touching = false;
     for (size_t first = 0; first < count; first += 64) {
       u64 below = 0;
@@ -84,7 +84,7 @@ class GateLister {
     return touching;
   }
 
-  Canvas canvas_;
+  StripLayout layout_;
   Scratch& scratch_;
 };
 

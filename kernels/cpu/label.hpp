@@ -18,26 +18,26 @@ SOFTLOCK_INLINE size_t in_register(size_t value) {
   return value;
 }
 
-/// A labelled canvas, which holds until the scratch memory is used for another. `Label` is u16 if that holds
-/// Canvas::label_count(), and u32 otherwise.
+/// A labelled layout, which holds until the scratch memory is used for another. `Label` is u16 if that holds
+/// StripLayout::label_count(), and u32 otherwise.
 template <class Label>
 class Labelling {
  public:
-  Labelling(Canvas canvas, const u64* layer, Scratch& scratch)
-      : canvas_(canvas),
-        board_(lay_out(canvas, layer, scratch.board)),
-        image_(scratch.image.reserve<Label>(canvas.cells())),
-        tallies_(scratch.tallies.reserve<u16>(canvas.pitch * 4)) {
-    const u32 words = canvas.block_rows() * canvas.pitch;
-    inner_ = scratch.masks.reserve<u64>(size_t{4} * words + canvas.pitch + 72);
-    kept_ = inner_ + canvas.pitch + 8;
+  Labelling(StripLayout layout, const u64* layer, Scratch& scratch)
+      : layout_(layout),
+        board_(lay_out(layout, layer, scratch.board)),
+        image_(scratch.image.reserve<Label>(layout.cells())),
+        tallies_(scratch.tallies.reserve<u16>(layout.pitch * 4)) {
+    const u32 words = layout.block_rows() * layout.pitch;
+    inner_ = scratch.masks.reserve<u64>(size_t{4} * words + layout.pitch + 72);
+    kept_ = inner_ + layout.pitch + 8;
     u64* const steps = kept_ + words;
     u64* const merges = steps + words;
     u64* const detours = merges + words;
     mark_slots();
     has_dropped_ = drop_tiles();
     find_merges(steps, merges);
-    paint(steps, scratch.carried.reserve<u8>(planes * canvas.row_cells()));
+    paint(steps, scratch.carried.reserve<u8>(planes * layout.row_cells()));
 
     const Indices direct = list_bits(merges, words, scratch.merges);
     Indices indirect = {nullptr, 0};
@@ -56,60 +56,60 @@ class Labelling {
   /// Gives each tile 0 if it is in no zone, and otherwise a number that only its zone has in its level.
   void write_zones(u32* zones) const {
     Label* const parent = image_;
-    const u32 row_cells = canvas_.levels * canvas_.slot / 2;
-    for (u32 y = 0; y < canvas_.height; y += 2) {
-      Label* const cells = parent + canvas_.cell(y, 0);
+    const u32 row_cells = layout_.levels * layout_.slot / 2;
+    for (u32 y = 0; y < layout_.height; y += 2) {
+      Label* const cells = parent + layout_.cell(y, 0);
       for (u32 i = 0; i < row_cells; ++i)
         cells[i] = static_cast<Label>(find_root(parent, parent[parent[cells[i]]]));
     }
-    for (u32 level = 0; level < canvas_.levels; ++level) {
-      for (u32 y = 0; y < canvas_.height; ++y, zones += canvas_.width) write_row(level, y, zones);
+    for (u32 level = 0; level < layout_.levels; ++level) {
+      for (u32 y = 0; y < layout_.height; ++y, zones += layout_.width) write_row(level, y, zones);
     }
   }
 
   [[nodiscard]] SOFTLOCK_INLINE bool is_open(u32 level, u32 y, u32 x) const {
-    return has_tile(board_, y, level * canvas_.slot + x);
+    return has_tile(board_, y, level * layout_.slot + x);
   }
 
   /// As write_zones(), for one open tile.
   [[nodiscard]] SOFTLOCK_INLINE u32 zone_at(u32 level, u32 y, u32 x) const {
-    const u32 column = level * canvas_.slot + x;
+    const u32 column = level * layout_.slot + x;
     if (y % 2 == 0 && !has_tile(kept_, y / 2, column)) return zone_of_dropped(level, y, x);
-    return find_root(image_, canvas_.cell(y, column));
+    return find_root(image_, layout_.cell(y, column));
   }
 
   /// A dropped tile is in the zone above it, or else in the one beside it.
   [[nodiscard]] SOFTLOCK_INLINE u32 zone_of_dropped(u32 level, u32 y, u32 x) const {
-    const u32 column = level * canvas_.slot + x;
+    const u32 column = level * layout_.slot + x;
     const u32 step = x % 2 * 2 - 1;
-    const bool inside = x + step < canvas_.width;
+    const bool inside = x + step < layout_.width;
     const u32 beside = column + pick<u32>(inside, step, 0);
-    const u64* const above = board_ - canvas_.pitch;
-    const u32 cell = canvas_.cell(y, column);
+    const u64* const above = board_ - layout_.pitch;
+    const u32 cell = layout_.cell(y, column);
     const bool hanging = has_tile(above, y, column);
     if (SOFTLOCK_RARELY(!(hanging | has_tile(kept_, y / 2, beside)))) {
       const bool paired = inside && has_tile(board_, y, beside);
-      if (paired && has_tile(above, y, beside)) return find_root(image_, cell + step - canvas_.row_cells());
-      return cell - (paired && x % 2 == 0 ? 1 : 0) + canvas_.cell_to_spare();
+      if (paired && has_tile(above, y, beside)) return find_root(image_, cell + step - layout_.row_cells());
+      return cell - (paired && x % 2 == 0 ? 1 : 0) + layout_.cell_to_spare();
     }
     return find_root(image_,
-                     image_[image_[image_[cell + pick<u32>(hanging, 0 - canvas_.row_cells(), step)]]]);
+                     image_[image_[image_[cell + pick<u32>(hanging, 0 - layout_.row_cells(), step)]]]);
   }
 
   /// Writes each level's number of components.
   void count(u32* counts) const {
     constexpr u32 lanes = vector_bytes / sizeof(Label);
-    const u32 columns = canvas_.levels * canvas_.slot;
+    const u32 columns = layout_.levels * layout_.slot;
     u16* const by_piece = tallies_;
     for (u32 word = 0; word * 64 < columns; word += vector_words)
       store_as(by_piece + size_t{word} * 4, has_dropped_ ? count_strays(word) : Vector<u16>{});
     for (u32 first = 0; 2 * first < columns; first += lanes) {
-      Vector<Label> own = ascending<Label>() + static_cast<Label>(Canvas::first_cell + first);
+      Vector<Label> own = ascending<Label>() + static_cast<Label>(StripLayout::first_cell + first);
       Vector<Label> roots = {};
-      const Label* cells = image_ + Canvas::first_cell + first;
-      for (u32 row = canvas_.block_rows(); row != 0; --row, cells += canvas_.row_cells()) {
+      const Label* cells = image_ + StripLayout::first_cell + first;
+      for (u32 row = layout_.block_rows(); row != 0; --row, cells += layout_.row_cells()) {
         roots -= reinterpret_cast<Vector<Label>>(load_as<Vector<Label>>(cells) == own);
-        own += static_cast<Label>(canvas_.row_cells());
+        own += static_cast<Label>(layout_.row_cells());
       }
       const auto words = reinterpret_cast<Vector<u64>>(roots);
       constexpr u64 ones = ~u64{0} / static_cast<Label>(-1);
@@ -117,9 +117,9 @@ class Labelling {
         by_piece[(first + i * 8 / sizeof(Label)) / 8] += words[i] * ones >> (64 - 8 * sizeof(Label));
     }
     const u16* piece = by_piece;
-    for (u32 level = 0; level < canvas_.levels; ++level) {
+    for (u32 level = 0; level < layout_.levels; ++level) {
       u32 sum = 0;
-      for (const u16* end = piece + canvas_.slot / 16; piece != end; ++piece) sum += *piece, keep_loop();
+      for (const u16* end = piece + layout_.slot / 16; piece != end; ++piece) sum += *piece, keep_loop();
       counts[level] = sum;
     }
   }
@@ -133,36 +133,36 @@ class Labelling {
   };
 
   SOFTLOCK_INLINE void mark_slots() const {
-    for (u32 word = 0; word <= canvas_.pitch; ++word) inner_[word] = ~u64{0}, keep_loop();
-    if (canvas_.slot == 16) {
-      for (u32 word = 0; word <= canvas_.pitch; ++word) inner_[word] = 0xFFFEFFFEFFFEFFFE, keep_loop();
+    for (u32 word = 0; word <= layout_.pitch; ++word) inner_[word] = ~u64{0}, keep_loop();
+    if (layout_.slot == 16) {
+      for (u32 word = 0; word <= layout_.pitch; ++word) inner_[word] = 0xFFFEFFFEFFFEFFFE, keep_loop();
       return;
     }
-    for (u32 column = 0; column <= canvas_.pitch * 64; column += canvas_.slot)
+    for (u32 column = 0; column <= layout_.pitch * 64; column += layout_.slot)
       inner_[column / 64] ^= bit(column % 64);
-    inner_[canvas_.pitch] = 0;
+    inner_[layout_.pitch] = 0;
   }
 
   /// Calls `visit(top, at)` for the upper tile row of each row of blocks, in the column of vectors at `word`.
   template <class Visit>
   SOFTLOCK_INLINE void down_from(size_t word, Visit visit) const {
-    const size_t pitch = canvas_.pitch;
-    const size_t end = canvas_.block_rows() * pitch;
+    const size_t pitch = layout_.pitch;
+    const size_t end = layout_.block_rows() * pitch;
     for (size_t top = word, at = word; at < end; top += 2 * pitch, at += pitch) visit(top, at);
   }
 
   [[nodiscard]] SOFTLOCK_INLINE bool has_tile(const u64* board, size_t row, size_t column) const {
-    return (board[row * canvas_.pitch + column / 64] >> column % 64 & 1) != 0;
+    return (board[row * layout_.pitch + column / 64] >> column % 64 & 1) != 0;
   }
 
   /// Each cell must hold its root.
   SOFTLOCK_INLINE void write_row(u32 level, u32 y, u32* zones) const {
-    const u32 first = level * canvas_.slot;
-    const Label* const cells = image_ + canvas_.cell(y, first);
-    const u8* const row = reinterpret_cast<const u8*>(board_ + size_t{y} * canvas_.pitch) + first / 8;
+    const u32 first = level * layout_.slot;
+    const Label* const cells = image_ + layout_.cell(y, first);
+    const u8* const row = reinterpret_cast<const u8*>(board_ + size_t{y} * layout_.pitch) + first / 8;
     const u8* const kept =
-        y % 2 != 0 ? row : reinterpret_cast<const u8*>(kept_ + size_t{y / 2} * canvas_.pitch) + first / 8;
-    for (u32 begin = 0, width = canvas_.width; begin < width; begin += 16) {
+        y % 2 != 0 ? row : reinterpret_cast<const u8*>(kept_ + size_t{y / 2} * layout_.pitch) + first / 8;
+    for (u32 begin = 0, width = layout_.width; begin < width; begin += 16) {
       const u32 open = load_as<u16>(row + begin / 8);
       for (u32 x = begin, bits = open; x < lesser(width, begin + 16); ++x, bits /= 2)
         zones[x] = cells[x / 2] & (0 - bits % 2);
@@ -173,7 +173,7 @@ class Labelling {
 
   /// Writes `kept_`, and returns whether any tile was dropped.
   SOFTLOCK_INLINE bool drop_tiles() const {
-    const size_t pitch = canvas_.pitch;
+    const size_t pitch = layout_.pitch;
     const u64* const board = board_;
     u64* const kept = kept_;
     Strips all = repeat_strip(0);
@@ -190,10 +190,10 @@ class Labelling {
 
   /// A merge is with the block above or, in a strip's first block, with the block to the west.
   SOFTLOCK_INLINE void find_merges(u64* steps, u64* merges) const {
-    const size_t pitch = canvas_.pitch;
+    const size_t pitch = layout_.pitch;
     const u64* const board = board_;
     const u64* const kept = kept_;
-    const bool has_seams = canvas_.slot > strip_width;
+    const bool has_seams = layout_.slot > strip_width;
     for (size_t word = 0; word < pitch; word += vector_words) {
       const RowReader reader(inner_ + word);
       const Strips seams = load_strips(inner_ + word) & repeat_strip(1);
@@ -225,7 +225,7 @@ class Labelling {
 
   /// The dropped tiles that are the only way from the block above to the block beside them.
   SOFTLOCK_INLINE void find_detours(u64* detours) const {
-    const size_t pitch = canvas_.pitch;
+    const size_t pitch = layout_.pitch;
     const u64* const kept = kept_;
     const u64* const board = board_;
     for (size_t word = 0; word < pitch; word += vector_words) {
@@ -250,7 +250,7 @@ class Labelling {
     const RowReader reader(inner_ + word);
     Vector<u16> sums = {};
     down_from(word, [&](size_t top, size_t at) SOFTLOCK_LAMBDA {
-      const u64* const above = board_ + top - canvas_.pitch;
+      const u64* const above = board_ + top - layout_.pitch;
       // Of a pair, the western tile counts, if the other has nothing above it either.
       const Strips joined = load_strips(above) | load_strips(kept_ + at) | beside(reader, kept_ + at) |
                             (beside(reader, board_ + top) & (west_columns() | reader.east_of(above)));
@@ -271,18 +271,18 @@ class Labelling {
     const Bytes byte_of_block = as_bytes(ascending<u8>() >> 2);
     const Bytes east_bits = as_bytes(Vector<u32>{} + 0x40100401);
     const Bytes west_bits = east_bits + east_bits;
-    const size_t used = ceil_div(canvas_.levels * canvas_.slot / 2, vector_bytes) * vector_bytes;
-    const size_t row_cells = canvas_.row_cells();
+    const size_t used = ceil_div(layout_.levels * layout_.slot / 2, vector_bytes) * vector_bytes;
+    const size_t row_cells = layout_.row_cells();
     Label* const image = image_;
     image[0] = 0;
     for (size_t i = 0; i < planes * used; i += vector_bytes)
       store_bytes(carried + i, repeat_byte(0)), keep_loop();
     const u8* const bits = reinterpret_cast<const u8*>(steps);
-    for (size_t row = 0, rows_end = canvas_.block_rows() * row_cells; row != rows_end; row += row_cells) {
+    for (size_t row = 0, rows_end = layout_.block_rows() * row_cells; row != rows_end; row += row_cells) {
       u8* above = carried;
-      Bytes lowest_plane = in_vector + repeat_byte(Canvas::first_cell + row);
+      Bytes lowest_plane = in_vector + repeat_byte(StripLayout::first_cell + row);
       for (size_t block = row; block != row + used; block += vector_bytes, above += planes * vector_bytes) {
-        const size_t cell = Canvas::first_cell + block;
+        const size_t cell = StripLayout::first_cell + block;
         const Bytes own_bits = lookup(repeat_lane(bits + block / 4), byte_of_block);
         const Mask east = where_bit(own_bits, east_bits);
         // Each block points one step toward its anchor. Four doublings take it all the way.
@@ -303,9 +303,9 @@ class Labelling {
 
   SOFTLOCK_INLINE void unite(Indices direct, Indices indirect, Pair* pairs) const {
     Label* const parent = image_;
-    const Label* const blocks = image_ + Canvas::first_cell;
-    const Label* const above = blocks - canvas_.row_cells();
-    const size_t row_cells = canvas_.row_cells();
+    const Label* const blocks = image_ + StripLayout::first_cell;
+    const Label* const above = blocks - layout_.row_cells();
+    const size_t row_cells = layout_.row_cells();
     Pair* end = pairs;
     const auto note = [&](Label first, Label second) SOFTLOCK_LAMBDA {
       end->first = first;
@@ -342,12 +342,12 @@ class Labelling {
     }
   }
 
-  Canvas canvas_;
+  StripLayout layout_;
   const u64* board_;
   u64* kept_;   ///< The upper row of each row of blocks, without its dropped tiles.
   u64* inner_;  ///< For RowReader.
   Label* image_;
-  u16* tallies_;  ///< For each 16 columns of the canvas.
+  u16* tallies_;  ///< For each 16 columns of the layout.
   bool has_dropped_;
 };
 

@@ -1,8 +1,8 @@
 // Packs tiles into bitboards, as one stream of bits whatever the levels' shape.
 #pragma once
 
-#include "kernels/cpu/canvas.hpp"
 #include "kernels/cpu/stage.hpp"
+#include "kernels/cpu/strip_layout.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -89,8 +89,8 @@ SOFTLOCK_INLINE void pack_any_values(const Staged& staged, u32 tiles, const Pack
 }
 
 template <Packing Mode>
-Packed pack(Canvas canvas, const Staged& staged, Scratch& scratch) {
-  const u32 tiles = canvas.levels * canvas.area();
+Packed pack(StripLayout layout, const Staged& staged, Scratch& scratch) {
+  const u32 tiles = layout.levels * layout.area();
   const auto words = static_cast<u32>(ceil_div(tiles, 64));
   const Packed packed = {scratch.open.reserve<u64>(words + spare_words),
                          scratch.sites.reserve<u64>(words + 64), words};

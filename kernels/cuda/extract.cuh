@@ -17,7 +17,7 @@ class Extraction {
 
   /// The whole block calls this. It writes the gates unless `d_gates` is null, and the levels' notes, which
   /// any thread may then read.
-  SOFTLOCK_DEVICE void write(Span span, Gate<Place>* d_gates) const {
+  SOFTLOCK_DEVICE void write(Span span, Gate<Side>* d_gates) const {
     const u32 first = bands_.the(layout_.levels)[span.begin].first_gate;
     const u32 end = bands_.the(layout_.levels)[span.end].first_gate;
     u32 zones = 0;
@@ -95,7 +95,7 @@ class Extraction {
     forest_.find_roots(site.roots);
 
     site.code = reader_.finish(tile, begun);
-    const u32 role = site.code == unknown_tile ? census_unknown : role_bit(legend_.tiles[site.code].role);
+    const u32 role = site.code == unknown_tile ? census_unknown : legend_.tiles[site.code].census;
     atomicOr(&notes(site)->census.roles, role | (touches != 0 ? gates_touch : 0));
     if (site.code == code::start) atomicAdd(&notes(site)->census.starts, 1U);
     return site;
@@ -121,14 +121,14 @@ class Extraction {
     if (gate + 1 == own[1].first_gate) own->end_zone = static_cast<u16>(number);
   }
 
-  [[nodiscard]] SOFTLOCK_DEVICE Gate<Place> finished(const Site& site) const {
+  [[nodiscard]] SOFTLOCK_DEVICE Gate<Side> finished(const Site& site) const {
     const u32 before = numbered + notes(site)->first_zone - 1;
-    Gate<Place> gate;
+    Gate<Side> gate;
     gate.code = site.code;
     SOFTLOCK_UNROLL
     for (u32 side = 0; side < 4; ++side) {
       const auto zone = static_cast<int>(forest_.entry(site.roots[side]) - before);
-      gate.side[side] = static_cast<Place>(site.places[side] > 0 ? zone : site.places[side]);
+      gate.side[side] = static_cast<Side>(site.places[side] > 0 ? zone : site.places[side]);
     }
     return gate;
   }

@@ -7,21 +7,21 @@ namespace softlock::detail::gpu {
 
 class Packer {
  public:
-  SOFTLOCK_DEVICE Packer(const Source& source, const Layout& layout, Workspace workspace, u32 first_door,
-                         Purpose purpose)
+  SOFTLOCK_DEVICE Packer(const Source& source, const Layout& layout, Workspace workspace,
+                         const CodeKinds& kinds, Purpose purpose)
       : source_(source),
         layout_(layout),
         workspace_(workspace),
         open_(workspace[layout.open]),
         sites_(workspace[layout.sites]),
-        first_door_(first_door),
+        kinds_(kinds),
         purpose_(purpose) {}
 
   /// Fills the block's tables. A barrier must follow.
   SOFTLOCK_DEVICE void prepare() const {
     for (u32 byte = threadIdx.x; byte < 256; byte += blockDim.x) {
       const TileCode code = workspace_.notes().codes[byte] = source_.table.small[byte];
-      const Word word = for_purpose({is_open(code) ? 1U : 0U, code > code::floor ? 1U : 0U});
+      const Word word = for_purpose({is_open(code) ? 1U : 0U, is_site(code) ? 1U : 0U});
       workspace_.notes().kinds[byte] = word.open | word.sites << 16;
     }
   }
@@ -64,7 +64,12 @@ class Packer {
 
   [[nodiscard]] SOFTLOCK_DEVICE bool is_open(u32 code) const {
     return code - code::floor <= code::start - code::floor ||
-           code - code::first_key < first_door_ - code::first_key;
+           (code - code::first_key < kinds_.first_door - code::first_key &&
+            (kinds_.zone[code / 32] >> code % 32 & 1) != 0);
+  }
+
+  [[nodiscard]] SOFTLOCK_DEVICE bool is_site(u32 code) const {
+    return code > code::floor && code != kinds_.deadly;
   }
 
   /// Takes keys and starts as both open and sites.
@@ -192,7 +197,7 @@ class Packer {
     SOFTLOCK_UNROLL
     for (u32 i = 0; i < words_in_flight; ++i) {
       const u32 open_bits = __ballot_sync(whole_warp, is_open(codes[i]));
-      const u32 site_bits = __ballot_sync(whole_warp, codes[i] > code::floor);
+      const u32 site_bits = __ballot_sync(whole_warp, is_site(codes[i]));
       if (lane() == i) open = open_bits, sites = site_bits;
     }
     const u32 word = word_at(lane());
@@ -214,15 +219,17 @@ class Packer {
           return __funnelshift_r(__ldg(from + within / 32), __ldg(from + (within + length - 1) / 32), within);
         };
         u32 listed = 0;
+        u32 special = 0;
         u32 shut = 0;  // Gates, and tiles in two layers, which are unknown.
         for (u32 layer = 1; layer < source_.channels; ++layer) {
           const u32 bits = piece(layer);
           shut |= is_open(layer + 1) ? bits & listed : bits;
+          special |= is_site(layer + 1) ? bits : 0;
           listed |= bits;
         }
         const u32 wanted = bits_below(static_cast<int>(length));
         open |= ((piece(0) | listed) & ~shut & wanted) << tile % 32;
-        sites |= (listed & wanted) << tile % 32;
+        sites |= (special & wanted) << tile % 32;
         tile += length;
       }
       store(word, for_purpose({open, sites}));
@@ -234,7 +241,7 @@ class Packer {
   Workspace workspace_;
   u32* open_;
   u32* sites_;
-  u32 first_door_;
+  const CodeKinds& kinds_;
   Purpose purpose_;
 };
 

@@ -35,4 +35,11 @@ struct Source {
   bool is_dense_bytes;  ///< Whether it is even, with a byte for each tile and no gaps.
 };
 
+/// What packing must know of a legend's tile codes.
+struct CodeKinds {
+  u32 zone[8];  ///< A bit for each that is part of a zone.
+  u32 first_door;
+  u32 deadly;  ///< It is packed as wall. 0 if there is none.
+};
+
 }  // namespace softlock::detail::gpu

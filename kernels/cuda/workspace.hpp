@@ -17,7 +17,7 @@
 namespace softlock::detail::gpu {
 
 /// The places in a level's sites. Each side of each gate may be a zone of its own.
-using Place = std::int16_t;
+using Side = std::int16_t;
 inline constexpr u32 most_gates = INT16_MAX / 4;
 
 inline constexpr u32 most_block_warps = 12;

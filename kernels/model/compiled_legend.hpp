@@ -40,8 +40,8 @@ struct CodeTable {
   [[nodiscard]] TileCode find(std::int64_t value) const;
 };
 
-/// Another id for a door, with a spare code. A map's reader gives it to a door object that touches another,
-/// so that the two are not joined.
+/// Another id for a door or link, with a spare code. A map's reader gives it to a door object that touches
+/// another, so that the two are not joined, and to a link whose name comes from the map.
 struct DoorAlias {
   std::int64_t id;  ///< The door's usual id.
   TileCode code;

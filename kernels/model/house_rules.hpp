@@ -10,4 +10,8 @@ std::string describe_tile(char32_t character);
 /// Throws bad_legend for a house rule that is misnamed, asks nothing or could never hold, or for too many.
 void check_house_rules(const LegendSpec& spec);
 
+/// A legend that is good only for decoding. It gives each listed value the code beside it, and any other 0.
+Legend decoding_legend(const std::map<std::int64_t, TileCode>& characters,
+                       const std::map<std::int64_t, TileCode>& ids);
+
 }  // namespace softlock::detail

@@ -354,6 +354,17 @@ std::string detail::describe_tile(char32_t character) {
   return "tile U+" + hex;
 }
 
+Legend detail::decoding_legend(const std::map<std::int64_t, TileCode>& characters,
+                               const std::map<std::int64_t, TileCode>& ids) {
+  auto legend = std::make_shared<CompiledLegend>();
+  legend->tiles.resize(unknown_tile);
+  flatten(*legend);
+  legend->tables[static_cast<int>(Alphabet::characters)] = make_table(*legend, characters, 0);
+  legend->tables[static_cast<int>(Alphabet::ids)] = make_table(*legend, ids, 0);
+  legend->tables[static_cast<int>(Alphabet::codes)] = identity_table(*legend);
+  return Legend(std::move(legend));
+}
+
 TileCode CodeTable::find(std::int64_t value) const {
   if (value >= 0 && value < 256) return small.codes[value];
   const auto found = std::ranges::lower_bound(values, value);

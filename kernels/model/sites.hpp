@@ -7,21 +7,21 @@ namespace softlock::detail {
 
 // The floor is cut at every site, keys and starts included, and each is listed as a gate.
 //
-// A *place* is a signed integer: 0 for wall, 1 and up for a zone, and ~i for gate i. Zones are numbered in
-// order of first mention, and zones that no gate mentions get no number. Every back end therefore lists a
-// level in the same way, searches it in the same order, and runs out of budget alike.
+// What lies on a gate's *side* is a signed integer: 0 for wall, 1 and up for a zone, and ~i for gate i. Zones
+// are numbered in order of first mention, and zones that no gate mentions get no number. Every back end
+// therefore lists a level in the same way, searches it in the same order, and runs out of budget alike.
 
 /// A tile that the floor is cut at, and what lies north, east, south and west of it.
-template <class Place>
+template <class Side>
 struct Gate {
-  Place side[4];
+  Side side[4];
   TileCode code;
 };
 
 /// One level's sites, in row-major order.
-template <class Place>
+template <class Side>
 struct Sites {
-  const Gate<Place>* gates;
+  const Gate<Side>* gates;
   u32 gate_count;
   u32 zone_count;
   u32 area;       ///< The level's, in tiles.

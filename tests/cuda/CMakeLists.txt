@@ -1,5 +1,5 @@
 # One set of tests, built twice: cuda_test for a GPU, and emulated_test for the emulator.
-set(tests blocking_test.cpp device_data.cpp stage_test.cpp subjects.cpp)
+set(tests blocking_test.cpp device_data.cpp movement_test.cpp stage_test.cpp subjects.cpp)
 
 if(SOFTLOCK_HAS_CUDA)
   softlock_add_test(cuda SOURCES ${tests} card_test.cpp

@@ -15,7 +15,7 @@ inline namespace SOFTLOCK_ISA {
 
 /// Sorts a level's sites by zone. Its two arrays are the caller's, since as members they would push the rest
 /// out of a GPU thread's registers.
-template <class Place>
+template <class Side>
 class LaneDrafter {
  public:
   /// The wall is at 0 and zone `i` of the sites at `i`, and then come the edges. In both arrays, the last
@@ -23,7 +23,7 @@ class LaneDrafter {
   using Listed = LaneZone[1 + 4 * most_lane_gates + most_lane_zones + 1];
   using Kept = LaneZone[most_lane_zones + 1];
 
-  SOFTLOCK_INLINE LaneDrafter(const Sites<Place>& sites, const FlatLegend& legend, LaneZone* listed,
+  SOFTLOCK_INLINE LaneDrafter(const Sites<Side>& sites, const FlatLegend& legend, LaneZone* listed,
                               LaneZone* kept)
       : sites_(sites), legend_(legend), listed_(listed), kept_(kept) {}
 
@@ -61,7 +61,7 @@ class LaneDrafter {
     for (u32 g = 0; g < sites_.gate_count; ++g, self = self + self) add_gate(sites_.gates[g], self);
   }
 
-  SOFTLOCK_INLINE void add_gate(Gate<Place> gate, Lane self) {
+  SOFTLOCK_INLINE void add_gate(Gate<Side> gate, Lane self) {
     int places[4] = {gate.side[0], gate.side[1], gate.side[2], gate.side[3]};
     if (SOFTLOCK_RARELY((places[0] | places[1] | places[2] | places[3]) < 0)) number_edges(gate.code, places);
     SOFTLOCK_UNROLL
@@ -170,7 +170,7 @@ class LaneDrafter {
     }
   }
 
-  const Sites<Place>& sites_;
+  const Sites<Side>& sites_;
   const FlatLegend& legend_;
   LaneZone* listed_;
   LaneZone* kept_;
@@ -182,12 +182,12 @@ class LaneDrafter {
 };
 
 /// Settles what a lane can of a level's pending rules. The level must have no unknown tile.
-template <class Place>
-SOFTLOCK_INLINE void judge_in_a_lane(const Sites<Place>& sites, const FlatLegend& legend, Finding& finding) {
+template <class Side>
+SOFTLOCK_INLINE void judge_in_a_lane(const Sites<Side>& sites, const FlatLegend& legend, Finding& finding) {
   if (!suits_lanes(legend) || (finding.pending & (play_rules | rule::downstream)) == 0) return;
-  typename LaneDrafter<Place>::Listed listed;
-  typename LaneDrafter<Place>::Kept kept;
-  LaneDrafter<Place> drafter(sites, legend, listed, kept);
+  typename LaneDrafter<Side>::Listed listed;
+  typename LaneDrafter<Side>::Kept kept;
+  LaneDrafter<Side> drafter(sites, legend, listed, kept);
   if (!drafter.run()) return;
   const LaneGraph<Lane> graph(legend, drafter.draft, kept);
   LaneFindings<Lane> findings = {Lane(finding.broken), Lane(finding.pending)};

@@ -79,6 +79,7 @@ bool LevelReader::read(Chunk& chunk, ChunkLimit limit) {
   chunk.blocks.clear();
   chunk.labels.clear();
   chunk.malformed.clear();
+  chunk.graphs.reset();
   return fill(chunk, limit);
 }
 

@@ -10,13 +10,6 @@ namespace softlock {
 namespace io {
 namespace {
 
-/// A chunk owns its graphs through the deleter of its source, where room_graphs() finds them.
-struct GraphsOfChunk {
-  std::vector<RoomGraph> graphs;
-
-  void operator()(const Source* source) const { std::default_delete<const Source>()(source); }
-};
-
 std::size_t bytes_of(const RoomGraph& graph) {
   std::size_t bytes = 0;
   for (const RoomGraph::Room& room : graph.rooms) bytes += sizeof(room) + room.label.size();
@@ -58,7 +51,8 @@ class GraphReader : public LevelReader {
     chunk.count = graphs.size();
     if (chunk.count != 0)
       chunk.batches = {TileBatch{&unknown_tile, TileType::uint8, {chunk.count, 1, 1}, {}, Alphabet::codes}};
-    chunk.source = {std::make_unique<Source>(source_).release(), GraphsOfChunk{std::move(graphs)}};
+    chunk.source = std::make_shared<Source>(source_);
+    chunk.graphs = std::make_shared<const std::vector<RoomGraph>>(std::move(graphs));
     chunk.first = std::exchange(first_, first_ + chunk.count);
     chunk.progress = progress();
     return chunk.count != 0;
@@ -218,8 +212,7 @@ std::unique_ptr<LevelReader> read_room_graphs(Input& input, FileFormat detected,
 }  // namespace io
 
 std::span<const RoomGraph> room_graphs(const Chunk& chunk) {
-  const auto* held = std::get_deleter<io::GraphsOfChunk>(chunk.source);
-  return held == nullptr ? std::span<const RoomGraph>() : held->graphs;
+  return chunk.graphs ? *chunk.graphs : std::span<const RoomGraph>();
 }
 
 }  // namespace softlock

@@ -8,7 +8,7 @@ foreach(name builtin pcgrl-zelda gvgai-zelda puzzle vglc-mario lode-runner vglc-
 endforeach()
 configure_file(presets.cpp.in presets.cpp @ONLY)
 
-set(starter_sources guesses.cpp map_entries.cpp names.cpp room_entries.cpp starter.cpp survey.cpp)
+set(starter_sources guesses.cpp map_entries.cpp names.cpp room_entries.cpp starter.cpp inventory.cpp)
 target_sources(softlock_io PRIVATE legend_file.cpp ${starter_sources} ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
 softlock_use_headers(softlock_io tomlplusplus)
 # GCC 12 sees an overlap in "text" + std::string where there is none.

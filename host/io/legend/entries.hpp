@@ -1,7 +1,7 @@
 // The lines of a starter legend.
 #pragma once
 
-#include "host/io/legend/survey.hpp"
+#include "host/io/legend/inventory.hpp"
 #include "kernels/model/traits.hpp"
 
 namespace softlock::io {
@@ -25,7 +25,7 @@ struct Entry {
   std::string name{};         ///< The class, or the name of an IntGrid value.
   maps::Fields conditions{};  ///< The fields that `key` asks for.
   std::string deciding{};     ///< The one of those that says which key, door or item it is.
-  std::vector<const Survey::Found*> members{};
+  std::vector<const Inventory::Found*> members{};
 
   [[nodiscard]] bool is(Role role) const { return manner == Manner::as_role && tile.role == role; }
 
@@ -42,22 +42,22 @@ struct Entry {
 };
 
 /// Whether it is painted on a layer, rather than placed as an object or entity.
-inline bool is_tile(const Survey::Found* found) { return found->thing.kind <= maps::Thing::Kind::value; }
+inline bool is_tile(const Inventory::Found* found) { return found->thing.kind <= maps::Thing::Kind::value; }
 
 std::string toml_string(std::string_view text);
 
 /// Entries that between them cover all that was found in maps.
-std::vector<Entry> map_entries(const Survey& survey);
+std::vector<Entry> map_entries(const Inventory& inventory);
 
 /// An entry for each name in the room graphs that were found.
-std::vector<Entry> room_entries(const Survey& survey);
+std::vector<Entry> room_entries(const Inventory& inventory);
 
 /// Chooses the role of each entry that has members, and fills in those that are safe.
 void guess_roles(std::vector<Entry>& entries);
 
 /// The field that most likely decides the role of a class's things, if there is one. `keys` holds the names
 /// and values in all the maps that speak of a key.
-std::string deciding_field(const std::vector<const Survey::Found*>& members,
+std::string deciding_field(const std::vector<const Inventory::Found*>& members,
                            const std::set<std::string>& keys);
 
 /// Whether `[field=value]` can be written in a legend.

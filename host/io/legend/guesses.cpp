@@ -9,7 +9,7 @@
 namespace softlock::io {
 namespace {
 
-using Found = Survey::Found;
+using Found = Inventory::Found;
 
 /// Of the deciding field. It is empty if there is none.
 std::string value_of(const Entry& entry) {

@@ -9,7 +9,7 @@
 namespace softlock::io {
 namespace {
 
-using Found = Survey::Found;
+using Found = Inventory::Found;
 using Members = std::vector<const Found*>;
 using Kind = maps::Thing::Kind;
 using Table = Entry::Table;
@@ -53,12 +53,12 @@ std::vector<std::string> numbers_of(const Members& members, bool in_tileset) {
 
 class MapEntries {
  public:
-  explicit MapEntries(const Survey& survey) {
-    for (const Found& found : survey.found) {
+  explicit MapEntries(const Inventory& inventory) {
+    for (const Found& found : inventory.found) {
       if (!found.thing.name.empty()) continue;
       for (const auto& [field, value] : found.thing.fields) nameless_values_[field].insert(value);
     }
-    for (const Found& found : survey.found) sort(found);
+    for (const Found& found : inventory.found) sort(found);
   }
 
   std::vector<Entry> list() {
@@ -388,6 +388,6 @@ class MapEntries {
 
 }  // namespace
 
-std::vector<Entry> map_entries(const Survey& survey) { return MapEntries(survey).list(); }
+std::vector<Entry> map_entries(const Inventory& inventory) { return MapEntries(inventory).list(); }
 
 }  // namespace softlock::io

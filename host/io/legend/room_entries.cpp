@@ -33,12 +33,12 @@ void suggest(const std::string& name, Entry& entry) {
 
 }  // namespace
 
-std::vector<Entry> room_entries(const Survey& survey) {
+std::vector<Entry> room_entries(const Inventory& inventory) {
   std::vector<Entry> entries;
-  if (survey.rooms.empty() && survey.passages.empty()) return entries;
+  if (inventory.rooms.empty() && inventory.passages.empty()) return entries;
   const Legend zelda = load_legend("vglc-zelda");
   const bool is_zelda =
-      lists_all(zelda.spec().rooms, survey.rooms) && lists_all(zelda.spec().passages, survey.passages);
+      lists_all(zelda.spec().rooms, inventory.rooms) && lists_all(zelda.spec().passages, inventory.passages);
   const auto add = [&](const Counts& names, Entry::Table table, const std::map<std::string, Tile>& preset) {
     for (const auto& [name, count] : names) {
       Entry& entry = entries.emplace_back(Entry{table, toml_string(name), counted(count, "time")});
@@ -46,8 +46,8 @@ std::vector<Entry> room_entries(const Survey& survey) {
       if (!is_zelda) suggest(name, entry);
     }
   };
-  add(survey.rooms, Entry::Table::rooms, zelda.spec().rooms);
-  add(survey.passages, Entry::Table::passages, zelda.spec().passages);
+  add(inventory.rooms, Entry::Table::rooms, zelda.spec().rooms);
+  add(inventory.passages, Entry::Table::passages, zelda.spec().passages);
   if (is_zelda)
     entries.front().remarks.emplace_back(
         "The preset vglc-zelda has all these names, and gave the suggestions.");

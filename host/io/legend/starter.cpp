@@ -10,7 +10,7 @@ namespace softlock {
 namespace {
 
 using io::Entry;
-using io::Survey;
+using io::Inventory;
 using io::toml_string;
 using Table = Entry::Table;
 
@@ -93,27 +93,27 @@ void add_values(const std::map<std::int64_t, std::uint64_t>& values, Table table
 
 class StarterWriter {
  public:
-  explicit StarterWriter(const Survey& survey) : survey_(survey) {
-    if (!survey.layers.empty()) entries_ = io::map_entries(survey);
-    add_values(survey.characters, Table::tiles, entries_);
-    add_values(survey.ids, Table::ids, entries_);
-    std::ranges::move(io::room_entries(survey), std::back_inserter(entries_));
+  explicit StarterWriter(const Inventory& inventory) : inventory_(inventory) {
+    if (!inventory.layers.empty()) entries_ = io::map_entries(inventory);
+    add_values(inventory.characters, Table::tiles, entries_);
+    add_values(inventory.ids, Table::ids, entries_);
+    std::ranges::move(io::room_entries(inventory), std::back_inserter(entries_));
   }
 
   std::string write(const std::vector<std::string>& paths) {
     text_ = "# A softlock legend for " + io::excerpt(io::input_name(paths.front())) +
             (paths.size() > 1 ? " and " + io::counted(paths.size() - 1, "other file") : "") + ".\n";
-    text_.append(preamble).append(survey_.layers.empty() ? "" : map_roles);
-    for (const std::string& note : survey_.notes)
+    text_.append(preamble).append(inventory_.layers.empty() ? "" : map_roles);
+    for (const std::string& note : inventory_.notes)
       text_.append("#\n# Note: ").append(io::printable(note)).append("\n");
     write_settings();
     write_grid();
     const bool has_entities = std::ranges::any_of(
-        survey_.found, [](const auto& found) { return found.thing.kind == maps::Thing::Kind::entity; });
+        inventory_.found, [](const auto& found) { return found.thing.kind == maps::Thing::Kind::entity; });
     write_table(Table::tiles, "tiles", "Characters.");
     write_table(
         Table::ids, "ids",
-        survey_.layers.empty() ? "Numbers." : "Tiles that have no class, by their global id in Tiled.");
+        inventory_.layers.empty() ? "Numbers." : "Tiles that have no class, by their global id in Tiled.");
     write_table(Table::tilesets, "tilesets", "One tile of a tileset, or all those that have no other role.");
     write_table(
         Table::classes, has_entities ? "entities" : "classes",
@@ -152,7 +152,8 @@ class StarterWriter {
       write_line("spent = [" + io::join(kinds, ", ") + "]", "a guess; take out those that the player keeps");
     }
     write_line(R"(# other = "wall")", "the role of everything that is not listed");
-    if (survey_.has_short_rows) write_line(R"(# pad = "?")", R"(suggestion: "wall"; what a short row lacks)");
+    if (inventory_.has_short_rows)
+      write_line(R"(# pad = "?")", R"(suggestion: "wall"; what a short row lacks)");
   }
 
   /// Nothing in a map says that it has gravity, but a ladder is a sign.
@@ -168,15 +169,16 @@ class StarterWriter {
   }
 
   void write_grid() {
-    if (survey_.grids.empty() || *survey_.grids.rbegin() == Movement::Grid::square) return write_side_view();
+    if (inventory_.grids.empty() || *inventory_.grids.rbegin() == Movement::Grid::square)
+      return write_side_view();
     text_ += "\n[movement]\n";
-    write_line("grid = " + toml_string(grid_names[static_cast<std::size_t>(*survey_.grids.rbegin())]),
-               survey_.grids.size() == 1 ? "as the maps say"
-                                         : "the maps differ, and each grid needs its own legend");
+    write_line("grid = " + toml_string(grid_names[static_cast<std::size_t>(*inventory_.grids.rbegin())]),
+               inventory_.grids.size() == 1 ? "as the maps say"
+                                            : "the maps differ, and each grid needs its own legend");
   }
 
   void write_table(Table table, const std::string& name, std::string_view purpose) {
-    const bool has_layers = table == Table::layers && !survey_.layers.empty();
+    const bool has_layers = table == Table::layers && !inventory_.layers.empty();
     if (!has_layers && std::ranges::count(entries_, table, &Entry::table) == 0) return;
     text_.append("\n# ").append(purpose).append("\n[").append(name).append("]\n");
     std::set<std::string> written;  // A map and an array may have an id in common.
@@ -197,7 +199,7 @@ class StarterWriter {
     for (const Entry& entry : entries_) {
       if (entry.table == Table::layers) listed.insert(entry.members.front()->layer);
     }
-    for (const auto& [name, is_art] : survey_.layers) {
+    for (const auto& [name, is_art] : inventory_.layers) {
       if (listed.contains(name)) continue;
       // Art that is not listed is passed over, so a question about it would refuse nothing.
       if (const auto hint = io::hint_of(name); is_art && hint && hint->sure && hint->role == Role::wall) {
@@ -212,7 +214,7 @@ class StarterWriter {
     }
   }
 
-  const Survey& survey_;
+  const Inventory& inventory_;
   std::vector<Entry> entries_;
   std::string text_;
 };
@@ -232,24 +234,24 @@ std::string io::toml_string(std::string_view text) {
 std::string starter_legend(const std::vector<std::string>& paths, const ReadOptions& options,
                            const std::function<void(std::string_view)>& on_note) {
   if (paths.empty()) throw Error(ErrorCode::bad_option, "a starter legend needs a file to list");
-  Survey survey;
+  Inventory inventory;
   std::size_t unread = 0;
   const auto tell = [&] {
-    if (on_note) std::ranges::for_each(survey.notes, on_note);
+    if (on_note) std::ranges::for_each(inventory.notes, on_note);
   };
   for (const std::string& path : paths) {
     try {
-      survey.add_file(path, options);
+      inventory.add_file(path, options);
     } catch (const Error& error) {
       if (++unread == paths.size()) {
         tell();
         throw;
       }
-      survey.notes.emplace_back(error.what());
+      inventory.notes.emplace_back(error.what());
     }
   }
   tell();
-  return StarterWriter(survey).write(paths);
+  return StarterWriter(inventory).write(paths);
 }
 
 }  // namespace softlock

@@ -22,7 +22,7 @@ Plan::Plan(const Device& device, Shape shape, void* d_scratch)
           {shape.count, tuning::pass_levels, tuning::pass_tiles(device.multiprocessors) / shape.area()})),
       usual(shape.height, shape.width, tuning::usual_capacity(shape.height, shape.width)),
       full(shape.height, shape.width, tuning::full_capacity(shape.height, shape.width)) {
-  const size_t level_bytes = std::min<size_t>(shape.area(), most_gates) * sizeof(Gate<Place>);
+  const size_t level_bytes = std::min<size_t>(shape.area(), most_gates) * sizeof(Gate<Side>);
   pool_bytes = std::min(pass_levels * level_bytes, tuning::most_pool_bytes(pass_levels * shape.area()));
   storage_bytes = std::max<size_t>({full.bytes, tuning::large_arena_bytes,
                                     std::min(pass_levels * tuning::storage_per_level(shape.area()),
@@ -53,10 +53,11 @@ class Engine::Pass {
     SOFTLOCK_CUDA(cudaMemsetAsync, plan.counters, 0, sizeof(Counters), stream);
   }
 
-  void survey(Purpose purpose, u32* d_counts = nullptr) {
+  void survey(Purpose purpose, u32 for_host = 0, u32* d_counts = nullptr) {
     Survey job = {.source = source_,
                   .layout = plan_.usual,
                   .legend = engine_.flat_,
+                  .kinds = engine_.kinds_,
                   .records = records(),
                   .zone_counts = d_counts,
                   .pool_used = &plan_.counters->pool_used,
@@ -66,6 +67,7 @@ class Engine::Pass {
                   .out = {},
                   .workspaces = nullptr,
                   .rules = engine_.options_.rules,
+                  .for_host = for_host,
                   .purpose = purpose};
     if (plan_.usual.bytes <= device_.most_shared_bytes) {
       const bool always_fits = plan_.usual.capacity.runs >= plan_.full.capacity.runs;
@@ -165,6 +167,11 @@ Engine::Engine(Legend legend, const Options& options, int device)
 
 void Engine::upload_legend() {
   const CompiledLegend& compiled = legend_.compiled();
+  kinds_.first_door = compiled.flat.first_door;
+  for (u32 code = 0; code < compiled.tiles.size(); ++code) {
+    if (has_trait(compiled.tiles[code].role, trait::zone)) kinds_.zone[code / 32] |= 1U << code % 32;
+    if (compiled.tiles[code].role == Role::deadly) kinds_.deadly = code;
+  }
   std::vector<u8> image;
   const auto lay_out = [&](const u8* d_base) {
     image.clear();
@@ -236,10 +243,14 @@ void Engine::check(const Plan& plan, const Batch& d_batch, Verdict* d_verdicts, 
                    cudaStream_t stream) const {
   const size_t count = shape_of(d_batch).count;
   const Rules rules = options_.rules;
+  // The host's lanes take links, and a search here would not leave the same levels undecided.
+  const u32 for_host = effort == Effort::full           ? 0
+                       : legend_.compiled().square_walk ? census_places | census_link
+                                                        : role_bit(Role::wall);
   for (size_t first = 0; first < count; first += plan.pass_levels) {
     Pass pass(*this, plan, slice(d_batch, first, std::min(plan.pass_levels, count - first)),
               d_verdicts + first, stream);
-    pass.survey(Purpose::zones);
+    pass.survey(Purpose::zones, for_host);
     if ((rules & rule::disconnected) != 0) pass.survey(Purpose::regions);
     if ((rules & zone_rules) != 0 && effort != Effort::graphs) pass.judge(effort);
   }
@@ -249,7 +260,7 @@ void Engine::count_zones(const Plan& plan, const Batch& d_batch, u32* d_counts, 
   const size_t count = shape_of(d_batch).count;
   for (size_t first = 0; first < count; first += plan.pass_levels) {
     Pass(*this, plan, slice(d_batch, first, std::min(plan.pass_levels, count - first)), nullptr, stream)
-        .survey(Purpose::zone_count, d_counts + first);
+        .survey(Purpose::zone_count, 0, d_counts + first);
   }
 }
 

@@ -99,6 +99,7 @@ class Engine {
   Device device_;
   Memory tables_{Memory::device};
   FlatLegend flat_{};
+  CodeKinds kinds_{};
   FlatCodes codes_[3]{};               ///< By Alphabet.
   const TileCode* signed_bytes_[3]{};  ///< Their `small` tables for int8.
 };

@@ -13,6 +13,7 @@ struct Survey {
   Source source;
   Layout layout;
   FlatLegend legend;
+  CodeKinds kinds;
   Records records;
   u32* zone_counts;
   unsigned long long* pool_used;
@@ -22,6 +23,8 @@ struct Survey {
   Queue out;
   u8* workspaces;  ///< One for each block, or null for shared memory.
   Rules rules;
+  u32 for_host;  ///< A level with any of these bits in its census is deferred. Every level counts as having
+                 ///< wall.
   Purpose purpose;
 };
 

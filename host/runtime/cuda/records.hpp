@@ -42,9 +42,9 @@ struct Records {
     verdicts[level] = {0, 0, status};
   }
 
-  [[nodiscard]] SOFTLOCK_INLINE Sites<Place> sites(u32 level) const {
+  [[nodiscard]] SOFTLOCK_INLINE Sites<Side> sites(u32 level) const {
     const GraphRecord graph = graphs[level];
-    return {reinterpret_cast<const Gate<Place>*>(pool + graph.gates_at), graph.gate_count, graph.zone_count,
+    return {reinterpret_cast<const Gate<Side>*>(pool + graph.gates_at), graph.gate_count, graph.zone_count,
             area, graph.touching};
   }
 

@@ -33,6 +33,26 @@ Plan checked_plan(const Engine& engine, void* d_scratch, std::size_t bytes, cons
   return engine.plan(shape, shape.count != 0 ? d_scratch : nullptr);
 }
 
+/// The stage has no host to turn to.
+void refuse_what_needs_the_host(const Legend& legend, Rules rules) {
+  const auto refuse = [](const std::string& what, const char* advice) {
+    throw Error(ErrorCode::bad_option, what + " cannot be judged on the device; " + advice);
+  };
+  const char* const wait = "use a call that waits, which leaves such levels to the CPU";
+  const Movement& movement = legend.spec().movement;
+  if (movement.view == Movement::View::side) refuse("the side view", wait);
+  if (movement.grid != Movement::Grid::square)
+    refuse(movement.is_hex() ? "a hex grid" : "a diagonal grid", wait);
+  if (movement.wrap != Movement::Wrap::none) refuse("a wrap", wait);
+  if (!legend.compiled().square_walk) refuse("a start or goal that the legend places", wait);
+  for (const Tile& tile : legend.tiles()) {
+    const std::string noun = detail::traits_of(tile.role).noun;
+    if (detail::has_trait(tile.role, detail::trait::stateful)) refuse("the legend's " + noun, wait);
+    if (detail::has_trait(tile.role, detail::trait::link) && (rules & rule::disconnected) != 0)
+      refuse("'disconnected' with the legend's " + noun, "leave that rule out, or use a call that waits");
+  }
+}
+
 /// CUB's kernels have no names to load them by, so they are run. It sums few and many values with different
 /// ones.
 void load_cub() {
@@ -72,6 +92,7 @@ std::string why_unavailable(int device) {
 
 Stage::Stage(Legend legend, const Options& options, int device)
     : state_(std::make_unique<State>(std::move(legend), options, device)) {
+  refuse_what_needs_the_host(state_->legend(), state_->options().rules);
   const DeviceScope scope(state_->device());
   load_cub();
 }

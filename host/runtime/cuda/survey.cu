@@ -13,7 +13,7 @@ class Surveyor {
  public:
   SOFTLOCK_DEVICE Surveyor(const Survey& job, Workspace workspace)
       : job_(job),
-        packer_(job.source, job.layout, workspace, job.legend.first_door, job.purpose),
+        packer_(job.source, job.layout, workspace, job.kinds, job.purpose),
         bands_(job.layout, workspace),
         shared_(workspace.notes()),
         notes_(workspace[job.layout.levels]) {
@@ -60,7 +60,7 @@ class Surveyor {
     forest.clear();
     __syncthreads();
     const u32 first_gate = notes_[span.begin].first_gate;
-    const u32 bytes = (notes_[span.end].first_gate - first_gate) * sizeof(Gate<Place>);
+    const u32 bytes = (notes_[span.end].first_gate - first_gate) * sizeof(Gate<Side>);
     u64 at = 0;  // It is not needed until the forest has grown, by which time it has arrived.
     if (threadIdx.x == 0 && bytes != 0)
       at = atomicAdd(job_.pool_used, static_cast<unsigned long long>(bytes));
@@ -80,11 +80,11 @@ class Surveyor {
     const bool stored = shared_.graphs_at + bytes <= job_.pool_bytes;
     const auto gates_at = static_cast<u32>(shared_.graphs_at);
     Extraction(bands_, forest, reader, job_.legend)
-        .write(span, stored ? reinterpret_cast<Gate<Place>*>(job_.records.pool + gates_at) : nullptr);
+        .write(span, stored ? reinterpret_cast<Gate<Side>*>(job_.records.pool + gates_at) : nullptr);
     if (!has_level) return;
     const LevelNotes own = notes_[threadIdx.x];
     job_.records.graphs[first + threadIdx.x] = {
-        gates_at + (own.first_gate - first_gate) * static_cast<u32>(sizeof(Gate<Place>)),
+        gates_at + (own.first_gate - first_gate) * static_cast<u32>(sizeof(Gate<Side>)),
         static_cast<u16>(notes_[threadIdx.x + 1].first_gate - own.first_gate),
         static_cast<u16>(own.end_zone - own.first_zone), (own.census.roles & gates_touch) != 0};
     note_census(first + threadIdx.x, own.census, stored);
@@ -103,6 +103,8 @@ class Surveyor {
 
   SOFTLOCK_DEVICE void note_census(u32 level, Census census, bool stored) const {
     if ((census.roles & census_unknown) != 0) return job_.records.abandon(level, Status::invalid);
+    if (((census.roles | role_bit(Role::wall)) & job_.for_host) != 0)
+      return job_.records.abandon(level, Status::deferred);
     const Finding finding = judge_census(census, job_.rules);
     if (!stored && (finding.pending & zone_rules) != 0) return job_.records.abandon(level, Status::deferred);
     job_.records.note(level, finding);

@@ -18,7 +18,7 @@ inline constexpr u32 strip_width = 32;
 
 inline constexpr u32 most_group_levels = 64;
 
-struct Canvas {
+struct StripLayout {
   static constexpr u32 first_cell = 64;  ///< Cell 0 stands for all that is in no zone.
 
   u32 height;
@@ -28,7 +28,7 @@ struct Canvas {
   u32 levels;
 
   /// For as many of `count` levels as fill whole vectors, and stay in the first-level cache if they can.
-  SOFTLOCK_INLINE static Canvas of(u32 height, u32 width, size_t count) {
+  SOFTLOCK_INLINE static StripLayout of(u32 height, u32 width, size_t count) {
     constexpr u32 group_tiles = 16384;
     const auto slot = static_cast<u32>(width <= 16 ? 16 : ceil_div(width, strip_width) * strip_width);
     const auto most = static_cast<u32>(lesser<size_t>(count, most_group_levels));
@@ -66,28 +66,28 @@ struct Canvas {
   }
 };
 
-/// Moves rows that are whole `Piece`s from a stream to the canvas.
+/// Moves rows that are whole `Piece`s from a stream to the layout.
 template <class Piece>
-SOFTLOCK_INLINE void lay_out_pieces(Canvas canvas, const u8* stream, u8* board) {
-  const size_t row_bytes = canvas.width / 8;
-  const size_t level_bytes = row_bytes * canvas.height;
-  const size_t pitch = size_t{canvas.pitch} * 8;
+SOFTLOCK_INLINE void lay_out_pieces(StripLayout layout, const u8* stream, u8* board) {
+  const size_t row_bytes = layout.width / 8;
+  const size_t level_bytes = row_bytes * layout.height;
+  const size_t pitch = size_t{layout.pitch} * 8;
   const auto move = [](u8* to, const u8* from)
                         SOFTLOCK_LAMBDA { store_as(to, load_as<Piece>(from)), keep_loop(); };
   if (row_bytes == sizeof(Piece)) {
-    // Rows go four at a time. The canvas has room for any that overshoot.
-    for (size_t level = 0; level < canvas.levels; ++level, stream += level_bytes, board += sizeof(Piece)) {
+    // Rows go four at a time. The layout has room for any that overshoot.
+    for (size_t level = 0; level < layout.levels; ++level, stream += level_bytes, board += sizeof(Piece)) {
       u8* to = board;
       for (const u8* from = stream; from < stream + level_bytes; from += 4 * sizeof(Piece), to += 4 * pitch) {
         SOFTLOCK_UNROLL
         for (size_t y = 0; y < 4; ++y) move(to + y * pitch, from + y * sizeof(Piece));
       }
     }
-    return canvas.clear(reinterpret_cast<u64*>(board - canvas.levels * sizeof(Piece) + canvas.height * pitch),
+    return layout.clear(reinterpret_cast<u64*>(board - layout.levels * sizeof(Piece) + layout.height * pitch),
                         1);
   }
-  for (size_t level = 0; level < canvas.levels; ++level, board += row_bytes) {
-    for (size_t y = 0; y < canvas.height; ++y, stream += row_bytes) {
+  for (size_t level = 0; level < layout.levels; ++level, board += row_bytes) {
+    for (size_t y = 0; y < layout.height; ++y, stream += row_bytes) {
       for (size_t x = 0; x < row_bytes; x += sizeof(Piece)) move(board + y * pitch + x, stream + x);
     }
   }
@@ -95,20 +95,20 @@ SOFTLOCK_INLINE void lay_out_pieces(Canvas canvas, const u8* stream, u8* board) 
 
 /// Moves rows of any width, a `Piece` at a time.
 template <class Piece>
-SOFTLOCK_INLINE void lay_out_bits(Canvas canvas, const u8* stream, u8* board) {
+SOFTLOCK_INLINE void lay_out_bits(StripLayout layout, const u8* stream, u8* board) {
   constexpr u32 columns = 8 * sizeof(Piece);
-  const size_t width = canvas.width;
-  const size_t pitch = size_t{canvas.pitch} * 8;
-  const size_t area = canvas.area();
-  const size_t slot = canvas.slot / 8;
+  const size_t width = layout.width;
+  const size_t pitch = size_t{layout.pitch} * 8;
+  const size_t area = layout.area();
+  const size_t slot = layout.slot / 8;
   const auto move = [stream](u8* to, size_t at, u64 mask) SOFTLOCK_LAMBDA {
     store_as(to, static_cast<Piece>(load_as<u64>(stream + at / 8) >> at % 8 & mask)), keep_loop();
   };
   for (size_t x = 0; x < width; x += columns, board += sizeof(Piece)) {
     const u64 mask = low_bits(width - x);
     // The longer loop goes inside.
-    const bool many = canvas.levels > canvas.height;
-    const size_t counts[2] = {canvas.levels, canvas.height};
+    const bool many = layout.levels > layout.height;
+    const size_t counts[2] = {layout.levels, layout.height};
     const size_t steps[2] = {area, width};
     const size_t strides[2] = {slot, pitch};
     const size_t step = steps[!many];
@@ -125,21 +125,21 @@ SOFTLOCK_INLINE void lay_out_bits(Canvas canvas, const u8* stream, u8* board) {
 inline constexpr u32 spare_words = 3 * vector_words + 1;
 
 /// Lays out a packed layer, which must be followed by spare_words.
-inline u64* lay_out(Canvas canvas, const u64* layer, Buffer& buffer) {
-  u64* const board = canvas.board_in(buffer);
-  if (canvas.levels * canvas.slot != canvas.pitch * 64) canvas.clear(board, canvas.height);
+inline u64* lay_out(StripLayout layout, const u64* layer, Buffer& buffer) {
+  u64* const board = layout.board_in(buffer);
+  if (layout.levels * layout.slot != layout.pitch * 64) layout.clear(board, layout.height);
   const u8* from = reinterpret_cast<const u8*>(layer);
   u8* to = reinterpret_cast<u8*>(board);
-  if (canvas.width != canvas.slot) {
-    canvas.slot == 16 ? lay_out_bits<u16>(canvas, from, to) : lay_out_bits<u32>(canvas, from, to);
-  } else if (canvas.width == 16) {
-    lay_out_pieces<u16>(canvas, from, to);
-  } else if (canvas.width % (8 * vector_bytes) == 0) {
-    lay_out_pieces<Vector<u64>>(canvas, from, to);
-  } else if (canvas.width % 64 == 0) {
-    lay_out_pieces<u64>(canvas, from, to);
+  if (layout.width != layout.slot) {
+    layout.slot == 16 ? lay_out_bits<u16>(layout, from, to) : lay_out_bits<u32>(layout, from, to);
+  } else if (layout.width == 16) {
+    lay_out_pieces<u16>(layout, from, to);
+  } else if (layout.width % (8 * vector_bytes) == 0) {
+    lay_out_pieces<Vector<u64>>(layout, from, to);
+  } else if (layout.width % 64 == 0) {
+    lay_out_pieces<u64>(layout, from, to);
   } else {
-    lay_out_pieces<u32>(canvas, from, to);
+    lay_out_pieces<u32>(layout, from, to);
   }
   return board;
 }

@@ -9,7 +9,7 @@
 namespace softlock::io {
 
 /// Everything in some files that a legend would have to name.
-struct Survey {
+struct Inventory {
   /// Like things on one layer of the maps.
   struct Found {
     std::string layer{};

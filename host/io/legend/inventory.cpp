@@ -1,4 +1,4 @@
-#include "host/io/legend/survey.hpp"
+#include "host/io/legend/inventory.hpp"
 
 #include <unordered_map>
 
@@ -11,7 +11,7 @@
 namespace softlock::io {
 namespace {
 
-using Found = Survey::Found;
+using Found = Inventory::Found;
 
 void require_few(std::size_t kinds) {
   constexpr std::size_t most = 100'000;
@@ -24,17 +24,17 @@ bool is_in_the_way(const maps::Layer& layer) {
   return std::ranges::any_of(layer.names, is_barrier) || std::ranges::any_of(layer.fields, blocks);
 }
 
-const Found& add_thing(Survey& survey, maps::Thing thing, const maps::Layer& layer, bool on_barrier) {
+const Found& add_thing(Inventory& inventory, maps::Thing thing, const maps::Layer& layer, bool on_barrier) {
   if (thing.kind == maps::Thing::Kind::object) thing.fields.erase("id");
   if (thing.kind == maps::Thing::Kind::entity) thing.fields.erase("iid");
-  const auto [found, fresh] = survey.found.insert({layer.names.front(), std::move(thing)});
-  if (fresh) survey.memory.spend(sizeof(Found) + found->layer.size() + found->thing.bytes());
+  const auto [found, fresh] = inventory.found.insert({layer.names.front(), std::move(thing)});
+  if (fresh) inventory.memory.spend(sizeof(Found) + found->layer.size() + found->thing.bytes());
   found->on_barrier = found->on_barrier || on_barrier;
   return *found;
 }
 
 /// Counts the tiles of some layers, and notes which lie on which.
-void add_tiles(Survey& survey, const std::vector<const maps::Layer*>& layers, maps::Allowance& work) {
+void add_tiles(Inventory& inventory, const std::vector<const maps::Layer*>& layers, maps::Allowance& work) {
   constexpr std::size_t most_beneath = 64;
   maps::Lattice lattice;
   for (const maps::Layer* layer : layers) lattice.refine_for(*layer);
@@ -52,7 +52,7 @@ void add_tiles(Survey& survey, const std::vector<const maps::Layer*>& layers, ma
     lattice.for_each_tile(*layer, false, [&](const maps::Bounds& block, std::uint32_t value) {
       const Found*& found = by_id[value & ~maps::flip::all];
       if (found == nullptr)
-        found = &add_thing(survey, layer->thing_of(value & ~maps::flip::all), *layer, barrier);
+        found = &add_thing(inventory, layer->thing_of(value & ~maps::flip::all), *layer, barrier);
       require_few(by_id.size());
       ++found->count;
       work.spend(block.clipped(bounds).area());
@@ -76,24 +76,24 @@ std::set<std::string> ids_referred_to(const maps::Scene& scene) {
   return ids;
 }
 
-void add_scene(Survey& survey, const maps::Scene& scene, maps::Allowance& work) {
+void add_scene(Inventory& inventory, const maps::Scene& scene, maps::Allowance& work) {
   constexpr std::size_t most_ids = 8;
   const std::set<std::string> targets = ids_referred_to(scene);
-  survey.grids.insert(scene.grid);
+  inventory.grids.insert(scene.grid);
   std::vector<const maps::Layer*> tile_layers;
   for (const maps::Layer& layer : scene.layers) {
-    for (const std::string& name : layer.names) survey.layers[name] = layer.only_if_named;
+    for (const std::string& name : layer.names) inventory.layers[name] = layer.only_if_named;
     if (layer.only_if_named) continue;
     if (!maps::is_blank(layer)) tile_layers.push_back(&layer);
     const bool barrier = is_in_the_way(layer);
     for (const maps::Object& object : layer.objects) {
-      const Found& found = add_thing(survey, object.thing, layer, barrier);
+      const Found& found = add_thing(inventory, object.thing, layer, barrier);
       ++found.count;
       if (targets.contains(object.id) && found.referred_to.size() < most_ids)
         found.referred_to.insert(excerpt(object.id));
     }
   }
-  add_tiles(survey, tile_layers, work);
+  add_tiles(inventory, tile_layers, work);
 }
 
 /// The levels of a file that could not be listed.
@@ -107,14 +107,14 @@ struct Unread {
   }
 };
 
-Unread add_project(Survey& survey, const maps::Project& project) {
+Unread add_project(Inventory& inventory, const maps::Project& project) {
   Unread unread{.of = project.titles.size()};
   bool any_layer = false;
   for (std::size_t level = 0; level < project.titles.size(); ++level) {
     try {
       const maps::Scene scene = project.load(level);
       any_layer = any_layer || !scene.layers.empty();
-      add_scene(survey, scene, *project.work);
+      add_scene(inventory, scene, *project.work);
     } catch (const Fault& fault) {
       const std::string& title = project.titles[level];
       unread.add((title.empty() ? "" : "level " + excerpt(title) + ": ") + fault.what());
@@ -125,7 +125,7 @@ Unread add_project(Survey& survey, const maps::Project& project) {
 }
 
 /// Returns whether any row was short.
-bool add_batch(Survey& survey, const TileBatch& batch) {
+bool add_batch(Inventory& inventory, const TileBatch& batch) {
   std::unordered_map<std::int64_t, std::uint64_t> counts;
   for (std::size_t index = 0; index < batch.shape.count; ++index) {
     const TileBatch level = batch.slice(index, 1);
@@ -139,35 +139,35 @@ bool add_batch(Survey& survey, const TileBatch& batch) {
   const bool padded = counts.erase(pad_id) != 0;
   for (const auto& [value, times] : counts) {
     if (characters && (value > 0x10FFFF || (value >= 0xD800 && value < 0xE000))) continue;
-    (characters ? survey.characters : survey.ids)[value] += times;
+    (characters ? inventory.characters : inventory.ids)[value] += times;
   }
-  require_few(survey.characters.size() + survey.ids.size());
+  require_few(inventory.characters.size() + inventory.ids.size());
   return padded;
 }
 
-void add_graph(Survey& survey, const RoomGraph& graph) {
+void add_graph(Inventory& inventory, const RoomGraph& graph) {
   const auto add = [](const auto& labelled, std::map<std::string, std::uint64_t>& counts) {
     for (const auto& item : labelled)
       detail::for_each_name(item.label, [&](std::string_view name) { ++counts[valid_utf8(name)]; });
     require_few(counts.size());
   };
-  add(graph.rooms, survey.rooms);
-  add(graph.passages, survey.passages);
+  add(graph.rooms, inventory.rooms);
+  add(graph.passages, inventory.passages);
 }
 
-Unread add_grids(Survey& survey, LevelReader& reader, const std::string& name) {
+Unread add_grids(Inventory& inventory, LevelReader& reader, const std::string& name) {
   Unread unread;
   bool padded = false;
   for (Chunk chunk; reader.read(chunk); unread.of += chunk.count) {
     for (const Chunk::Malformed& level : chunk.malformed) unread.add(level.cause);
-    for (const RoomGraph& graph : room_graphs(chunk)) add_graph(survey, graph);
+    for (const RoomGraph& graph : room_graphs(chunk)) add_graph(inventory, graph);
     for (const Batch& batch : chunk.batches) {
       if (const auto& tiles = std::get<TileBatch>(batch); tiles.alphabet != Alphabet::codes)
-        padded = add_batch(survey, tiles) || padded;
+        padded = add_batch(inventory, tiles) || padded;
     }
   }
-  if (padded) survey.notes.push_back(name + ": its rows are ragged; mend them, or give 'pad' a role");
-  survey.has_short_rows = survey.has_short_rows || padded;
+  if (padded) inventory.notes.push_back(name + ": its rows are ragged; mend them, or give 'pad' a role");
+  inventory.has_short_rows = inventory.has_short_rows || padded;
   return unread;
 }
 
@@ -182,7 +182,7 @@ Legend bare_legend(FileFormat format) {
 
 }  // namespace
 
-void Survey::add_file(const std::string& path, const ReadOptions& options) {
+void Inventory::add_file(const std::string& path, const ReadOptions& options) {
   Input input(path);
   const FileFormat format = detect_format(input, bare_legend(FileFormat::text));
   const std::string name = input_name(path);
