@@ -78,19 +78,45 @@ Alphabet alphabet_of(const Batch& batch) {
   return std::holds_alternative<LayerBatch>(batch) ? Alphabet::codes : Alphabet::ids;
 }
 
-/// Two of the tiles that are fewer than `spacing` rows and columns apart, or none.
-std::vector<u32> crowded_pair(const std::vector<u32>& tiles, u32 width, u32 spacing) {
+/// The fewest of a grid's steps between two tiles, through walls.
+u32 steps_apart(const Grid& grid, u32 a, u32 b) {
+  const auto axes = [&](u32 tile) {
+    int x = static_cast<int>(tile % grid.width);
+    int y = static_cast<int>(tile / grid.width);
+    // Slanted, a hex grid's steps are those along either axis, and against each other along both.
+    const int even =
+        grid.kind == Grid::Kind::hex_even_rows || grid.kind == Grid::Kind::hex_even_columns ? 1 : 0;
+    if (grid.has_hex_rows()) x -= (y + even) / 2;
+    if (grid.has_hex_columns()) y -= (x + even) / 2;
+    return std::pair(x, y);
+  };
+  const int east = axes(a).first - axes(b).first;
+  const int south = axes(a).second - axes(b).second;
+  const auto across = [](int offset, u32 size, bool wraps) {
+    const auto straight = static_cast<u32>(std::abs(offset));
+    return wraps ? std::min(straight, size - straight) : straight;
+  };
+  const u32 columns = across(east, grid.width, grid.wraps_x);
+  const u32 rows = across(south, grid.height, grid.wraps_y);
+  if (grid.kind == Grid::Kind::square) return columns + rows;
+  return std::max({columns, rows, grid.kind == Grid::Kind::diagonal ? 0 : across(east + south, 0, false)});
+}
+
+/// Two of the tiles that are fewer than `spacing` steps apart, or none.
+std::vector<u32> crowded_pair(const std::vector<u32>& tiles, const Grid& grid, u32 spacing) {
   if (tiles.size() < 2 || spacing < 2) return {};
-  std::vector<u32> lowest(width, no_tile);  // The latest in each column.
-  const u32 reach = std::min(spacing - 1, width);
+  // In each column, only the latest tile can be nearest, or the first one over a wrap.
+  std::vector<std::array<u32, 2>> ends(grid.width, {no_tile, no_tile});
+  const u32 reach = std::min(spacing - 1, grid.width - 1);
   for (const u32 tile : tiles) {
-    const u32 column = tile % width;
-    for (u32 x = column - std::min(column, reach); x < std::min(width, column + reach + 1); ++x) {
-      if (lowest[x] == no_tile) continue;
-      const u32 apart = (tile / width - lowest[x] / width) + (std::max(x, column) - std::min(x, column));
-      if (apart < spacing) return {lowest[x], tile};
+    const u32 column = tile % grid.width;
+    for (u32 x = column + grid.width - reach; x <= column + grid.width + reach; ++x) {
+      if (x / grid.width != 1 && !grid.wraps_x) continue;
+      for (const u32 other : ends[x % grid.width]) {
+        if (other != no_tile && steps_apart(grid, other, tile) < spacing) return {other, tile};
+      }
     }
-    lowest[column] = tile;
+    ends[column] = {tile, grid.wraps_y ? std::min(ends[column][1], tile) : no_tile};
   }
   return {};
 }
@@ -193,8 +219,10 @@ void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
   tiles.resize(count);
 
   if (count < rule.least_count || count > rule.most_count) return rule_out(Ruling::count);
-  if (auto pair = crowded_pair(tiles, static_cast<u32>(shape_of(subject.batch).width), rule.least_spacing);
-      !pair.empty()) {
+  const Shape shape = shape_of(subject.batch);
+  const Grid grid = Grid::of(shape.height, shape.width, validator_.legend().spec().movement);
+  if (auto pair = crowded_pair(tiles, grid, rule.least_spacing); !pair.empty()) {
+    ruling.apart = steps_apart(grid, pair[0], pair[1]);
     tiles = std::move(pair);
     return rule_out(Ruling::spacing);
   }

@@ -9,6 +9,7 @@ namespace softlock::detail {
 struct Ruling {
   enum Fault : u8 { none, count, spacing, unreachable, steps } fault = none;
   bool undecided = false;
+  u32 apart = 0;             ///< The steps between two tiles that are too close.
   std::vector<u32> tiles{};  ///< Those counted, too close or never entered, or the way that wins too soon.
 };
 

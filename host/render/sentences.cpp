@@ -297,10 +297,7 @@ void tell(Sentence& say, const fault::HouseRuleBroken& fault) {
                           << ", and has ";
     tiles.empty() ? say << "none." : say << tiles.size() << ": " << AtEach{tiles} << ".";
   } else if (fault.ruling.fault == Ruling::spacing) {
-    const auto gap = [](u32 a, u32 b) { return std::max(a, b) - std::min(a, b); };
-    const Place ends[2] = {position_of(say.level(), tiles[0]), position_of(say.level(), tiles[1])};
-    say.as("too-close") << "the tiles " << AtEach{tiles} << " are "
-                        << gap(ends[0].row, ends[1].row) + gap(ends[0].column, ends[1].column)
+    say.as("too-close") << "the tiles " << AtEach{tiles} << " are " << fault.ruling.apart
                         << " apart, and those of " << tiles_named(rule) << " must be at least "
                         << rule.least_spacing << ".";
   } else if (fault.ruling.fault == Ruling::unreachable) {

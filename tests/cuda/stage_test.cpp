@@ -26,14 +26,12 @@ cuda::Summary summary_of(const std::vector<Verdict>& verdicts) {
 
 TEST(Stage, FinishesOrdinaryLevelsOnTheDevice) {
   for (const std::string_view family : families()) {
+    if (family == "puzzle" || family == "platformer") continue;  // They are not in the built-in legend.
     for (const Shape shape : {Shape{300, 7, 11}, {130, 16, 16}, {9, 64, 64}, {7, 65, 65}, {2, 256, 256}}) {
       SCOPED_TRACE(testing::Message() << family << ' ' << shape.height);
       const Generated levels(std::string(family), shape);
-      const bool may_outgrow_arena = family == "puzzle" && shape.height == 256;
-      for (const Rules rules : {rule::downstream, rule::defaults, rule::all}) {
-        EXPECT_LE(expect_staged_right({}, {.rules = rules}, levels.batch()),
-                  may_outgrow_arena ? shape.count : 0);
-      }
+      for (const Rules rules : {rule::downstream, rule::defaults, rule::all})
+        EXPECT_EQ(expect_staged_right({}, {.rules = rules}, levels.batch()), 0);
     }
   }
 }

@@ -26,6 +26,26 @@ LegendSpec with_random_rules(Random& random, LegendSpec legend) {
   return legend;
 }
 
+TEST(HouseRules, SpacingCountsTheStepsOfTheGrid) {
+  const auto least_apart = [](const std::string& movement, const char* rows) {
+    for (std::uint32_t spacing = 2;; ++spacing) {
+      LegendSpec spec = parse_legend("[tiles]\n'.' = 'floor'\no = 'floor'\n[movement]\n" + movement).spec();
+      spec.house_rules = {{.name = "apart", .tiles = {U'o'}, .least_spacing = spacing}};
+      Validator validator(Legend(spec), {.rules = first_rule});
+      if (!validator.check(TileBatch::of(rows, {1, 4, 4})).front().passed()) return spacing - 1;
+    }
+  };
+  const char* const corners = "o..............o";
+  EXPECT_EQ(least_apart("", corners), 6U);
+  EXPECT_EQ(least_apart("wrap = 'x'", corners), 4U);
+  EXPECT_EQ(least_apart("wrap = 'both'", corners), 2U);
+  EXPECT_EQ(least_apart("grid = 'diagonal'", corners), 3U);
+  EXPECT_EQ(least_apart("grid = 'hex-odd-rows'", corners), 5U);
+  EXPECT_EQ(least_apart("grid = 'hex-even-rows'", corners), 4U);
+  EXPECT_EQ(least_apart("grid = 'hex-odd-columns'", corners), 5U);
+  EXPECT_EQ(least_apart("grid = 'hex-even-columns'", corners), 4U);
+}
+
 TEST(HouseRules, RandomLevelsAgreeWithTheReference) {
   Random random = test_random();
   Rules seen_broken = 0;

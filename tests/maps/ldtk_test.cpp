@@ -125,6 +125,18 @@ TEST(Ldtk, JoinsAWorldWhenAsked) {
   expect_error(ErrorCode::bad_file, "cannot be joined", [&] { joined(linear); });
 }
 
+TEST(Ldtk, JoiningPutsNoFloorUnderAPit) {
+  const Legend legend = parse_legend("[ids]\n0 = 'floor'\n2 = 'wall'\n[movement]\nview = 'side'");
+  const auto joined = [&](const std::string& west) {
+    const std::string bytes =
+        project(level("West", 20, 10, int_grid(2, 1, west), R"("worldX": -20, "worldY": 0)") + "," +
+                level("East", 10, 20, int_grid(1, 2, "0,0")));
+    return levels_of(parse_levels(bytes, legend, "a", {.join_worlds = true}), legend);
+  };
+  EXPECT_THAT(joined("2,2"), ElementsAre("##./##."));
+  EXPECT_THAT(joined("2,0"), ElementsAre(HasSubstr("x -1, y 0: a pit leads into the space between levels")));
+}
+
 TEST(Ldtk, NamesTheLevelsOfEveryWorld) {
   const std::string one = level("A", 10, 10, int_grid(1, 1, "1"));
   Chunk chunk;

@@ -483,6 +483,15 @@ class Flattener {
       refuse(footprint.home(), placed, "is outside the level");
   }
 
+  /// The cell above must be finished.
+  [[nodiscard]] bool is_under_a_pit(Position cell) const {
+    const Legend& legend = roles_.legend();
+    const Movement& movement = legend.spec().movement;
+    if (movement.view != Movement::View::side || movement.solid_bottom || cell.y == bounds_.top) return false;
+    const TileCode above = legend.code(cells_.ids[bounds_.index_of({cell.x, cell.y - 1})]);
+    return above != unknown_tile && !roles_.is_solid(above);
+  }
+
   void finish() {
     if (!painted_) refuse_as_empty();
     const Ink empty = roles_.empty();
@@ -491,6 +500,11 @@ class Flattener {
       if (value == unpainted && empty.code == unknown_tile) {
         throw CellFault(cell,
                         R"(an empty cell has no role in the legend; add 0 = "floor" or 0 = "wall" to [ids])");
+      }
+      if (value == outside && is_under_a_pit(cell)) {
+        throw CellFault({cell.x, cell.y - 1},
+                        "a pit leads into the space between levels, which is wall; make this cell deadly, or "
+                        "judge the levels one by one");
       }
       value = value == unpainted ? empty.id : value == outside ? role_id(Role::wall) : value;
     });
