@@ -59,6 +59,9 @@ ExitCode generate(const GenerateArguments& arguments);
 ExitCode init(const CheckArguments& arguments, const std::string& path);
 ExitCode info();
 
+/// Parses the arguments, and runs the command that they name.
+ExitCode run_command_line(int argc, char** argv);
+
 /// Writes "softlock: " and a message to standard error.
 void complain(std::string_view message);
 

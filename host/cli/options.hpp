@@ -1,4 +1,4 @@
-// The options that several commands share. CLI11 is slow to compile, so only main.cpp includes this.
+// The options that several commands share. CLI11 is slow to compile, so only grammar.cpp includes this.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -85,6 +85,10 @@ inline void add_rules(CLI::App& command, CheckArguments& arguments) {
           "\nOthers: " + io::join(Legend().names_of(rule::all & ~rule::defaults), ",") +
           "\nA minus leaves one out: default,-missable",
       [&arguments](const std::string& names) { arguments.rules = names; });
+}
+
+inline void add_metrics(CLI::App& command, CheckArguments& arguments) {
+  command.add_flag("--metrics", arguments.metrics, "Also measure regions, zones, steps and progress");
 }
 
 inline void add_budget(CLI::App& command, Options& options) {
