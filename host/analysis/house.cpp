@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "host/analysis/required.hpp"
 #include "kernels/model/joining.hpp"
 #include "kernels/model/selector.hpp"
 
@@ -26,15 +27,16 @@ struct Names {
   std::map<size_t, Rules> named;
 
   Names(const Legend& legend, Rules rules) {
-    for_each_rule(rules, [&](u32 rule) {
-      for (size_t i = 0; i < legend.spec().named.size(); ++i) {
-        if (selects(rule_at(legend, rule), legend.spec().named[i])) named[i] |= Rules{1} << rule;
-      }
-      for (const char32_t tile : rule_at(legend, rule).tiles) tiles[tile] |= Rules{1} << rule;
-      for (const std::int64_t id : rule_at(legend, rule).ids) {
-        (legend.spec().ids.empty() ? tiles[static_cast<char32_t>(id)] : ids[id]) |= Rules{1} << rule;
-      }
-    });
+    for_each_rule(rules, [&](u32 rule) { add(legend.spec(), rule_at(legend, rule), Rules{1} << rule); });
+  }
+
+  void add(const LegendSpec& spec, const HouseRule& rule, Rules bit) {
+    for (size_t i = 0; i < spec.named.size(); ++i) {
+      if (selects(rule, spec.named[i])) named[i] |= bit;
+    }
+    for (const char32_t tile : rule.tiles) tiles[tile] |= bit;
+    for (const std::int64_t id : rule.ids)
+      (spec.ids.empty() ? tiles[static_cast<char32_t>(id)] : ids[id]) |= bit;
   }
 };
 
@@ -71,11 +73,6 @@ Legend sorting_legend(const Legend& legend, Rules asked, std::array<Rules, 256>&
   return decoding_legend(characters, legend.spec().ids.empty()
                                          ? characters
                                          : classify(rules_by_value(legend, names, names.ids)));
-}
-
-Alphabet alphabet_of(const Batch& batch) {
-  if (const auto* tiles = std::get_if<TileBatch>(&batch)) return tiles->alphabet;
-  return std::holds_alternative<LayerBatch>(batch) ? Alphabet::codes : Alphabet::ids;
 }
 
 /// The fewest of a grid's steps between two tiles, through walls.
@@ -138,6 +135,40 @@ void drop_entered(std::vector<u32>& tiles, const Level& level, const Wave& wave)
 
 }  // namespace
 
+Alphabet alphabet_of(const Batch& batch) {
+  if (const auto* tiles = std::get_if<TileBatch>(&batch)) return tiles->alphabet;
+  return std::holds_alternative<LayerBatch>(batch) ? Alphabet::codes : Alphabet::ids;
+}
+
+std::set<std::int64_t> values_named(const Legend& legend, const HouseRule& rule, Alphabet alphabet) {
+  Names names(legend, 0);
+  names.add(legend.spec(), rule, 1);
+  std::set<std::int64_t> values;
+  const auto add = [&](const auto& listed, Alphabet of) {
+    for (const auto& [value, by] : rules_by_value(legend, names, listed)) {
+      if (alphabet == Alphabet::codes) values.insert(legend.code(value, of));
+      if (alphabet == of) values.insert(value);
+    }
+  };
+  add(names.tiles, Alphabet::characters);
+  legend.spec().ids.empty() ? add(names.tiles, Alphabet::ids) : add(names.ids, Alphabet::ids);
+  return values;
+}
+
+void require_named_in(const Legend& legend, const HouseRule& rule, Alphabet alphabet,
+                      const std::string& subject) {
+  if (!rule.names_tiles()) return;
+  const bool two_tables = !legend.spec().ids.empty();
+  if (alphabet == Alphabet::ids && two_tables && rule.ids.empty() && rule.names.empty()) {
+    throw Error(ErrorCode::bad_batch,
+                subject + " names characters only, and these levels are ids; add the ids to its tiles");
+  }
+  if (alphabet == Alphabet::characters && rule.tiles.empty() && (two_tables || rule.ids.empty())) {
+    throw Error(ErrorCode::bad_batch,
+                subject + " names no character, and these levels are text; add the characters to its tiles");
+  }
+}
+
 HouseJudge::HouseJudge(Validator& validator, Rules rules)
     : validator_(validator),
       rules_(rules),
@@ -171,22 +202,14 @@ HouseJudge::HouseJudge(Validator& validator, Rules rules)
 
 void HouseJudge::inspect(const Batch& batch) const {
   const Alphabet alphabet = alphabet_of(batch);
-  const bool two_tables = !validator_.legend().spec().ids.empty();
   for_each_rule(rules_, [&](u32 index) {
     const HouseRule& rule = rule_at(validator_.legend(), index);
-    const auto refuse = [&](const char* cause) {
-      throw Error(ErrorCode::bad_batch, "the house rule '" + rule.name + "' " + cause);
-    };
-    if (!rule.names_tiles()) return;
+    const std::string subject = "the house rule '" + rule.name + "'";
     if (alphabet == Alphabet::codes && (blurred_by_codes_ >> index & 1) != 0) {
-      refuse("names tiles that packed levels do not tell from others with the same role");
+      throw Error(ErrorCode::bad_batch,
+                  subject + " names tiles that packed levels do not tell from others with the same role");
     }
-    if (alphabet == Alphabet::ids && two_tables && rule.ids.empty() && rule.names.empty()) {
-      refuse("names characters only, and these levels are ids; add the ids to its tiles");
-    }
-    if (alphabet == Alphabet::characters && rule.tiles.empty() && (two_tables || rule.ids.empty())) {
-      refuse("names no character, and these levels are text; add the characters to its tiles");
-    }
+    require_named_in(validator_.legend(), rule, alphabet, subject);
   });
 }
 
@@ -226,10 +249,18 @@ void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
     tiles = std::move(pair);
     return rule_out(Ruling::spacing);
   }
+  if (rule.required && count != 0) {
+    Avoidance found = find_avoidable(validator_, Level::decode(validator_, subject.batch), tiles);
+    ruling.undecided = found.undecided;
+    if (!found.tiles.empty()) {
+      tiles = std::move(found.tiles);
+      return rule_out(Ruling::avoidable);
+    }
+  }
   if (rule.reachable && count != 0 && explorer(subject).start()) {
     Explorer& plays = explorer(subject);
     drop_entered(tiles, plays.level(), plays.surely_entered());
-    ruling.undecided = !tiles.empty();
+    ruling.undecided = ruling.undecided || !tiles.empty();
     if (!tiles.empty()) drop_entered(tiles, plays.level(), plays.possibly_entered());
     if (!tiles.empty()) return rule_out(Ruling::unreachable);
   }

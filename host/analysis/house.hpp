@@ -7,11 +7,21 @@ namespace softlock::detail {
 
 /// How a level stands with one house rule.
 struct Ruling {
-  enum Fault : u8 { none, count, spacing, unreachable, steps } fault = none;
+  enum Fault : u8 { none, count, spacing, unreachable, steps, avoidable } fault = none;
   bool undecided = false;
-  u32 apart = 0;             ///< The steps between two tiles that are too close.
-  std::vector<u32> tiles{};  ///< Those counted, too close or never entered, or the way that wins too soon.
+  u32 apart = 0;  ///< The steps between two tiles that are too close.
+  /// Those counted, too close, never entered or walked round, or the way that wins too soon.
+  std::vector<u32> tiles{};
 };
+
+Alphabet alphabet_of(const Batch& batch);
+
+/// The values of an alphabet that a rule's tiles may have in a batch.
+std::set<std::int64_t> values_named(const Legend& legend, const HouseRule& rule, Alphabet alphabet);
+
+/// Throws bad_batch if a rule names tiles, but none in this alphabet. The message calls the rule `subject`.
+void require_named_in(const Legend& legend, const HouseRule& rule, Alphabet alphabet,
+                      const std::string& subject);
 
 /// One thread's judge.
 class HouseJudge {

@@ -1,6 +1,6 @@
 target_sources(softlock PRIVATE
-  backends.cpp masks.cpp measures.cpp parallel.cpp place_judge.cpp pool.cpp rooms.cpp rules.cpp stages.cpp
-  validator.cpp)
+  backends.cpp masks.cpp measures.cpp parallel.cpp place_judge.cpp pool.cpp repairs.cpp rooms.cpp rules.cpp
+  stages.cpp validator.cpp)
 
 # softlock_add_variant(SOURCE NAME DEFINITIONS OPTION...) compiles a source for one instruction set, in the namespace
 # NAME. backends.cpp tests the CPU for the same features.

@@ -61,7 +61,8 @@ Rules with_prerequisites(Rules rules, const Legend& legend) {
   Rules house_bit = rule::all + 1;
   for (const HouseRule& house : legend.spec().house_rules) {
     if ((rules & house_bit) != 0 && house.reachable) rules |= rule::start;
-    if ((rules & house_bit) != 0 && house.least_steps != 0) rules |= rule::start | rule::goal;
+    if ((rules & house_bit) != 0 && (house.least_steps != 0 || house.required))
+      rules |= rule::start | rule::goal;
     house_bit <<= 1;
   }
   return rules;

@@ -11,7 +11,8 @@ namespace softlock {
 
 namespace detail {
 struct Analyst;
-}
+class Repairer;
+}  // namespace detail
 
 struct Validator::State {
   /// What one thread needs.
@@ -23,8 +24,9 @@ struct Validator::State {
   Legend legend;
   Options options;
   const detail::Pipeline* pipeline = nullptr;
-  std::deque<Worker> workers;                              ///< One for each thread that has been needed.
-  std::vector<std::shared_ptr<detail::Analyst>> analysts;  ///< Likewise, for metrics and house rules.
+  std::deque<Worker> workers;                                ///< One for each thread that has been needed.
+  std::vector<std::shared_ptr<detail::Analyst>> analysts;    ///< Likewise, for metrics and house rules.
+  std::vector<std::shared_ptr<detail::Repairer>> repairers;  ///< Likewise.
   std::unique_ptr<detail::GpuRunner> gpu;  ///< For the back end "cuda". The stages on their own use the CPU.
 
   detail::PlaceJudge& place_judge(Worker& worker) const {

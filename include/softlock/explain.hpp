@@ -7,6 +7,7 @@
 
 #include "softlock/files.hpp"
 #include "softlock/metrics.hpp"
+#include "softlock/repair.hpp"
 
 // Part of softlock::io. docs/explain.md describes causes, witnesses and pictures.
 
@@ -83,6 +84,8 @@ struct Explanation {
   std::vector<Place> win_path{};  ///< The start, and the tile after each move of `win`.
   /// For a platformer that breaks `unwinnable`: the tiles that the player can get to.
   std::vector<Place> reached{};
+
+  std::optional<Repair> fix{};  ///< For a level that does not pass, if a repair was found.
 
   /// The start, and the tile after each move. It stops at a link, unless the moves are `win` or `dead_end`'s.
   [[nodiscard]] std::vector<Place> follow(std::string_view moves) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -94,8 +95,42 @@ struct HouseRule {
   std::uint32_t least_spacing = 0;  ///< Rows plus columns between any two.
   bool reachable = false;           ///< Each must be entered by some play.
   std::uint32_t least_steps = 0;    ///< No play may win in fewer.
+  bool required = false;            ///< Each must be entered by every play that wins.
 
   [[nodiscard]] bool names_tiles() const { return !tiles.empty() || !ids.empty() || !names.empty(); }
+};
+
+/// What one edit of a repair does. docs/repair.md says when each may be made.
+enum class EditKind : std::uint8_t {
+  dig,
+  fill,
+  turn_one_way,
+  remove_one_way,
+  remove_collapsing,
+  move_key,
+  add_key,
+  add_start,
+  remove_start,
+  add_goal,
+  remove_goal,
+};
+
+/// What legend files and records call each EditKind.
+inline constexpr std::array<std::string_view, 11> edit_names = {
+    "dig",     "fill",      "turn-one-way", "remove-one-way", "remove-collapsing", "move-key",
+    "add-key", "add-start", "remove-start", "add-goal",       "remove-goal"};
+
+inline constexpr std::uint32_t max_edit_weight = 1000;
+
+/// The edits that a repair may make.
+struct RepairSettings {
+  /// What each EditKind costs, up to max_edit_weight. One of weight 0 is never made.
+  std::array<std::uint32_t, edit_names.size()> weights = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+
+  // The tiles that no edit changes, named as in a HouseRule.
+  std::set<char32_t> frozen_tiles{};
+  std::set<std::int64_t> frozen_ids{};
+  std::set<std::string> frozen_names{};
 };
 
 /// A legend as its author writes it.
@@ -112,6 +147,7 @@ struct LegendSpec {
   Movement movement{};
   std::map<std::string, Tile> rooms{};     ///< For the names on a room graph's nodes.
   std::map<std::string, Tile> passages{};  ///< For those on its edges.
+  RepairSettings repair{};
 };
 
 /// What the values in a batch are.
@@ -141,7 +177,8 @@ class Legend {
   /// Throws bad_legend for no tiles, an empty lock, a count of 0, a kind that no tile supplies, a spent kind
   /// that shares its alternative or has no number, a role that does not suit the movement, or more than 246
   /// different keys, links, doors and the like.
-  /// It throws the same for a house rule that cannot be judged, or more than max_house_rules.
+  /// It throws the same for a house rule that cannot be judged, or more than max_house_rules, and for
+  /// repair settings that are out of range or name a tile that it lacks.
   explicit Legend(LegendSpec spec);
 
   [[nodiscard]] const LegendSpec& spec() const;

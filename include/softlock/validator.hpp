@@ -28,6 +28,8 @@ inline Batch slice(const Batch& batch, std::size_t first, std::size_t count) {
   return std::visit([&](const auto& view) { return Batch{view.slice(first, count)}; }, batch);
 }
 
+struct Repair;  // See repair.hpp.
+
 struct Backend {
   std::string_view name;
   bool available = false;  ///< Whether this build can run it on this machine.
@@ -93,6 +95,11 @@ class Validator {
   /// Writes each level's metrics. They depend on the budget, but not on the rules.
   void measure(const Batch& batch, std::span<Metrics> metrics);
   [[nodiscard]] std::vector<Metrics> measure(const Batch& batch);
+
+  /// Looks for the fewest edits that make each level pass. It is deterministic, and runs on the CPU. Include
+  /// softlock/repair.hpp to call it.
+  void repair(const Batch& batch, std::span<Repair> repairs);
+  [[nodiscard]] std::vector<Repair> repair(const Batch& batch);
 
   /// Packs and labels only: writes each level's number of zones. Unknown tiles count as wall.
   void count_zones(const Batch& batch, std::span<std::uint32_t> counts);

@@ -31,41 +31,50 @@ void check_name(const HouseRule& rule) {
   }
 }
 
-template <class Value>
-void check_tile(const LegendSpec& spec, const HouseRule& rule, const std::map<Value, Tile>& table,
-                std::int64_t value, const std::string& name) {
-  const bool fits = static_cast<Value>(value) == value;
-  const auto listed = fits ? table.find(static_cast<Value>(value)) : table.end();
-  if (listed == table.end() && !(fits && spec.other))
-    refuse(rule, "names " + name + ", which the legend does not list");
-  if (rule.reachable &&
-      has_trait((listed != table.end() ? listed->second : *spec.other).role, trait::solid)) {
-    refuse(rule, "wants " + name + " to be reachable, but it is a wall or deadly");
+/// Calls `visit(name, tile)` for the tiles that a setting names. `subject` says which setting, in an error.
+template <class Visit>
+void check_named_tiles(const LegendSpec& spec, const std::string& subject, const HouseRule& named,
+                       Visit visit) {
+  const auto check = [&]<class Value>(const std::map<Value, Tile>& table, std::int64_t value,
+                                      const std::string& name) {
+    const bool fits = static_cast<Value>(value) == value;
+    const auto listed = fits ? table.find(static_cast<Value>(value)) : table.end();
+    if (listed == table.end() && !(fits && spec.other))
+      throw Error(ErrorCode::bad_legend, subject + " names " + name + ", which the legend does not list");
+    visit(name, listed != table.end() ? listed->second : *spec.other);
+  };
+  for (const char32_t tile : named.tiles) check(spec.tiles, tile, describe_tile(tile));
+  for (const std::string& name : named.names) {
+    const auto is_it = [&](const NamedTile& entry) { return selects(name, entry) && entry.tile; };
+    if (std::ranges::any_of(spec.named, is_it)) continue;
+    throw Error(ErrorCode::bad_legend,
+                (subject + " names '")
+                    .append(name)
+                    .append("', which is neither one character nor a class, layer or tileset with a role"));
+  }
+  for (const std::int64_t id : named.ids) {
+    const std::string name = "id " + std::to_string(id);
+    spec.ids.empty() ? check(spec.tiles, id, name) : check(spec.ids, id, name);
   }
 }
 
 void check_rule(const LegendSpec& spec, const HouseRule& rule) {
   check_name(rule);
+  const bool entered = rule.reachable || rule.required;
   const bool about_tiles =
-      rule.least_count != 0 || rule.most_count != UINT32_MAX || rule.least_spacing != 0 || rule.reachable;
+      rule.least_count != 0 || rule.most_count != UINT32_MAX || rule.least_spacing != 0 || entered;
   const bool has_tiles = rule.names_tiles();
   if (about_tiles && !has_tiles) refuse(rule, "names no tiles");
   if (has_tiles && !about_tiles)
-    refuse(rule, "asks nothing of its tiles; give it a count, a spacing or 'reachable'");
+    refuse(rule, "asks nothing of its tiles; give it a count, a spacing, 'reachable' or 'required'");
   if (!about_tiles && rule.least_steps == 0) refuse(rule, "asks for nothing");
   if (rule.least_count > rule.most_count) refuse(rule, "has a least count above its greatest");
-  for (const char32_t tile : rule.tiles) check_tile(spec, rule, spec.tiles, tile, describe_tile(tile));
-  for (const std::string& name : rule.names) {
-    const auto is_it = [&](const NamedTile& named) { return selects(name, named) && named.tile; };
-    if (std::ranges::any_of(spec.named, is_it)) continue;
-    refuse(rule,
-           "names '" + name + "', which is neither one character nor a class, layer or tileset with a role");
-  }
-  for (const std::int64_t id : rule.ids) {
-    const std::string name = "id " + std::to_string(id);
-    spec.ids.empty() ? check_tile(spec, rule, spec.tiles, id, name)
-                     : check_tile(spec, rule, spec.ids, id, name);
-  }
+  check_named_tiles(spec, "the house rule '" + rule.name + "'", rule,
+                    [&](const std::string& name, const Tile& tile) {
+                      if (!entered || !has_trait(tile.role, trait::solid)) return;
+                      refuse(rule, "wants " + name + " to be " + (rule.reachable ? "reachable" : "required") +
+                                       ", but it is a wall or deadly");
+                    });
 }
 
 }  // namespace
@@ -80,6 +89,14 @@ void check_house_rules(const LegendSpec& spec) {
     if (std::ranges::count(spec.house_rules, rule.name, &HouseRule::name) > 1)
       refuse(rule, "is defined twice");
   }
+}
+
+void check_repair_settings(const LegendSpec& spec) {
+  const RepairSettings& repair = spec.repair;
+  if (std::ranges::max(repair.weights) > max_edit_weight)
+    throw Error(ErrorCode::bad_legend, "an edit's weight is at most " + std::to_string(max_edit_weight));
+  check_named_tiles(spec, "'frozen'", {"", repair.frozen_tiles, repair.frozen_ids, repair.frozen_names},
+                    [](const std::string&, const Tile&) {});
 }
 
 }  // namespace detail

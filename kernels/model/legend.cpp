@@ -319,6 +319,7 @@ void flatten(CompiledLegend& legend) {
 std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   detail::check_spec(spec);
   detail::check_house_rules(spec);
+  detail::check_repair_settings(spec);
   auto legend = std::make_shared<CompiledLegend>();
   legend->spec = std::move(spec);
   legend->tiles = distinct_tiles(legend->spec);

@@ -38,5 +38,6 @@ NB_MODULE(_core, module) {
   bind_explain(module);
   bind_cuda(module);
   bind_masks(module);
+  bind_repair(module);
   bind_zones(module);
 }

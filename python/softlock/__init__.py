@@ -13,6 +13,7 @@ from ._explanation import Cause, DeadEnd, Explanation
 from ._graphs import RoomGraph
 from ._levels import File
 from ._metrics import Metrics
+from ._repair import Edit, Repairs
 from ._result import Result, Summary
 from ._room_explanation import RoomCause, RoomDeadEnd, RoomExplanation, RoomPlay
 from ._validator import Validator
@@ -25,6 +26,7 @@ __all__ = [
     "BatchError",
     "Cause",
     "DeadEnd",
+    "Edit",
     "Error",
     "Explanation",
     "File",
@@ -35,6 +37,7 @@ __all__ = [
     "Metrics",
     "Node",
     "OptionError",
+    "Repairs",
     "Result",
     "RoomCause",
     "RoomDeadEnd",

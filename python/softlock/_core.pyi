@@ -75,6 +75,10 @@ def explain(pool: Pool, pieces: list[Piece], index: int | None, /) -> tuple[bool
     """Whether it is a room graph, and then as JSON, text and SVG."""
 
 def show(pool: Pool, pieces: list[Piece], index: int | None, /) -> str: ...
+def repair(
+    pool: Pool, pieces: list[Piece], with_levels: bool, poll: Callable[[], None] | None, /
+) -> dict[str, Any]:
+    """The columns of softlock.Repairs."""
 
 class Masks:
     def __init__(self, layers: dict[str, Any], /) -> None: ...

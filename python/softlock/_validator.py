@@ -13,6 +13,7 @@ from ._frameworks import Array, Framework, framework_of
 from ._interrupts import interruptibly
 from ._levels import Levels, as_array, pieces_of, require_a_batch
 from ._metrics import Metrics
+from ._repair import Repairs, repair
 from ._result import Result
 from ._room_explanation import RoomExplanation
 from ._zones import Tile, Zones
@@ -102,6 +103,13 @@ class Validator:
         chosen = self._choose(level, index, channel_axis)
         is_graph, *forms = interruptibly(lambda _: _core.explain(self._pool, *chosen))
         return RoomExplanation(*forms) if is_graph else Explanation(*forms)
+
+    def repair(self, levels: Levels, *, channel_axis: int | None = None) -> Repairs:
+        """Looks for the fewest edits that make each level pass. It takes what `check` does, but room graphs.
+
+        The levels are not changed: `Repairs.levels` is an edited copy.
+        """
+        return repair(self._pool, self._legend, levels, channel_axis)
 
     def show(self, level: Levels, index: int | None = None, *, channel_axis: int | None = None) -> str:
         """One level in the characters of its roles, with the values that became each. It checks a legend."""

@@ -8,6 +8,28 @@
 
 namespace softlock::io {
 
+/// Reads a setting that names tiles. `refuse(place, cause)` must throw.
+template <class Refuse>
+void read_tile_names(const toml::key& key, const toml::node& value, Refuse refuse, std::set<char32_t>& tiles,
+                     std::set<std::int64_t>& ids, std::set<std::string>& names) {
+  const auto read = [&](const toml::node& tile) {
+    const std::u32string characters = code_points(tile.value_exact<std::string_view>().value_or(""));
+    if (tile.is_integer()) {
+      ids.insert(tile.as_integer()->get());
+    } else if (characters.size() == 1) {
+      tiles.insert(characters.front());
+    } else if (!characters.empty()) {
+      names.insert(tile.as_string()->get());
+    } else {
+      refuse(tile.source(),
+             in_quotes(key.str()) +
+                 R"( is a character, an id, a class or a list of them, such as "B" or ["e", "E", 5])");
+    }
+  };
+  if (!value.is_array()) return read(value);
+  for (const toml::node& tile : *value.as_array()) read(tile);
+}
+
 /// `refuse(place, cause)` must throw.
 template <class Refuse>
 class HouseRuleReader {
@@ -37,35 +59,20 @@ class HouseRuleReader {
  private:
   void read_setting(HouseRule& rule, const toml::key& key, const toml::node& value) {
     if (key == "tiles") {
-      if (!value.is_array()) return read_tile(rule, value);
-      for (const toml::node& tile : *value.as_array()) read_tile(rule, tile);
+      read_tile_names(key, value, refuse_, rule.tiles, rule.ids, rule.names);
     } else if (key == "count") {
       read_count(rule, value);
     } else if (key == "spacing") {
       rule.least_spacing = number(key.str(), value, 1);
     } else if (key == "min-steps") {
       rule.least_steps = number(key.str(), value, 1);
-    } else if (key == "reachable") {
-      if (!value.is_boolean()) refuse_(value.source(), "'reachable' is true or false");
-      rule.reachable = value.value_or(false);
+    } else if (key == "reachable" || key == "required") {
+      if (!value.is_boolean()) refuse_(value.source(), in_quotes(key.str()) + " is true or false");
+      (key == "reachable" ? rule.reachable : rule.required) = value.value_or(false);
     } else {
       refuse_(key.source(),
               "unknown name " + in_quotes(key.str()) +
-                  "; a house rule has 'tiles', 'count', 'spacing', 'reachable' and 'min-steps'");
-    }
-  }
-
-  void read_tile(HouseRule& rule, const toml::node& tile) {
-    const std::u32string characters = code_points(tile.value_exact<std::string_view>().value_or(""));
-    if (tile.is_integer()) {
-      rule.ids.insert(tile.as_integer()->get());
-    } else if (characters.size() == 1) {
-      rule.tiles.insert(characters.front());
-    } else if (!characters.empty()) {
-      rule.names.insert(tile.as_string()->get());
-    } else {
-      refuse_(tile.source(),
-              R"('tiles' is a character, an id, a class or a list of them, such as "B" or ["e", "E", 5])");
+                  "; a house rule has 'tiles', 'count', 'spacing', 'reachable', 'required' and 'min-steps'");
     }
   }
 

@@ -7,6 +7,7 @@
 #include "host/io/formats/strings.hpp"
 #include "host/io/legend/house_rules_file.hpp"
 #include "host/io/legend/movement_reader.hpp"
+#include "host/io/legend/repair_reader.hpp"
 #include "host/io/legend/role_reader.hpp"
 #include "host/io/maps/roles.hpp"
 #include "kernels/model/legend_checks.hpp"
@@ -94,6 +95,7 @@ class LegendParser : io::RoleReader {
         refuse(place, cause);
       }).read(*rules);
     }
+    if (const toml::node* repair = root.get("repair")) io::read_repair_settings(*this, *repair, spec_);
     try {
       return Legend(spec_);
     } catch (const Error& error) {
@@ -172,11 +174,11 @@ class LegendParser : io::RoleReader {
       define(node, [](LegendSpec& spec) -> Tile& { return spec.other.emplace(); });
     } else if (key == "spent") {
       read_spent(node);
-    } else if (key != "rules" && key != "movement") {
+    } else if (key != "rules" && key != "movement" && key != "repair") {
       refuse(key.source(),
              "unknown name " + in_quotes(key.str()) +
                  "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
-                 "[rooms], [passages], [movement], [rules], 'spent', 'holds', 'other' and 'pad'");
+                 "[rooms], [passages], [movement], [rules], [repair], 'spent', 'holds', 'other' and 'pad'");
     }
   }
 

@@ -1,0 +1,195 @@
+#include "host/analysis/repair/draft.hpp"
+
+#include <cstring>
+
+#include "host/analysis/level.hpp"
+#include "host/graph/places/placed_ends.hpp"
+
+namespace softlock::detail {
+
+void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const Batch& level) {
+  legend = &compiled;
+  palette_ = &palette;
+  level_ = level;
+  grid = Grid::of(shape_of(level).height, shape_of(level).width, compiled.spec.movement);
+  original.resize(grid.area());
+}
+
+void Draft::begin() {
+  chosen_.reset();
+  values_.clear();
+  frozen_.clear();
+  if (palette_->needs_values()) Palette::read(level_, values_);
+  for (u32 tile = 0; palette_->freezes() && tile < grid.area(); ++tile)
+    frozen_.push_back(palette_->is_frozen(values_.empty() ? original[tile] : values_[tile]));
+  changes_.clear();
+  drawn = original;
+  take_stock();
+}
+
+void Draft::set(Changes changes) {
+  changes_ = std::move(changes);
+  drawn = original;
+  for (const Change& change : changes_) change.make(drawn.data());
+  take_stock();
+}
+
+void Draft::add(std::span<const Change> more) {
+  changes_.insert(changes_.end(), more.begin(), more.end());
+  for (const Change& change : more) change.make(drawn.data());
+  take_stock();
+}
+
+void Draft::take_stock() {
+  codes = drawn;
+  if (!legend->square_walk) place_ends(*legend, grid.width, codes);
+  sites.clear();
+  starts = goals = 0;
+  const u32 area = grid.area();
+  const TileCode* const tiles = codes.data();
+  for (u32 first = 0; first < area; first += 8) {
+    // Wall is 0 and floor is 1, so eight tiles with no other bit are plain.
+    u64 eight = ~u64{0};
+    if (first + 8 <= area) std::memcpy(&eight, tiles + first, 8);
+    if ((eight & 0xFEFE'FEFE'FEFE'FEFE) == 0) continue;
+    for (u32 tile = first; tile < std::min(first + 8, area); ++tile) {
+      if (tiles[tile] <= code::floor) continue;
+      sites.push_back(tile);
+      starts += tiles[tile] == code::start ? 1 : 0;
+      goals += meaning(tile).role == Role::goal ? 1 : 0;
+    }
+  }
+  find_missing_keys();
+}
+
+void Draft::find_missing_keys() {
+  missing_keys.clear();
+  const FlatLegend& flat = legend->flat;
+  std::array<u64, 256> owned;  // Only the entries of keys are used.
+  std::array<u64, 256> spent;
+  for (u32 key = code::first_key; key < flat.first_extra; ++key) owned[key] = spent[key] = 0;
+  for (const u32 tile : sites) {
+    if (meaning(tile).role == Role::key) owned[meaning(tile).like] += meaning(tile).count;
+  }
+  Things things;
+  for (const u32 tile : sites) {
+    if (codes[tile] < flat.first_door) continue;
+    const FlatTile& lock = meaning(tile);
+    if (lock.spent) things.add(grid, flat, codes, tile);
+    if (lock.spent && things.first_tile(tile) != tile) continue;
+    const size_t known = missing_keys.size();
+    bool met = true;
+    for (const LockTerm& term : terms_of(flat, codes[tile])) {
+      const u64 wanted = term.spent ? spent[term.key] += lock.count : term.count == all_keys ? 0 : term.count;
+      if (wanted > owned[term.key] + (term.spent ? lock.held : 0)) {
+        met = false;
+        if (std::ranges::count(missing_keys, term.key) == 0) missing_keys.push_back(term.key);
+      }
+      if (!term.last || !std::exchange(met, true)) continue;
+      missing_keys.resize(known);
+      break;
+    }
+  }
+}
+
+u32 Draft::weight(std::span<const Change> changes) const {
+  u32 sum = 0;
+  for (const Change& change : changes) sum += weight(change.kind);
+  return sum;
+}
+
+bool Draft::is_outer(u32 tile) const {
+  const u32 row = tile / grid.width;
+  const u32 column = tile - row * grid.width;
+  // A level of one row or column has no outer wall along it.
+  return (!grid.wraps_y && grid.height > 1 && (row == 0 || row + 1 == grid.height)) ||
+         (!grid.wraps_x && grid.width > 1 && (column == 0 || column + 1 == grid.width));
+}
+
+void Draft::list_site_edits(u32 tile, Changes& edits) const {
+  if (!is_free(tile)) return;
+  const auto add = [&](EditKind kind, TileCode code) {
+    if (code != codes[tile] && allows(kind, code)) edits.push_back({kind, code, tile});
+  };
+  if (is_one_way(codes[tile])) {
+    for_each_bit(grid.directions() & 0xF, [&](u32 direction) {
+      add(EditKind::turn_one_way, static_cast<TileCode>(code::one_way + direction));
+    });
+    add(EditKind::remove_one_way, code::floor);
+  }
+  if (codes[tile] == code::collapsing) add(EditKind::remove_collapsing, code::floor);
+  if (codes[tile] == code::start && starts > 1) add(EditKind::remove_start, code::floor);
+  if (meaning(tile).role == Role::goal && goals > 1) add(EditKind::remove_goal, code::floor);
+}
+
+void Draft::list_placings(u32 tile, Changes& edits) const {
+  const auto add = [&](EditKind kind, size_t code) {
+    if (allows(kind, static_cast<TileCode>(code))) edits.push_back({kind, static_cast<TileCode>(code), tile});
+  };
+  if (starts == 0) add(EditKind::add_start, code::start);
+  if (goals == 0) {
+    add(EditKind::add_goal, code::goal);
+    for (size_t code = legend->flat.first_door; code < legend->first_spare; ++code) {
+      if (legend->flat.tiles[code].role == Role::goal) add(EditKind::add_goal, code);
+    }
+  }
+  for (const TileCode kind : missing_keys) {
+    for (size_t code = kind; code < legend->flat.first_door; ++code) {
+      if (legend->flat.tiles[code].like == kind) add(EditKind::add_key, code);
+    }
+  }
+}
+
+void Draft::list_every_edit(Changes& edits) const {
+  std::vector<u32> keys;
+  for (const u32 tile : sites) {
+    list_site_edits(tile, edits);
+    if (meaning(tile).role == Role::key && is_free(tile) && weight(EditKind::move_key) != 0)
+      keys.push_back(tile);
+  }
+  const bool digs = allows(EditKind::dig, code::floor);
+  const bool fills = allows(EditKind::fill, code::wall);
+  for (u32 tile = 0; tile < grid.area(); ++tile) {
+    if (digs && can_dig(tile)) edits.push_back({EditKind::dig, code::floor, tile});
+    if (!is_free_floor(tile)) continue;
+    if (fills) edits.push_back({EditKind::fill, code::wall, tile});
+    list_placings(tile, edits);
+    for (const u32 key : keys) edits.push_back({EditKind::move_key, codes[key], tile, key});
+  }
+}
+
+std::optional<std::int64_t> Draft::value_for(TileCode code) const {
+  if (!chosen_[code]) written_[code] = palette_->value_for(code, original, values_);
+  chosen_[code] = true;
+  return written_[code];
+}
+
+std::vector<Edit> Draft::edits_of(std::span<const Change> changes, std::vector<std::int64_t>* values) const {
+  const auto first_value = [&](u32 tile) {
+    return values_.empty() ? value_for(original[tile]).value_or(original[tile]) : values_[tile];
+  };
+  std::vector<Edit> edits;
+  edits.reserve(changes.size());
+  const auto now_at = [&](u32 tile) {
+    for (size_t i = edits.size(); i-- > 0;) {
+      if (changes[i].tile == tile) return std::pair(edits[i].new_tile, edits[i].new_value);
+      if (changes[i].from == tile) return std::pair(edits[i].old_tile, edits[i].old_value);
+    }
+    return std::pair(original[tile], first_value(tile));
+  };
+  for (const Change& change : changes) {
+    const u32 from = change.from == no_tile ? change.tile : change.from;
+    const auto [old_tile, old_value] = now_at(change.tile);
+    const std::int64_t new_value = change.from == no_tile ? *value_for(change.code) : now_at(from).second;
+    edits.push_back({change.kind, change.tile / grid.width, change.tile % grid.width, old_tile, change.code,
+                     old_value, new_value, from / grid.width, from % grid.width});
+  }
+  if (values != nullptr) {
+    values->resize(grid.area());
+    for (u32 tile = 0; tile < grid.area(); ++tile) (*values)[tile] = first_value(tile);
+    apply({.edits = edits}, std::span(*values), grid.width);
+  }
+  return edits;
+}
+
+}  // namespace softlock::detail

@@ -1,0 +1,40 @@
+// The validator's repairs, a batch at a time.
+#include "host/analysis/repair/repairer.hpp"
+#include "host/runtime/validator_state.hpp"
+
+namespace softlock {
+
+void Validator::repair(const Batch& batch, std::span<Repair> repairs) {
+  State& state = *state_;
+  const Shape shape = shape_of(batch);
+  detail::inspect_output(repairs.size(), shape.count);
+  const std::vector<Verdict> verdicts = check(batch);
+  for (std::size_t i = 0; i < shape.count; ++i) repairs[i] = {verdicts[i]};
+  if (shape.count == 0) return;
+
+  const unsigned threads = detail::useful_threads(shape, state.options.threads);
+  while (state.workers.size() < threads) state.workers.emplace_back();
+  while (state.repairers.size() < threads) {
+    detail::Scratch& scratch = state.workers[state.repairers.size()].scratch;
+    const auto stage = [&]<class Result>(void (*entry)(const detail::Job&, detail::Scratch&, Result*)) {
+      return [&state, &scratch, entry](const Batch& level, Result* results) {
+        entry(state.job(level), scratch, results);
+      };
+    };
+    state.repairers.push_back(std::make_shared<detail::Repairer>(
+        state.legend, state.options,
+        detail::Stages{stage(state.pipeline->decode), stage(state.pipeline->label)}));
+  }
+  if (threads == 1) return state.repairers.front()->repair(batch, repairs);
+  detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
+    state.repairers[thread]->repair(slice(batch, first, count), repairs.subspan(first, count));
+  });
+}
+
+std::vector<Repair> Validator::repair(const Batch& batch) {
+  std::vector<Repair> repairs(shape_of(batch).count);
+  repair(batch, repairs);
+  return repairs;
+}
+
+}  // namespace softlock
