@@ -16,6 +16,7 @@ namespace nb = nanobind;
 void bind_legend(nb::module_& module);
 void bind_cuda(nb::module_& module);
 void bind_levels(nb::module_& module);
+void bind_ends(nb::module_& module);
 void bind_check(nb::module_& module);
 void bind_explain(nb::module_& module);
 void bind_masks(nb::module_& module);

@@ -81,6 +81,7 @@ Piece array_piece(nb::handle object, std::optional<std::ptrdiff_t> channel_axis,
 
 /// The lengths of the batch axes, if there are several.
 std::vector<std::size_t> batch_shape(const Piece& piece) {
+  if (const auto* derived = std::get_if<Piece::Derived>(&piece.form)) return derived->batch_shape;
   const auto* parts = std::get_if<Piece::Parts>(&piece.form);
   if (parts == nullptr || parts->levels.outer.empty()) return {};
   std::vector<std::size_t> shape;
@@ -99,6 +100,8 @@ bool may_have_a_large_level(const nb::list& pieces) {
     if (const auto* parts = std::get_if<Piece::Parts>(&form)) tiles = parts->levels.shape().area();
     if (const auto* text = std::get_if<Piece::Text>(&form)) tiles = text->bytes.size();
     if (const auto* text = std::get_if<Piece::Candidate>(&form)) tiles = text->bytes.size();
+    if (const auto* derived = std::get_if<Piece::Derived>(&form))
+      tiles = derived->may_be_large ? SIZE_MAX : 0;
     if (tiles > most_small_tiles) return true;
   }
   return false;
@@ -192,6 +195,10 @@ bool read_piece(const Piece::Candidate& text, const Legend& legend, const Visit&
     return read_piece(Piece::Malformed{fault.what()}, legend, visit);
   }
   return visit(chunk);
+}
+
+bool read_piece(const Piece::Derived& derived, const Legend& legend, const Visit& visit) {
+  return derived.read(legend, visit);
 }
 
 std::string why_scores_are_invalid(const Batch& level, const Legend& legend) {

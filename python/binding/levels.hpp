@@ -50,8 +50,14 @@ struct Piece {
   struct Malformed {
     std::string cause;
   };
+  /// Levels that are made from other pieces as they are read.
+  struct Derived {
+    std::function<bool(const Legend&, const std::function<bool(const Chunk&)>&)> read;
+    bool may_be_large = false;
+    std::vector<std::size_t> batch_shape;
+  };
 
-  std::variant<View, Parts, File, Text, Candidate, Malformed> form;
+  std::variant<View, Parts, File, Text, Candidate, Malformed, Derived> form;
 };
 
 /// Holds the pieces, so that they outlive a call whatever other threads do to the list.

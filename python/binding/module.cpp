@@ -34,6 +34,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = SOFTLOCK_VERSION;
   bind_legend(module);
   bind_levels(module);
+  bind_ends(module);
   bind_check(module);
   bind_explain(module);
   bind_cuda(module);

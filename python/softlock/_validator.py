@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _core, _gpu, _legend
+from ._ends import with_ends
 from ._errors import BatchError, OptionError
 from ._explanation import Explanation
 from ._frameworks import Array, Framework, framework_of
@@ -69,7 +70,14 @@ class Validator:
         return self._pool.backend
 
     def check(
-        self, levels: Levels, *, channel_axis: int | None = None, metrics: bool = False, wait: bool = True
+        self,
+        levels: Levels,
+        *,
+        channel_axis: int | None = None,
+        metrics: bool = False,
+        wait: bool = True,
+        start: Array | None = None,
+        goals: Array | None = None,
     ) -> Result:
         """Gives each level a verdict. One level is a batch of one.
 
@@ -78,8 +86,11 @@ class Validator:
             channel_axis: Of scores or one-hot levels: 1 for (N, C, H, W). A tile is its best channel.
             metrics: Also fills in `Result.metrics`.
             wait: With False, a CUDA array's work is only queued, and a very large level may be left deferred.
+            start: (N, 2) rows and columns, which replace the levels' own starts.
+            goals: Likewise (N, 2), or (N, K, 2) with (-1, -1) for none, or an (N, H, W) mask of booleans.
         """
-        place = None if type(levels) is np.ndarray else framework_of(levels)
+        has_ends = start is not None or goals is not None
+        place = None if has_ends or type(levels) is np.ndarray else framework_of(levels)
         if place and not metrics and not self._pool.has_house_rules and _gpu.can_judge(place):
             if wait and channel_axis is None:
                 require_a_batch(levels, place, self._legend)
@@ -87,20 +98,29 @@ class Validator:
             if on_gpu is not None:
                 return Result(on_gpu, self._bits, place)
         pieces, framework = pieces_of(levels, channel_axis, self._legend)
+        if has_ends:
+            pieces = with_ends(pieces, start, goals)
         shape = tuple(pieces[0].batch_shape) if getattr(levels, "ndim", 0) > 3 and len(pieces) == 1 else ()
         if _core.may_have_a_large_level(pieces):
             return interruptibly(lambda poll: self._judge(pieces, framework, shape, metrics, poll))
         return self._judge(pieces, framework, shape, metrics, None)
 
     def explain(
-        self, level: Levels, index: int | None = None, *, channel_axis: int | None = None
+        self,
+        level: Levels,
+        index: int | None = None,
+        *,
+        channel_axis: int | None = None,
+        start: Array | None = None,
+        goals: Array | None = None,
     ) -> Explanation:
         """Judges one level as `check` does, and says why it breaks any rule.
 
         It takes what `check` does. `index` chooses among several levels. An invalid one raises BatchError.
         For a room graph, the result is a RoomExplanation.
         """
-        chosen = self._choose(level, index, channel_axis)
+        pieces, index = self._choose(level, index, channel_axis)
+        chosen = with_ends(pieces, start, goals), index
         is_graph, *forms = interruptibly(lambda _: _core.explain(self._pool, *chosen))
         return RoomExplanation(*forms) if is_graph else Explanation(*forms)
 
