@@ -1,5 +1,6 @@
 #include "host/cli/run.hpp"
 #include "host/io/formats/floors.hpp"
+#include "host/render/report/ci_log.hpp"
 #include "softlock/rooms.hpp"
 
 namespace softlock::cli {
@@ -19,26 +20,31 @@ std::string advice_for(const Source& source, Rules broken, const ReadOptions& re
 
 ExitCode check(const CheckArguments& arguments) {
   Run run(arguments);
-  bool unreadable = false;
+  std::vector<std::string> errors;
   const auto reader = open_levels(
       arguments.files, run.legend(),
       [&](const Error& error) {
         complain(error.what());
-        unreadable = true;
+        errors.emplace_back(error.what());
       },
       arguments.reading);
   const bool as_floors = io::joins_floors(run.legend(), arguments.reading);
   if (arguments.reading.join_worlds && !as_floors && arguments.files.size() > 1)
     complain("warning: the legend has no stairs or teleports to join files by, so each is judged alone");
+  const auto log = report::open_ci_log(arguments.format, run.outputs().report(), run.legend(), run.options(),
+                                       arguments.files);
   std::string advice;
   run.judge(*reader, [&](const Chunk& chunk, std::span<const Verdict> verdicts) {
+    if (log) log->write(chunk, verdicts);
     if (!room_graphs(chunk).empty()) return;
     if (chunk.labels.empty() && chunk.source->format != FileFormat::movingai) return;
     for (const Verdict verdict : verdicts) {
       if (advice.empty()) advice = advice_for(*chunk.source, verdict.broken, arguments.reading);
     }
   });
+  const bool unreadable = !errors.empty();
   if (!unreadable && !as_floors) run.add_empty_files();
+  if (log) log->finish(run.tally(), errors);
   run.summarise(advice);
   // The rows of --verdicts would not match the levels.
   if (!unreadable) run.commit();

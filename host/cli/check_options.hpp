@@ -9,6 +9,7 @@ inline constexpr const char* check_examples = R"(Examples:
   softlock check levels.npy
   softlock check maps/*.txt --legend my-game.toml --rules all
   softlock check zelda.npy --legend pcgrl-zelda --format jsonl
+  softlock check maps/*.txt --format github
   softlock check millions.npy --verdicts verdicts.npy
   softlock check levels.npy --metrics --report batch.html
 
@@ -19,8 +20,14 @@ inline void add_check_options(CLI::App& command, CheckArguments& arguments) {
   Options& options = arguments.options;
   add_legend(command, arguments);
   add_rules(command, arguments);
-  add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
-                             "Text for people (default), or records for programs", arguments.format);
+  if (command.get_name() == "check") {
+    add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv", "sarif", "github"},
+                               "Text for people (default), records for programs,\nor annotations for CI",
+                               arguments.format);
+  } else {
+    add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
+                               "Text for people (default), or records for programs", arguments.format);
+  }
   command.add_option("--backend", options.backend, "auto (default), " + io::join(backend_names(), ", "))
       ->type_name("NAME");
   add_choice<Judge>(command, "--judge", {"device", "host"}, "Where --backend cuda searches (default: device)",
@@ -29,7 +36,7 @@ inline void add_check_options(CLI::App& command, CheckArguments& arguments) {
   add_budget(command, options);
   add_path(command, "--verdicts", "Also write every verdict to an .npy array", arguments.verdicts);
   add_metrics(command, arguments);
-  add_reading_options(command, arguments.reading);
+  add_reading_options(command, arguments);
 }
 
 }  // namespace softlock::cli

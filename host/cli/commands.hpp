@@ -21,6 +21,7 @@ struct CheckArguments {
   std::string rules = "default";  ///< Read once the legend is, whose house rules it may name.
   Options options;
   ReadOptions reading;
+  std::optional<Movement::Edge> goal_edge;  ///< In place of the legend's.
   report::Format format = report::Format::text;
   std::optional<std::string> verdicts;
   bool metrics = false;
@@ -31,7 +32,7 @@ enum class ExplainFormat : std::uint8_t { text, json, svg };
 
 /// What explain and show add to CheckArguments.
 struct ExplainArguments {
-  std::optional<std::uint64_t> level;
+  std::optional<std::string> level;  ///< Its index or its title.
   std::optional<ExplainFormat> format;
   std::optional<std::string> output;
 };

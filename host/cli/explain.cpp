@@ -11,10 +11,10 @@
 namespace softlock::cli {
 namespace {
 
-/// The level that was asked for. The file is read no further.
+/// The level that was asked for.
 class Chosen {
  public:
-  Chosen(const CheckArguments& arguments, const Legend& legend, std::optional<std::uint64_t> wanted) {
+  Chosen(const CheckArguments& arguments, const Legend& legend, const std::optional<std::string>& wanted) {
     const std::string& path = arguments.files.front();
     if (arguments.files.size() > 1 && !io::joins_floors(legend, arguments.reading)) {
       throw Error(
@@ -23,14 +23,9 @@ class Chosen {
           "stairs or teleports");
     }
     const auto reader = open_levels(arguments.files, legend, {}, arguments.reading);
-    const std::uint64_t level = wanted.value_or(0);
-    for (std::uint64_t count = 0; count <= level; count += chunk_.count) {
-      if (reader->read(chunk_)) continue;
-      throw Error(ErrorCode::bad_option, io::printable(io::input_name(path)) + " has no level " +
-                                             std::to_string(level) + ": it has " +
-                                             io::counted(count, "level") + ", numbered from 0");
-    }
-    index_ = level - chunk_.first;
+    const std::string file = io::printable(io::input_name(path));
+    const auto index = io::parse_number<std::uint64_t>(wanted.value_or("0"));
+    index ? find_by_index(*reader, file, *index) : find_by_title(*reader, file, wanted.value_or(""));
     if (!wanted && chunk_.count > 1) complain("this is the file's first level; --level N chooses another");
     why_invalid_ = chunk_.why_invalid(index_, legend);
     if (std::ranges::count(chunk_.malformed, index_, &Chunk::Malformed::level) != 0) refuse_if_invalid();
@@ -57,6 +52,46 @@ class Chosen {
   }
 
  private:
+  /// The file is read no further.
+  void find_by_index(LevelReader& reader, const std::string& file, std::uint64_t level) {
+    for (std::uint64_t count = 0; count <= level; count += chunk_.count) {
+      if (reader.read(chunk_)) continue;
+      throw Error(ErrorCode::bad_option, file + " has no level " + std::to_string(level) + ": it has " +
+                                             io::counted(count, "level") + ", numbered from 0");
+    }
+    index_ = level - chunk_.first;
+  }
+
+  /// The file is read to its end, since only one level may have the title.
+  void find_by_title(LevelReader& reader, const std::string& file, const std::string& title) {
+    constexpr std::size_t most_listed = 8;
+    std::vector<std::string> others;
+    std::optional<std::uint64_t> found;
+    for (Chunk chunk; reader.read(chunk);) {
+      for (std::size_t i = 0; i < chunk.count; ++i) {
+        const std::string_view own = chunk.title(i);
+        if (own.empty()) continue;
+        if (own == title && found) {
+          throw Error(ErrorCode::bad_option, file + ": levels " + std::to_string(*found) + " and " +
+                                                 std::to_string(chunk.first + i) + " both have the title " +
+                                                 io::excerpt(title) + "; give --level an index");
+        }
+        if (own == title) found = chunk.first + i;
+        if (others.size() <= most_listed && std::ranges::count(others, io::excerpt(own)) == 0)
+          others.push_back(io::excerpt(own));
+      }
+      if (found && *found >= chunk.first) std::swap(chunk, chunk_);
+    }
+    if (others.size() > most_listed) others.back() = "...";
+    if (!found) {
+      throw Error(ErrorCode::bad_option,
+                  file + " has no level with the title " + io::excerpt(title) +
+                      (others.empty() ? "; its levels have no titles, so give --level an index from 0"
+                                      : "; it has " + io::join(others, ", ")));
+    }
+    index_ = *found - chunk_.first;
+  }
+
   Chunk chunk_;
   std::size_t index_ = 0;
   std::string why_invalid_;

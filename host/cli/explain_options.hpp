@@ -8,6 +8,7 @@ namespace softlock::cli {
 inline constexpr const char* explain_examples = R"(Examples:
   softlock explain levels.txt --level 4
   softlock explain zelda.npy --level 12 --legend pcgrl-zelda -o why.svg
+  softlock explain world.ldtk --level Cellar --legend my-game.toml
   softlock explain levels.npy --level 7 --format json
 
 It judges the rules that check does. Exits with 0 whatever the verdict, and
@@ -24,13 +25,10 @@ inline void add_report(CLI::App& command, CheckArguments& arguments) {
 
 inline void add_one_level(CLI::App& command, CheckArguments& arguments, ExplainArguments& wanted) {
   command.add_option("FILE", arguments.files, level_files_help)->type_name("")->required();
-  add(command, "--level", "N", "Which level, from 0 (default: the first)",
-      [&wanted](const std::string& text) {
-        wanted.level = io::parse_number<std::uint64_t>(text);
-        if (!wanted.level) refuse("--level", "a whole number from 0", text);
-      });
+  add(command, "--level", "N|TITLE", "Which level: its index from 0, or its title\n(default: the first)",
+      [&wanted](const std::string& text) { wanted.level = text; });
   add_legend(command, arguments);
-  add_reading_options(command, arguments.reading);
+  add_reading_options(command, arguments);
 }
 
 template <class AddCommand>

@@ -41,7 +41,24 @@ inline void add_layout_options(CLI::App& command, ReadOptions& reading) {
                         "Whether a CSV level's first row or column is labels", reading.labels);
 }
 
-inline void add_reading_options(CLI::App& command, ReadOptions& reading) {
+/// Reads every --goal: some positions, or one edge.
+inline void read_goals(const std::vector<std::string>& texts, CheckArguments& arguments) {
+  constexpr std::array<std::string_view, 4> edges = {"north", "east", "south", "west"};
+  ReadOptions& reading = arguments.reading;
+  for (const std::string& text : texts) {
+    if (text.empty() || !io::is_letter(text.front())) {
+      reading.goals.push_back(read_position("--goal", text, reading.goal_floors.emplace_back()));
+      continue;
+    }
+    const auto* const edge = std::ranges::find(edges, text);
+    if (edge == edges.end()) refuse("--goal", "X,Y or one of " + io::join(edges, ", "), text);
+    if (texts.size() > 1) throw Error(ErrorCode::bad_option, "--goal " + text + " must be the only --goal");
+    arguments.goal_edge = static_cast<Movement::Edge>(edge - edges.begin());
+  }
+}
+
+inline void add_reading_options(CLI::App& command, CheckArguments& arguments) {
+  ReadOptions& reading = arguments.reading;
   command
       .add_option_function<std::string>(
           "--start",
@@ -52,14 +69,11 @@ inline void add_reading_options(CLI::App& command, ReadOptions& reading) {
       ->type_name("X,Y");
   command
       .add_option_function<std::vector<std::string>>(
-          "--goal",
-          [&reading](const std::vector<std::string>& texts) {
-            for (const std::string& text : texts)
-              reading.goals.push_back(read_position("--goal", text, reading.goal_floors.emplace_back()));
-          },
-          "Put the goal there; repeat it for several")
+          "--goal", [&arguments](const std::vector<std::string>& texts) { read_goals(texts, arguments); },
+          "Put the goal there; repeat it for several.\nnorth, east, south or west makes that edge the\n"
+          "goal of the levels that draw none")
       ->allow_extra_args(false)
-      ->type_name("X,Y");
+      ->type_name("X,Y|EDGE");
   command.add_flag("--join", reading.join_worlds, "Read a world, or several files, as one level");
   add_layout_options(command, reading);
 }

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "host/io/formats/strings.hpp"
+#include "host/render/report/annotations.hpp"
 #include "host/render/report/progress.hpp"
 #include "softlock/legend_file.hpp"
 
@@ -18,6 +19,14 @@ std::vector<std::string> inputs_of(const CheckArguments& arguments) {
   if (std::ranges::find(known, arguments.legend, &Preset::name) == known.end())
     inputs.push_back(arguments.legend);
   return inputs;
+}
+
+Legend legend_of(const CheckArguments& arguments) {
+  Legend legend = load_legend(arguments.legend);
+  if (!arguments.goal_edge) return legend;
+  LegendSpec spec = legend.spec();
+  spec.movement.goal = arguments.goal_edge;
+  return Legend(std::move(spec));
 }
 
 Options options_of(const CheckArguments& arguments, const Legend& legend) {
@@ -41,7 +50,7 @@ void print(std::string_view text) {
 
 Run::Run(const CheckArguments& arguments)
     : arguments_(arguments),
-      legend_(load_legend(arguments.legend)),
+      legend_(legend_of(arguments)),
       options_(options_of(arguments, legend_)),
       outputs_(inputs_of(arguments)) {
   if (arguments.verdicts)
@@ -51,9 +60,15 @@ Run::Run(const CheckArguments& arguments)
 
 void Run::judge(LevelReader& reader, const ChunkSink& also) {
   std::optional<report::RecordWriter> records;
-  if (arguments_.format != report::Format::text)
+  if (arguments_.format == report::Format::jsonl || arguments_.format == report::Format::csv)
     records.emplace(outputs_.report(), arguments_.format, legend_, arguments_.metrics);
-  report::Progress progress(!outputs_.shown_on_terminal() && !(records && outputs_.report().is_terminal()));
+  const bool as_text = arguments_.format == report::Format::text;
+  if (as_text) {
+    tally_.tell_causes = [this](const Chunk& chunk, std::size_t index, Verdict verdict) {
+      return report::Annotator(legend_, options_, arguments_.files).as_lines(chunk, index, verdict);
+    };
+  }
+  report::Progress progress(!outputs_.shown_on_terminal() && (as_text || !outputs_.report().is_terminal()));
   const auto sink = [&](const Chunk& chunk, std::span<const Verdict> verdicts,
                         std::span<const Metrics> metrics = {}) {
     add(chunk, verdicts);

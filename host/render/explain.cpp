@@ -1,10 +1,51 @@
 #include "softlock/explain.hpp"
 
+#include <unordered_map>
+
 #include "host/analysis/explain/dead_end.hpp"
 #include "host/analysis/explain/diagnosis.hpp"
+#include "host/io/formats/grid.hpp"
+#include "host/render/causes.hpp"
 #include "host/render/sentences.hpp"
+#include "kernels/model/joining.hpp"
 
 namespace softlock {
+namespace {
+
+std::vector<Cause> tell_all(std::span<const detail::Diagnosed> faults, const detail::Level& level,
+                            const Legend& legend, const Caption& caption) {
+  const std::vector<Rules> repeats = detail::find_repeats(faults);
+  std::vector<Cause> causes;
+  for (std::size_t i = 0; i < faults.size(); ++i) {
+    causes.push_back(detail::tell(faults[i].fault, faults[i].rule, level, legend, caption));
+    causes.back().same_as = repeats[i];
+  }
+  return causes;
+}
+
+/// As Explanation::letters. A tile that was made the start or a goal has none.
+std::u32string letters_of(const Batch& batch, const Legend& legend, std::span<const TileCode> codes) {
+  const auto* level = std::get_if<TileBatch>(&batch);
+  if (level == nullptr || level->alphabet == Alphabet::codes || legend.spec().tiles.empty()) return {};
+  const bool are_characters = level->alphabet == Alphabet::characters || legend.spec().ids.empty();
+  std::unordered_map<std::int64_t, std::pair<char32_t, TileCode>> listed;
+  for (const auto& [letter, tile] : legend.spec().tiles) {
+    const std::pair entry(letter, legend.code(letter, Alphabet::characters));
+    if (are_characters) listed.emplace(letter, entry);
+    listed.emplace(detail::character_id(letter), entry);  // As a joined level has it.
+  }
+  std::u32string letters;
+  const std::size_t width = level->shape.width;
+  for (std::size_t tile = 0; tile < codes.size(); ++tile) {
+    const auto found = listed.find(io::value_at(*level, tile / width, tile % width).bits);
+    if (found == listed.end() || found->second.second != codes[tile]) continue;
+    if (letters.empty()) letters.resize(codes.size());
+    letters[tile] = found->second.first;
+  }
+  return letters;
+}
+
+}  // namespace
 
 std::vector<Place> Explanation::follow(std::string_view moves) const {
   if (!start) return {};
@@ -37,16 +78,20 @@ Explanation explain(const Validator& validator, const Batch& batch, std::size_t 
   result.width = static_cast<std::uint32_t>(shape_of(one).width);
   result.tiles.resize(shape_of(one).area());
   judge.decode(one, result.tiles);
+  result.letters = letters_of(one, legend, result.tiles);
   if (result.verdict.status != Status::judged) return result;
 
   Validator helper(legend, detail::for_one_level(given, rule::all));
   const detail::Level read = detail::Level::read(helper, one);
-  Rules rest = result.verdict.broken;
-  for (const detail::Fault& fault : detail::diagnose(helper, given.rules, one, read, result)) {
-    result.causes.push_back(detail::tell(fault, rest & (0 - rest), read, legend, result.caption));
-    rest &= rest - 1;
-  }
+  const auto faults = detail::diagnose(helper, given.rules, one, read, result);
+  result.causes = tell_all(faults, read, legend, result.caption);
   return result;
+}
+
+std::vector<Cause> detail::find_causes(Validator& validator, const Batch& level, Verdict verdict,
+                                       const Caption& caption) {
+  const Level read = Level::read(validator, level);
+  return tell_all(find_faults(validator, verdict.broken, level, read), read, validator.legend(), caption);
 }
 
 }  // namespace softlock

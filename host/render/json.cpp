@@ -7,6 +7,8 @@ namespace {
 
 using detail::Json;
 
+constexpr std::size_t most_reached_listed = std::size_t{512} * 512;
+
 class JsonWriter {
  public:
   explicit JsonWriter(const Explanation& level) : level_(level) {}
@@ -32,7 +34,8 @@ class JsonWriter {
     record["win"] =
         level_.win ? Json{{"moves", *level_.win}, {"path", places(level_.follow(*level_.win))}} : Json();
     record["dead_end"] = level_.dead_end ? dead_end(*level_.dead_end) : Json();
-    if (!level_.reached.empty()) record["reached"] = places(level_.reached);
+    if (!level_.reached.empty())
+      record["reached"] = level_.reached.size() <= most_reached_listed ? places(level_.reached) : Json();
     return record;
   }
 

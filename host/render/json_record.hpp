@@ -30,7 +30,10 @@ inline bool add_results(Json& record, const Legend& legend, Verdict verdict, con
 /// A cause without the places that it names.
 template <class AnyCause>
 Json cause_record(const AnyCause& cause, const Legend& legend) {
-  return {{"rule", legend.names_of(cause.rule).front()}, {"kind", cause.kind}, {"sentence", cause.sentence}};
+  Json record = {
+      {"rule", legend.names_of(cause.rule).front()}, {"kind", cause.kind}, {"sentence", cause.sentence}};
+  if (cause.same_as != 0) record["same_as"] = legend.names_of(cause.same_as).front();
+  return record;
 }
 
 inline std::string one_line(const Json& record) {

@@ -5,17 +5,41 @@
 #include "host/io/formats/strings.hpp"
 
 namespace softlock::draw {
+namespace {
+
+char32_t commonest_floor(const Explanation& level) {
+  std::map<char32_t, std::size_t> counts;
+  for (std::size_t tile = 0; tile < level.letters.size(); ++tile) {
+    if (level.tiles[tile] == detail::code::floor) ++counts[level.letters[tile]];
+  }
+  // Where enemies outnumber a small level's floor, they are still not it.
+  for (const char32_t usual : {'.', '-', ' '}) {
+    if (counts.contains(usual)) return usual;
+  }
+  const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  return most == counts.end() ? 0 : most->first;
+}
+
+}  // namespace
 
 Scene::Scene(const Explanation& subject)
     : level(subject),
       layout(subject.legend.spec().movement),
       symbols(subject.legend),
-      trapped(subject.tiles.size()) {
+      trapped(subject.tiles.size()),
+      reached(subject.tiles.size()),
+      plain_floor(commonest_floor(subject)) {
   if (level.win) winning = {*level.win, level.follow(*level.win)};
-  for (const Cause& cause : level.causes) named.insert(named.end(), cause.places.begin(), cause.places.end());
+  for (const Cause& cause : level.causes) {
+    if (cause.same_as == 0) named.insert(named.end(), cause.places.begin(), cause.places.end());
+  }
   focus = named.empty() ? level.start.value_or(Place{}) : named.front();
+  // If it can be won, the shade matters only where something is out of reach.
+  constexpr Rules about_reach = rule::downstream | rule::unreachable | rule::disconnected | rule::house;
+  shades_reach = !level.reached.empty() &&
+                 (!level.win || ((level.verdict.broken & about_reach) != 0 && level.metrics.progress < 1));
   for (const Place place : level.reached) {
-    if (whole().holds(place)) trapped[index(place)] = true;
+    if (shades_reach && whole().holds(place)) reached[index(place)] = true;
   }
   if (!level.dead_end) return;
   losing = {level.dead_end->moves, level.follow(level.dead_end->moves)};
@@ -25,6 +49,16 @@ Scene::Scene(const Explanation& subject)
   }
 }
 
+std::string Scene::glyph(Place place) const {
+  const char32_t letter = level.letters.empty() ? 0 : level.letters[index(place)];
+  return fills_one_column(letter) ? io::utf8_of(letter) : symbols.glyph[code(place)];
+}
+
+bool Scene::is_dressed_floor(Place place) const {
+  if (code(place) != detail::code::floor || level.letters.empty()) return false;
+  return level.letters[index(place)] != plain_floor && fills_one_column(level.letters[index(place)]);
+}
+
 Window Scene::window(u32 side) const {
   const u32 height = std::min(side, level.height);
   const u32 width = std::min(side, level.width);
@@ -32,11 +66,14 @@ Window Scene::window(u32 side) const {
           std::min(focus.column - std::min(focus.column, width / 2), level.width - width), height, width};
 }
 
+std::string size_of(const Caption& caption, std::size_t height, std::size_t width) {
+  if (!caption.floors.empty()) return io::counted(caption.floors.size(), "floor");
+  if (caption.as_editor) return io::counted(width, "tile") + " wide, " + io::with_commas(height) + " high";
+  return std::to_string(height) + "x" + std::to_string(width) + " tiles";
+}
+
 std::string heading(const Caption& caption, u32 height, u32 width) {
-  const std::string size = caption.floors.empty()
-                               ? std::to_string(height) + "x" + std::to_string(width) + " tiles"
-                               : io::counted(caption.floors.size(), "floor");
-  return (caption.title.empty() ? "" : io::printable(caption.title) + ", ") + size;
+  return (caption.title.empty() ? "" : io::printable(caption.title) + ", ") + size_of(caption, height, width);
 }
 
 std::string outcome(const Explanation& explanation) {

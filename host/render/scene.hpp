@@ -27,6 +27,10 @@ struct Scene {
   [[nodiscard]] Window whole() const { return {0, 0, level.height, level.width}; }
   [[nodiscard]] u32 index(Place place) const { return place.row * level.width + place.column; }
   [[nodiscard]] TileCode code(Place place) const { return level.tiles[index(place)]; }
+  /// A tile's own letter, if it has one that can be drawn, and otherwise its role's.
+  [[nodiscard]] std::string glyph(Place place) const;
+  /// Whether it is floor with a letter that means something to the game, such as an enemy's.
+  [[nodiscard]] bool is_dressed_floor(Place place) const;
   [[nodiscard]] Role role(Place place) const { return level.legend.tiles()[code(place)].role; }
   [[nodiscard]] bool is_fatal(Place place) const { return !losing.empty() && place == losing.path.back(); }
   /// Whether the causes name a tile other than that of the fatal step.
@@ -39,10 +43,17 @@ struct Scene {
   Symbols symbols;
   Route winning;
   Route losing;
-  std::vector<Place> named;   ///< By the causes.
-  std::vector<bool> trapped;  ///< In a dead end, or from the start if a platformer cannot be won.
+  std::vector<Place> named;   ///< By the causes that are told.
+  std::vector<bool> trapped;  ///< In a dead end.
+  std::vector<bool> reached;  ///< From the start. None is, if that would say nothing.
+  bool shades_reach = false;
+  char32_t plain_floor = 0;  ///< The commonest letter of floor, which a mark may hide.
   Place focus{};
 };
+
+/// In the order of the caption's positions: "5x15 tiles" for rows and columns, and "15 tiles wide, 5 high"
+/// for x and y.
+std::string size_of(const Caption& caption, std::size_t height, std::size_t width);
 
 /// "levels.txt: level 3, 5x15 tiles".
 std::string heading(const Caption& caption, u32 height, u32 width);

@@ -95,6 +95,11 @@ class Sentence {
   RoomWords* rooms_;
 };
 
+std::string in_words(u64 number) {
+  constexpr std::array words = {"no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
+  return number < words.size() ? words[number] : io::with_commas(number);
+}
+
 void tell(Sentence& say, const fault::WrongStarts& fault) {
   if (fault.starts.empty()) {
     say.as("no-start") << "the level has no start.";
@@ -179,6 +184,11 @@ void tell(Sentence& say, const fault::Stopped& fault) {
   if (fault.by == By::height) {
     say.as("ledge-too-high") << ", and cannot get to " << At{fault.beyond} << ", which is " << tiles
                              << " higher";
+  }
+  if (fault.by == By::ceiling) {
+    say.as("ceiling-too-low") << ", and would get on to " << At{fault.beyond} << " but for ";
+    fault.overhead == no_tile ? say << "the level's closed top"
+                              : say << "the ceiling at " << At{fault.overhead};
   }
   say << ". " << The{fault.target};
   if (fault.lock != no_tile) say.as("key-cut-off") << ", which " << The{fault.lock} << " needs,";
@@ -271,6 +281,14 @@ void tell(Sentence& say, const fault::PointOfNoReturn& fault) {
       << io::counted(fault.trapped, say.either("tile", "room"))
       << say.either(say.level().is_side_view() ? " to move in" : " to walk on", " to walk in")
       << " and no way to win.";
+  if (fault.left_shut == no_tile) return;
+  say << " " << The{fault.left_shut} << " stays shut";
+  if (fault.locks > fault.keys) {
+    const bool all_doors = say.tile(fault.left_shut).role == Role::door;
+    say << ": the level has " << in_words(fault.locks) << (all_doors ? " doors" : " locks")
+        << " of this kind, and " << in_words(fault.keys) << (fault.keys == 1 ? " key" : " keys");
+  }
+  say << ".";
 }
 
 std::string tiles_named(const HouseRule& rule) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/io/formats/wrap.hpp"
+#include "host/render/causes.hpp"
 #include "host/render/svg.hpp"
 
 namespace softlock::draw {
@@ -21,17 +22,17 @@ class Sheet {
     }
   }
 
-  /// The title, the outcome and each cause.
+  /// The title, the outcome and each fault.
   template <class AnyExplanation>
   void write_summary(std::string_view title, std::string_view outcome, const AnyExplanation& explanation) {
     write(title, R"( font-weight="bold" font-size="14")", 1.25);
     write(outcome);
-    for (const auto& cause : explanation.causes) {
-      skip(8);
-      write(explanation.legend.names_of(cause.rule).front(),
-            std::string(R"( font-weight="bold" fill=")") + paint::fault + "\"");
-      write(cause.sentence);
-    }
+    detail::for_each_fault(explanation.causes, explanation.legend,
+                           [&](const auto& cause, const std::string& rules) {
+                             skip(8);
+                             write(rules, std::string(R"( font-weight="bold" fill=")") + paint::fault + "\"");
+                             write(cause.sentence);
+                           });
     skip(12);
   }
 

@@ -16,6 +16,7 @@ inline constexpr const char* wall = "#374151";
 inline constexpr const char* winning = "#15803d";
 inline constexpr const char* losing = "#ea580c";
 inline constexpr const char* trapped = "#fbb6b6";
+inline constexpr const char* reached = "#fde68a";
 inline constexpr const char* fault = "#dc2626";
 inline constexpr const char* ice = "#7dd3fc";
 inline constexpr const char* deadly = "#7f1d1d";

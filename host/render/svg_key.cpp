@@ -52,7 +52,7 @@ void add_marks(KeyWriter& key, const Contents& contents, const Movement& movemen
     key.add_mark("trapped", R"(<path d="M-8-8h16v16h-16z" fill=")", paint::trapped);
   }
   if (contents.reach)
-    key.add_mark("where the player can get", R"(<path d="M-8-8h16v16h-16z" fill=")", paint::trapped);
+    key.add_mark("where the player can get", R"(<path d="M-8-8h16v16h-16z" fill=")", paint::reached);
   if (contents.named) {
     key.add_mark("named in a cause",
                  R"(<circle r="7" fill="none" stroke-width="2" stroke-dasharray="4 2" stroke=")",
@@ -74,7 +74,7 @@ void Contents::add(const Scene& scene, Window window) {
     if (known != name) known = "...";
   }
   win = win || !scene.winning.empty();
-  reach = reach || !scene.level.reached.empty();
+  reach = reach || scene.shades_reach;
   loss = loss || !scene.losing.empty();
   named = named || scene.names_more();
   for (const Route* route : {&scene.winning, &scene.losing}) {

@@ -5,7 +5,7 @@
 namespace softlock::draw {
 namespace {
 
-constexpr std::array tints = {"#dbeafe", "#fef3c7", "#dcfce7", "#ede9fe", "#cffafe", "#e7e5e4", "#ecfccb"};
+constexpr std::array tints = {"#dbeafe", "#fae8ff", "#dcfce7", "#ede9fe", "#cffafe", "#e7e5e4", "#ecfccb"};
 constexpr double least_symbol_pixels = 7;
 constexpr u32 most_drawn_side = 1024;  // A larger level is sampled.
 constexpr double top_margin = 16;
@@ -23,6 +23,8 @@ class MapPainter {
 
   void paint(Window outlined) {
     paint_ground();
+    fill(paint::reached,
+         [&](Place place) { return scene_.reached[scene_.index(place)] && !is_shown_as_ice(place); });
     const std::map<TileCode, std::vector<Point>> features = list_features();
     paint_features(features, true);
     svg_ << R"(<g opacity=".85">)";  // Ice and cracks show through.
@@ -36,6 +38,7 @@ class MapPainter {
                                      : Pen{paint::winning, width * 0.6, 0.34, pixel_});
     draw_route(svg_, layout_, scene_.losing, window_, {paint::losing, width, offset, pixel_});
     paint_features(features, false);
+    if (detailed_) paint_floor_letters();
     for (const Place place : std::set(scene_.named.begin(), scene_.named.end())) {
       if (!scene_.is_fatal(place)) ring(place, 1, true);
     }
@@ -121,6 +124,23 @@ class MapPainter {
     if (detailed_) return;
     fill(paint::ice, is(Role::ice));
     fill(paint::deadly, is(Role::deadly));
+  }
+
+  [[nodiscard]] bool is_shown_as_ice(Place place) const {
+    return !detailed_ && scene_.role(place) == Role::ice;
+  }
+
+  void paint_floor_letters() {
+    Markup letters;
+    for_each_place([&](Place place) {
+      if (!scene_.is_dressed_floor(place)) return;
+      const Point at = (layout_.centre(place) + Point{0, 0.2}) * 20;
+      letters << "<text x=\"" << at.x << "\" y=\"" << at.y << "\">" << Escaped{scene_.glyph(place)}
+              << "</text>";
+    });
+    if (letters.text().empty()) return;
+    svg_ << R"svg(<g transform="scale(.05)" text-anchor="middle" font-size="12" fill=")svg" << paint::faint
+         << "\">" << letters.text() << "</g>";
   }
 
   void paint_wraps() {

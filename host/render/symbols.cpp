@@ -48,14 +48,6 @@ constexpr std::string_view suitable[] = {"#",
                                          "="};
 static_assert(std::size(suitable) == std::size(detail::role_traits));
 
-/// Printable ASCII; Latin, Greek and Cyrillic letters; arrows; boxes and shapes.
-bool fills_one_column(char32_t character) {
-  constexpr std::pair<char32_t, char32_t> ranges[] = {
-      {0x21, 0x7E}, {0xC0, 0x24F}, {0x391, 0x45F}, {0x2190, 0x21FF}, {0x2500, 0x25FC}};
-  return std::ranges::any_of(
-      ranges, [&](const auto& range) { return character >= range.first && character <= range.second; });
-}
-
 /// Gives out each character once.
 class Glyphs {
  public:
@@ -66,6 +58,8 @@ class Glyphs {
   void offer_any(std::string& glyph, std::string_view characters) {
     for (const char character : characters) offer(glyph, static_cast<char32_t>(character));
   }
+
+  void reserve(char32_t character) { taken_.insert(character); }
 
  private:
   std::set<char32_t> taken_;
@@ -88,9 +82,14 @@ void deal_glyphs(const Legend& legend, Symbols& symbols) {
   };
   auto& glyph = symbols.glyph;
   Glyphs glyphs;
-  for (const TileCode plain : {code::wall, code::floor}) glyphs.offer_any(glyph[plain], suits(plain));
+  for (const TileCode plain : {code::wall, code::floor}) {
+    const auto own = legend.spec().tiles.find(static_cast<char32_t>(suits(plain).front()));
+    if (own == legend.spec().tiles.end() || legend.find(own->second) == plain)
+      glyphs.offer_any(glyph[plain], suits(plain));
+  }
   for (const auto& [character, tile] : legend.spec().tiles) {
     if (fills_one_column(character)) glyphs.offer(glyph[legend.find(tile)], character);
+    glyphs.reserve(character);
   }
   glyphs.offer_any(glyph[unknown_tile], "?!`'");
   glyphs.offer_any(symbols.route, "+o,'");
@@ -144,6 +143,13 @@ void deal_colours(const Legend& legend, Symbols& symbols, std::size_t turn, Belo
 }
 
 }  // namespace
+
+bool fills_one_column(char32_t character) {
+  constexpr std::pair<char32_t, char32_t> ranges[] = {
+      {0x21, 0x7E}, {0xC0, 0x24F}, {0x391, 0x45F}, {0x2190, 0x21FF}, {0x2500, 0x25FC}};
+  return std::ranges::any_of(
+      ranges, [&](const auto& range) { return character >= range.first && character <= range.second; });
+}
 
 Symbols::Symbols(const Legend& legend) {
   deal_glyphs(legend, *this);

@@ -14,9 +14,12 @@ struct Colour {
   int terminal;  ///< Of the 256.
 };
 
-/// Wall is `#` and floor is `.`. Any other tile keeps the legend's own character if it has one that fills a
-/// single column. Things that belong together share a colour: a key and its doors, the ends of a link, a
-/// switch and its blocks.
+/// Whether it is printable ASCII, a Latin, Greek or Cyrillic letter, an arrow, a box or a shape.
+bool fills_one_column(char32_t character);
+
+/// Wall is `#` and floor is `.`, unless the legend gives those another role. Any other tile keeps the
+/// legend's own character if it has one that fills a single column. Things that belong together share a
+/// colour: a key and its doors, the ends of a link, a switch and its blocks.
 struct Symbols {
   explicit Symbols(const Legend& legend);
 

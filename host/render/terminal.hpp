@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/io/formats/wrap.hpp"
+#include "host/render/causes.hpp"
 #include "host/render/scene.hpp"
 
 namespace softlock::draw {
@@ -29,14 +30,14 @@ inline std::string paragraph(const std::string& label, std::size_t indent, const
   return lines;
 }
 
-/// Each broken rule's name, over its sentence.
+/// Each fault's sentence, under the rules that it breaks.
 template <class AnyExplanation>
 std::string causes_text(const AnyExplanation& explanation, Ink ink) {
   std::string text = explanation.causes.empty() ? "" : "\n";
-  for (const auto& cause : explanation.causes) {
-    text += ink("1;31", std::string(explanation.legend.names_of(cause.rule).front())) + "\n" +
-            paragraph("  ", 2, cause.sentence);
-  }
+  detail::for_each_fault(explanation.causes, explanation.legend,
+                         [&](const auto& cause, const std::string& rules) {
+                           text += ink("1;31", rules) + "\n" + paragraph("  ", 2, cause.sentence);
+                         });
   return text;
 }
 

@@ -90,58 +90,105 @@ std::string runs_of(std::string_view moves) {
   return moves.empty() ? text : text + " ... (" + io::with_commas(moves.size()) + " more in the JSON)";
 }
 
-std::string map_of(const Scene& scene, Ink ink) {
-  const Explanation& level = scene.level;
-  const auto is_small = [](const Floor& floor) { return std::max(floor.height, floor.width) <= largest_map; };
-  const std::vector<Floor>& floors = level.caption.floors;
-  const bool shows_all =
-      !floors.empty() && floors.size() <= most_floors_shown && std::ranges::all_of(floors, is_small);
-  const Window window = scene.window(shows_all ? max_side : largest_map);
-  const Symbols& symbols = scene.symbols;
-  const bool lost = !scene.losing.empty();
-  const std::vector<Place>& way = lost ? scene.losing.path : scene.winning.path;
-  const std::set<Place> route(way.begin(), way.end());
-  const auto mark_of = [&](Place place) -> std::pair<std::string, std::string> {
-    if (scene.trapped[scene.index(place)]) return {symbols.trapped, "1;31"};
-    return {route.contains(place) ? symbols.route : "", lost ? "1;33" : "1;32"};
-  };
-  const TileCode ice = level.legend.find({Role::ice});
-  std::set<TileCode> keyed;
-  std::string text = ruled_floors(scene.layout, window, level.caption, 2, [&](Place place) {
-    const TileCode code = scene.code(place);
-    const auto [mark, mark_style] = mark_of(place);
-    const bool covered = code == detail::code::floor && !mark.empty();
-    const std::string& glyph = covered ? mark : symbols.glyph[code];
-    const std::string style = covered ? mark_style : style_of(symbols, code);
-    if (code >= detail::code::first_key || symbols.glyph[code] != std::string(1, "#.SG^>v<~"[code]))
-      keyed.insert(level.legend.compiled().usual_code(code));
-    if (scene.is_fatal(place)) return ink("1;97;41", glyph + "!");
-    if (std::ranges::count(scene.named, place) != 0) return ink(style + ";7", glyph + "*");
-    if (code == ice && !mark.empty()) return ink(style, glyph) + ink(mark_style, mark);
-    const Place next{place.row, place.column + 1};
-    const bool solid = code == detail::code::wall && !scene.layout.is_hex() && window.holds(next) &&
-                       scene.code(next) == code;
-    return solid ? ink(style, "##") : ink(style, glyph) + " ";
-  });
-
-  std::vector<std::string> notes;
-  if (!way.empty()) notes.push_back(symbols.route + (lost ? " the losing route" : " the winning route"));
-  if (lost) notes.push_back("! the point of no return   " + symbols.trapped + " trapped");
-  if (!level.reached.empty()) notes.push_back(symbols.trapped + " where the player can get");
-  if (scene.names_more()) notes.emplace_back("* named above");
-  if (!notes.empty()) text += "\n  " + io::join(notes, "   ") + "\n";
-  for (const TileCode code : keyed) {
-    text.append("  ")
-        .append(ink(style_of(scene.symbols, code), symbols.glyph[code]))
-        .append(" ")
-        .append(detail::describe(level.legend, code, level.caption.link_names))
-        .append("\n");
+/// An explanation's map, with a key to what it has drawn.
+class MarkedMap {
+ public:
+  MarkedMap(const Scene& scene, Ink ink)
+      : scene_(scene),
+        level_(scene.level),
+        symbols_(scene.symbols),
+        ink_(ink),
+        lost_(!scene.losing.empty()),
+        ice_(level_.legend.find({Role::ice})) {
+    const auto is_small = [](const Floor& floor) {
+      return std::max(floor.height, floor.width) <= largest_map;
+    };
+    const std::vector<Floor>& floors = level_.caption.floors;
+    const bool shows_all =
+        !floors.empty() && floors.size() <= most_floors_shown && std::ranges::all_of(floors, is_small);
+    window_ = scene.window(shows_all ? max_side : largest_map);
+    const std::vector<Place>& way = lost_ ? scene.losing.path : scene.winning.path;
+    route_.insert(way.begin(), way.end());
   }
-  text += notes_on(level.legend.spec());
-  if (window.height != level.height || window.width != level.width)
-    text += "  This is a part of the level. The SVG has all of it.\n";
-  return text;
-}
+
+  std::string write() {
+    std::string text =
+        ruled_floors(scene_.layout, window_, level_.caption, 2, [&](Place place) { return cell(place); });
+    text += key() + notes_on(level_.legend.spec());
+    if (window_.height != level_.height || window_.width != level_.width)
+      text += "  This is a part of the level. The SVG has all of it.\n";
+    return text;
+  }
+
+ private:
+  struct Mark {
+    std::string glyph{};
+    const char* style = "";
+  };
+
+  [[nodiscard]] Mark mark_of(Place place) const {
+    if (scene_.trapped[scene_.index(place)]) return {symbols_.trapped, "1;31"};
+    if (route_.contains(place)) return {symbols_.route, lost_ ? "1;33" : "1;32"};
+    return !lost_ && scene_.reached[scene_.index(place)] ? Mark{symbols_.trapped, "1;33"} : Mark{};
+  }
+
+  std::string draw(const Mark& mark) {
+    marks_.insert(mark.glyph);
+    return ink_(mark.style, mark.glyph);
+  }
+
+  /// Two characters: the tile or the mark that hides it, and then any mark beside it.
+  std::string cell(Place place) {
+    const TileCode code = scene_.code(place);
+    const Mark mark = mark_of(place);
+    const bool hidden = code == detail::code::floor && !mark.glyph.empty() && !scene_.is_dressed_floor(place);
+    const std::string glyph = hidden ? mark.glyph : scene_.glyph(place);
+    const std::string style = hidden ? mark.style : style_of(symbols_, code);
+    if (hidden) {
+      marks_.insert(glyph);
+    } else if (code >= detail::code::first_key || glyph != std::string(1, "#.SG^>v<~"[code])) {
+      keyed_[level_.legend.compiled().usual_code(code)].insert(glyph);
+    }
+    if (scene_.is_fatal(place)) return ink_("1;97;41", glyph + "!");
+    if (std::ranges::count(scene_.named, place) != 0) return ink_(style + ";7", glyph + "*");
+    if (!hidden && !mark.glyph.empty() && (code == ice_ || code == detail::code::floor))
+      return ink_(style, glyph) + draw(mark);
+    const Place next{place.row, place.column + 1};
+    const bool solid = code == detail::code::wall && !scene_.layout.is_hex() && window_.holds(next) &&
+                       scene_.code(next) == code && scene_.glyph(next) == glyph;
+    return solid ? ink_(style, glyph + glyph) : ink_(style, glyph) + " ";
+  }
+
+  [[nodiscard]] std::string key() const {
+    std::vector<std::string> notes;
+    if (marks_.contains(symbols_.route))
+      notes.push_back(symbols_.route + (lost_ ? " the losing route" : " the winning route"));
+    if (lost_) notes.emplace_back("! the point of no return");
+    if (marks_.contains(symbols_.trapped))
+      notes.push_back(symbols_.trapped + (lost_ ? " trapped" : " where the player can get"));
+    if (scene_.names_more()) notes.emplace_back("* named above");
+    std::string text = notes.empty() ? "" : "\n  " + io::join(notes, "   ") + "\n";
+    for (const auto& [code, glyphs] : keyed_) {
+      text.append("  ")
+          .append(ink_(style_of(symbols_, code), io::join(glyphs, " ")))
+          .append(" ")
+          .append(detail::describe(level_.legend, code, level_.caption.link_names))
+          .append("\n");
+    }
+    return text;
+  }
+
+  const Scene& scene_;
+  const Explanation& level_;
+  const Symbols& symbols_;
+  Ink ink_;
+  bool lost_;
+  TileCode ice_;
+  Window window_;
+  std::set<Place> route_;
+  std::set<std::string> marks_;                      ///< Those that were drawn.
+  std::map<TileCode, std::set<std::string>> keyed_;  ///< The letters drawn, but for those that are built in.
+};
 
 /// " of 'x'", " of id 7", " of 'Door'", or nothing for a tile that a reader put there.
 std::string source_of(io::Value value, Alphabet alphabet, const LegendSpec& legend) {
@@ -207,7 +254,7 @@ std::string to_text(const Explanation& explanation, bool colour) {
                      "\n" + draw::outcome(explanation) + "\n";
   if (explanation.verdict.status == Status::judged) text += draw::scores(explanation.metrics) + "\n";
   text += draw::causes_text(explanation, ink);
-  text += "\n" + draw::map_of(draw::Scene(explanation), ink);
+  text += "\n" + draw::MarkedMap(draw::Scene(explanation), ink).write();
   const auto list = [&](const std::string& label, const std::string& moves) {
     text += draw::paragraph("", 2, label + io::counted(moves.size(), "step") + ": " + draw::runs_of(moves));
   };

@@ -44,6 +44,8 @@ struct Cause {
   std::string kind{};  ///< A fixed name for the sort of fault, such as "key-behind-own-door".
   std::string sentence{};
   std::vector<Place> places{};  ///< The tiles that the sentence names, in its order.
+  /// The rule whose cause tells the same fault, or 0. Text and pictures tell only that one.
+  Rules same_as = 0;
 };
 
 /// How a step is written: north, east, south and west; north-east, south-east, south-west and north-west, as
@@ -82,8 +84,10 @@ struct Explanation {
   ZoneGraph graph{};
 
   std::vector<Place> win_path{};  ///< The start, and the tile after each move of `win`.
-  /// For a platformer that breaks `unwinnable`: the tiles that the player can get to.
+  /// For a level that breaks a rule and has one start: the tiles that the player can get to.
   std::vector<Place> reached{};
+  /// Row-major: each tile's character in the legend, or 0 if it has none. It is empty for a level of ids.
+  std::u32string letters{};
 
   std::optional<Repair> fix{};  ///< For a level that does not pass, if a repair was found.
 

@@ -63,6 +63,7 @@ struct RoomCause {
   std::string sentence{};
   std::vector<std::uint32_t> rooms{};  ///< Those that the sentence names, in its order, by their indices.
   std::vector<std::uint32_t> passages{};
+  Rules same_as = 0;  ///< As in Cause.
 };
 
 struct RoomPlay {

@@ -18,6 +18,8 @@ class Cause:
     sentence: str
     places: tuple[Place, ...]
     """The tiles that the sentence names, in its order."""
+    same_as: str | None = field(default=None, kw_only=True)
+    """The rule whose cause tells the same fault. Text and pictures tell only that one."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,8 @@ class Explanation:
 
     win_path: tuple[Place, ...] | None = None
     """The start, and the tile after each move of `win`."""
-    reached: tuple[Place, ...] = ()
-    """For a platformer that cannot be won: the tiles that the player can get to."""
+    reached: tuple[Place, ...] | None = ()
+    """For a level that breaks a rule: the tiles that the player can get to, or None if over 262,144."""
 
     floors: tuple[str, ...] = ()
     """The titles of a joined level's floors."""
@@ -65,13 +67,20 @@ class Explanation:
 
     def _read_findings(self, fields: dict[str, Any]) -> None:
         self.causes: tuple[Cause, ...] = tuple(
-            Cause(cause["rule"], cause["kind"], cause["sentence"], _places(cause["places"]))
+            Cause(
+                cause["rule"],
+                cause["kind"],
+                cause["sentence"],
+                _places(cause["places"]),
+                same_as=cause.get("same_as"),
+            )
             for cause in fields["causes"]
         )
         self.start: Place | None = fields["start"] and _place(fields["start"])
         self.win: str | None = fields["win"] and fields["win"]["moves"]
         self.win_path = fields["win"] and _places(fields["win"]["path"])
-        self.reached = _places(fields.get("reached", []))
+        reached = fields.get("reached", [])
+        self.reached = None if reached is None else _places(reached)
         self.dead_end: DeadEnd | None = fields["dead_end"] and _dead_end(fields["dead_end"])
 
     def to_dict(self) -> dict[str, Any]:

@@ -53,4 +53,12 @@ class RoomExplanation(Explanation):
 
 def _cause(cause: dict[str, Any]) -> RoomCause:
     passages = tuple((passage["from"], passage["to"]) for passage in cause["passages"])
-    return RoomCause(cause["rule"], cause["kind"], cause["sentence"], (), tuple(cause["rooms"]), passages)
+    return RoomCause(
+        cause["rule"],
+        cause["kind"],
+        cause["sentence"],
+        (),
+        tuple(cause["rooms"]),
+        passages,
+        same_as=cause.get("same_as"),
+    )

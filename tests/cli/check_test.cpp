@@ -20,9 +20,13 @@ TEST_F(Check, SummarisesForPeople) {
 
 Failures:
   tour.txt: level 1 (downstream: the key lies past a drop, and its door before), line 9: breaks downstream, unwinnable
+    tour.txt:12:13: The key 'a' at row 3, column 12 lies downstream of the door at row 2, column 4, which needs it: no route leads back from past the one-way tile at row 2, column 10.
   tour.txt: level 3 (unwinnable: each key is behind the other's door), line 23: breaks unwinnable
+    tour.txt:24:11: The locks form a cycle: the door at row 1, column 10 needs the key 'b' at row 1, column 2, which lies behind the door at row 1, column 4, which needs the key 'a' at row 1, column 12, which lies behind the first door.
   tour.txt: level 4 (dead-end: the only small key can be spent on the wrong door), line 31: breaks dead-end
+    tour.txt:33:5: The point of no return is step 4, which spends the key 'k' on the door at row 2, column 4: it leaves 17 tiles to walk on and no way to win. The door at row 2, column 10 stays shut: the level has two doors of this kind, and one key.
   tour.txt: level 5 (dead-end: the bridge to the side room falls behind the player), line 37: breaks dead-end
+    tour.txt:40:6: The point of no return is step 6, to row 3, column 5, as the collapsing tile at row 2, column 5 falls behind the player: it leaves 5 tiles to walk on and no way to win.
 )");
 }
 
@@ -42,6 +46,110 @@ a.txt,0,true,,,
 a.txt,1,false,downstream unwinnable,,
 a.txt,2,false,,,"line 5, column 2: unknown tile '?'"
 )");
+}
+
+TEST_F(Check, AnnotatesEveryFailureForGitHub) {
+  write("a.txt", "SG\n\n; spaced\n  . . .\n  S # #\n  # # G\n\nS?G\n\nS.\n");
+  write("b.csv", "S,.\n#,#\nG,.\n");
+  write("c.jsonl", "[\"SG\"]\n[\"S\", \"#\", \"G\"]\n");
+  const std::string walled = " is walled off from the start at row ";
+  EXPECT_EQ(
+      output_of("softlock check ./a.txt b.csv c.jsonl absent.txt --format github", 2),
+      "::error file=a.txt,line=6,col=7,title=softlock%3A unwinnable::./a.txt: level 1 (spaced): The goal at "
+      "row 2, column 2" +
+          walled +
+          "1, column 0.\n"
+          "::error file=a.txt,line=8,col=2,title=softlock%3A invalid::./a.txt: level 2, line 8, column 2: "
+          "unknown tile '?'\n"
+          "::error file=a.txt,line=10,title=softlock%3A goal::./a.txt: level 3: The level has no goal.\n"
+          "::error file=b.csv,line=3,title=softlock%3A unwinnable::b.csv: level 0: The goal at row 2, column "
+          "0" +
+          walled +
+          "0, column 0.\n"
+          "::error file=c.jsonl,line=2,title=softlock%3A unwinnable::c.jsonl: level 1: The goal at row 2, "
+          "column 0" +
+          walled +
+          "0, column 0.\n"
+          "::error title=softlock::absent.txt: No such file or directory\n"
+          "7 levels: 2 passed, 4 failed, 0 undecided, 1 invalid\n");
+  EXPECT_EQ(output_of("for i in $(seq 70); do printf 'GA.S>.a\\n\\n'; done | softlock check - --format "
+                      "github | grep -c ^::error"),
+            "70\n");
+  write("hard.txt", "#.#.#.#.###\n#K#K#K#K###\nSkkkk....KG\n#K#K#K#K###\n#k#k#k#k###\n");
+  EXPECT_THAT(
+      output_of("softlock check \"$(pwd -P)\"/hard.txt --rules dead-end --budget 1 --format github", 1),
+      HasSubstr("::warning file=hard.txt,line=1,title=softlock%3A undecided on dead-end::"));
+}
+
+TEST_F(Check, WritesSarif) {
+  write("a b.txt", "SG\n\nGA.S>.a\n");
+  const std::string place =
+      R"({"physicalLocation":{"artifactLocation":{"uri":"a%20b.txt"},"region":{"startLine":3,)";
+  EXPECT_THAT(output_of("softlock check 'a b.txt' --format sarif", 1),
+              AllOf(HasSubstr(R"("version":"2.1.0")"), HasSubstr(R"({"id":"downstream",)"),
+                    HasSubstr("[\n{\"ruleId\":\"downstream\",\"level\":\"error\","),
+                    HasSubstr(R"("locations":[)" + place + R"("startColumn":7,"endColumn":8)"),
+                    HasSubstr(R"("relatedLocations":[)" + place + R"("startColumn":2,)"),
+                    testing::EndsWith("}\n],\"invocations\":[{\"executionSuccessful\":true}]}]}\n")));
+  EXPECT_THAT(output_of("echo SG | softlock check - absent.txt --format sarif", 2),
+              HasSubstr("\"results\":[\n],\"invocations\":[{\"executionSuccessful\":false,"));
+  expect_error("softlock bench 'a b.txt' --format sarif", "one of text, jsonl, csv, not");
+}
+
+TEST_F(Check, AnnotationsKeepNamesAndTitlesAsText) {
+  write("a,b:\n%0A.txt", "; 100% {0} [see](map)\nS#G\n");
+  EXPECT_THAT(
+      output_of("softlock check *.txt --format github", 1),
+      testing::StartsWith(R"(::error file=a%2Cb%3A\x0A%250A.txt,line=2,col=3,title=softlock%3A unwinnable::)"
+                          R"(a,b:\x0A%250A.txt: level 0 (100%25 {0} [see](map)): The goal)"));
+  EXPECT_THAT(output_of("softlock check *.txt --format sarif", 1),
+              AllOf(HasSubstr(R"("uri":"a%2Cb%3A%0A%250A.txt")"), HasSubstr("(100% {{0}} [see] (map))")));
+}
+
+TEST_F(Check, AnOptionMakesAnEdgeTheGoal) {
+  write("a.txt", "..#.\n.S#.\n");
+  succeed("softlock check a.txt --goal west");
+  EXPECT_THAT(output_of("softlock check a.txt --goal east", 1), HasSubstr("walled off"));
+  succeed("softlock explain a.txt --goal east --start 3,1 | grep 'Won in 1 step: N'");
+  write("mario.txt", "----X-\n----X-\n----X-\nXXXXXX\n");
+  EXPECT_THAT(output_of("softlock check mario.txt --legend vglc-mario", 1), HasSubstr("breaks unwinnable"));
+  EXPECT_EQ(output_of("softlock filter mario.txt --legend vglc-mario --goal west -o -"), read("mario.txt"));
+  expect_error("softlock check a.txt --goal right", "north, east, south, west");
+  expect_error("softlock check a.txt --goal east --goal 1,1", "must be the only --goal");
+}
+
+/// Runs the recipes of docs/guide.md as they stand there, in a project with one map.
+class Recipe : public Shell {
+ protected:
+  void SetUp() override {
+    Shell::SetUp();
+    succeed(R"(mkdir maps; cp "$DATA"/maps/crypt.t?x maps; cp "$DATA"/maps/crypt.toml maps/legend.toml)");
+  }
+
+  /// From the first line that begins so, to the end of its block of code.
+  [[nodiscard]] std::string from_guide(const std::string& opening) const {
+    return output_of(R"(sed -n '\|^)" + opening + R"(|,/^```/p' "$DATA"/../docs/guide.md | sed '/^```/,$d')");
+  }
+};
+
+TEST_F(Recipe, TheHookJudgesWhatIsStaged) {
+  if (run("git --version").code != 0) GTEST_SKIP() << "git is absent";
+  succeed(
+      "git init -q --template= . && mkdir .git/hooks && git config user.name a && git config user.email a@b");
+  write(".git/hooks/pre-commit", from_guide("#!/bin/sh"));
+  const std::string commit = "git -c core.hooksPath=.git/hooks -c commit.gpgsign=false commit -qm maps";
+  EXPECT_THAT(run("chmod +x .git/hooks/pre-commit; git add maps; " + commit).err,
+              HasSubstr("maps/crypt.tmx: level 0: breaks downstream"));
+  succeed(
+      R"(sed -i 's/one-way-east/floor/' maps/legend.toml; softlock check maps/*.tmx --legend maps/legend.toml --rules unwinnable)");
+  EXPECT_NE(run(commit).code, 0);
+  succeed("git add maps; " + commit);
+}
+
+TEST_F(Recipe, TheEditorsCommandsRun) {
+  succeed(
+      R"(cp "$DATA"/../tests/fuzz/corpus/ldtk/world.ldtk .; echo 'other = "floor"' > legend.toml; cat "$DATA"/legends/builtin.toml >> legend.toml)");
+  EXPECT_THAT(run(from_guide("softlock check world.ldtk")).out, HasSubstr(" in world.ldtk: "));
 }
 
 TEST_F(Check, ExitCodesTellPassingFailingAndInvalidApart) {

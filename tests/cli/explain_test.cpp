@@ -32,6 +32,17 @@ TEST_F(Explain, RefusesWhatItCannotDoAndLeavesNoFile) {
   EXPECT_EQ(files(), Names{"a.txt"});
 }
 
+TEST_F(Explain, ALevelIsChosenByItsTitle) {
+  write("a.txt", "; hall\nSG\n\n; the cellar\nS#G\n\n; twin\nSG\n\n; twin\nSG\n");
+  succeed("{ yes $'S.G\\n' | head -n 140000; cat a.txt; yes $'\\nS.G' | head -n 140000; } > long.txt");
+  EXPECT_THAT(output_of("softlock explain long.txt --level 'the cellar'"),
+              AllOf(HasSubstr("level 70001 (the cellar)"), HasSubstr("walled off")));
+  EXPECT_THAT(output_of("softlock show a.txt --level hall"), HasSubstr("level 0 (hall)"));
+  expect_error("softlock explain a.txt --level twin", "levels 2 and 3 both have the title 'twin'");
+  expect_error("softlock explain a.txt --level cellar", "it has 'hall', 'the cellar', 'twin'\n");
+  expect_error("echo SG | softlock explain - --level -1", "give --level an index from 0");
+}
+
 TEST_F(Explain, ShowSaysWhatEachValueBecame) {
   write("a.txt", "A1+xg\n");
   const std::string text = output_of("softlock show a.txt --legend gvgai-zelda", 2);

@@ -13,7 +13,7 @@ TEST_F(RoomCommands, CheckExplainShowAndReport) {
   EXPECT_THAT(output_of("softlock explain -o a.svg" + keep), HasSubstr("Trapped in: "));
   EXPECT_THAT(read("a.svg"), HasSubstr("between 'yard' and 'cellar'"));
   EXPECT_THAT(output_of("softlock explain --format json" + keep),
-              HasSubstr(R"("passages":[{"from":"yard","to":"cellar","edge":3}])"));
+              HasSubstr(R"("passages":[{"from":"yard","to":"cellar","edge":3},{"from":"hall",)"));
   EXPECT_THAT(output_of("softlock show" + keep), HasSubstr("door that uses up the key 'small'"));
   expect_error(R"(softlock check "$DATA"/graphs/keep.dot)",
                "room 'gate': the name 'start' has no role in [rooms]");

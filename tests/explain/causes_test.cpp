@@ -36,7 +36,7 @@ TEST(Causes, EachKindNamesTheRightTiles) {
        {{0, 2}, {2, 2}, {0, 1}}},
       {from_rows({"Sk.K.K.G"}), rule::unwinnable, "small-key-short", {{0, 3}, {0, 5}}},
       {from_rows({".<.S.G"}), rule::dead_end, "drop", {{0, 1}}},
-      {from_rows({".K.Sk.K.G"}), rule::dead_end, "wasted-key", {{0, 1}}},
+      {from_rows({".K.Sk.K.G"}), rule::dead_end, "wasted-key", {{0, 1}, {0, 6}}},
       {from_rows({".~.S.G"}), rule::dead_end, "collapse", {{0, 0}, {0, 1}}},
       {from_rows({"a.S>.AG"}), rule::missable, "key-left-behind", {{0, 0}, {0, 3}}},
       {from_rows({"S.G.a"}), rule::unreachable, "beyond-goal", {{0, 4}, {0, 4}, {0, 2}}},
@@ -52,6 +52,43 @@ TEST(Causes, EachKindNamesTheRightTiles) {
     EXPECT_EQ(cause->kind, example.kind);
     EXPECT_EQ(cause->places, example.places);
   }
+}
+
+TEST(Causes, OneFaultIsToldOnce) {
+  const auto told = [](std::string_view row) {
+    const Grid level = from_rows({row});
+    const Explanation why = explain(Validator({}, {.rules = rule::all}), batch_of(level));
+    std::string kinds;
+    for (const Cause& cause : why.causes) {
+      if (cause.same_as == 0) kinds += (kinds.empty() ? "" : " ") + cause.kind;
+    }
+    return kinds;
+  };
+  EXPECT_EQ(told("GA.S>.a"), "key-past-drop");
+  EXPECT_EQ(told("GA.S~.a"), "key-past-collapse");
+  EXPECT_EQ(told("G.bA.S>.a"), "key-past-drop");
+  EXPECT_EQ(told("S.A>aG"), "key-behind-own-door");
+  EXPECT_EQ(told("S.#a.AG"), "walled-off");
+  EXPECT_EQ(told("Sk.K.K.G"), "small-key-short");
+  EXPECT_EQ(told("S.<.aAG"), "wrong-way");
+  // Two faults stay two.
+  EXPECT_EQ(told("b#S.A.aG"), "key-behind-own-door walled-off");
+  EXPECT_EQ(told(".#S#G"), "walled-off separate-regions");
+  EXPECT_EQ(told("A.S>.aBG"), "key-past-drop key-missing");
+
+  const Grid level = from_rows({"GA.S>.a"});
+  const Explanation why = explain(Validator({}, {.rules = rule::all}), batch_of(level));
+  EXPECT_THAT(to_text(why),
+              testing::ContainsRegex("\ndownstream, unwinnable, unreachable\n  The key[^.]*.\n\n"));
+  EXPECT_THAT(to_json(why), testing::HasSubstr(R"("same_as":"downstream")"));
+}
+
+TEST(Causes, AWastedKeyNamesTheDoorThatStaysShut) {
+  const Grid level = from_rows({"k.K.##", "S.####", "....Kk", "##K###", "##G###"});
+  EXPECT_THAT(
+      explain(Validator(), batch_of(level)).causes.at(0).sentence,
+      testing::EndsWith(
+          "The door at row 3, column 2 stays shut: the level has three doors of this kind, and two keys."));
 }
 
 TEST(Causes, AShortageIsCountedHoweverLarge) {

@@ -54,9 +54,29 @@ TEST(Pictures, EveryTileHasItsOwnCharacterAndIcon) {
 
 TEST(Pictures, TheLegendsLettersAreKeptAndMarksAvoidThem) {
   const Explanation why = explained(load_legend("gvgai-zelda"), {"A.+1gw"});
-  EXPECT_THAT(to_text(why), HasSubstr("0 A o + o g #\n"));
-  EXPECT_THAT(to_text(why), HasSubstr("o the winning route\n  A start\n  + key 'key'"));
+  EXPECT_THAT(to_text(why), HasSubstr("0 A o + 1og w\n"));
+  EXPECT_THAT(to_text(why), HasSubstr("o the winning route\n  w wall\n  1 floor\n  A start\n  + key 'key'"));
+  EXPECT_THAT(to_svg(why), HasSubstr(">1</text></g>"));
+  EXPECT_THAT(to_text(explained(load_legend("lode-runner"), {"M#BG", "bbbb"})),
+              HasSubstr("0 M # B G*\n  1 bbbbbbb\n"));
   EXPECT_THAT(to_svg(why), HasSubstr(">g</text>"));
+}
+
+TEST(Pictures, WhereThePlayerCanGetIsShaded) {
+  const Explanation why = explained(Legend(), {"S..A..aG"});
+  EXPECT_EQ(why.reached, (std::vector<Place>{{0, 0}, {0, 1}, {0, 2}}));
+  EXPECT_THAT(to_text(why), AllOf(HasSubstr("0 S : : A*. . a*G\n"), HasSubstr(": where the player can get")));
+  EXPECT_THAT(to_svg(why), HasSubstr(draw::paint::reached +
+                                     std::string(R"(" shape-rendering="crispEdges" d="M0 0h3v1H0z")")));
+  EXPECT_THAT(to_svg(explained(Legend(), {"S..G"})), Not(HasSubstr("where the player can get")));
+}
+
+TEST(Pictures, ASizeIsInTheOrderOfThePositions) {
+  const Grid level = from_rows({"S#G"});
+  EXPECT_THAT(to_text(explain(Validator(), batch_of(level))),
+              AllOf(HasSubstr("1x3 tiles"), HasSubstr("row 0, column 2")));
+  EXPECT_THAT(to_text(explain(Validator(), batch_of(level), 0, {.as_editor = true})),
+              AllOf(HasSubstr("3 tiles wide, 1 high"), HasSubstr("x 2, y 0")));
 }
 
 TEST(Pictures, HexesAreOffsetInText) {

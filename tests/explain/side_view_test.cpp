@@ -297,6 +297,21 @@ TEST(SideView, CausesNameWhatStopsThePlayer) {
               HasSubstr("lies behind the jump from row 1, column 0, which needs it"));
 }
 
+TEST(SideView, AJumpThatLacksOnlyHeadroomBlamesWhatIsOverhead) {
+  const auto cause = [](std::initializer_list<std::string_view> rows) {
+    const Cause first = explained(jumping(3, 4), rows).causes.at(0);
+    return first.kind + ": " + first.sentence;
+  };
+  EXPECT_EQ(
+      cause({"S......G", "##....##"}),
+      "ceiling-too-low: The player gets as far as row 0, column 1, and would get on to row 0, column 6 but "
+      "for the level's closed top. The goal at row 0, column 7 is out of reach.");
+  EXPECT_THAT(cause({"########", "########", "########", "G......S", "##....##"}),
+              HasSubstr("would get on to row 3, column 1 but for the ceiling at row 2, column "));
+  EXPECT_THAT(cause({"S.......G", "##.....##"}), HasSubstr("gap-too-wide"));
+  EXPECT_THAT(cause({"#####", "S.#.G", "#####"}), HasSubstr("wall-too-high"));
+}
+
 TEST(SideView, LodeRunnerAsksForAllTheGold) {
   const Legend legend = load_legend("lode-runner");
   const auto passes = [&](std::initializer_list<std::string_view> rows) {

@@ -22,6 +22,7 @@ class Witness : public testing::Test {
       expect_a_cause_for_each_rule(why);
       const reference::Level level = reference::Level::read(legend, levels[i]).value();
       Game game(level);
+      if (why.start && why.verdict.broken != 0 && i % 4 == 0) expect_reach(game, why);
       if (why.win) expect_win(game, why);
       if (why.dead_end) expect_dead_end(game, why);
       const Rules against_a_win = rule::start | rule::goal | rule::unwinnable;
@@ -40,6 +41,10 @@ class Witness : public testing::Test {
     for (const Cause& cause : why.causes) {
       explained += cause.rule;
       kinds.insert(cause.kind);
+      if (cause.same_as != 0) {
+        const auto told = std::ranges::find(why.causes, cause.same_as, &Cause::rule);
+        EXPECT_TRUE(told != why.causes.end() && told->same_as == 0) << cause.sentence;
+      }
       for (const Place place : cause.places) {
         ASSERT_TRUE(place.row < why.height && place.column < why.width) << cause.sentence;
         EXPECT_NE(why.tiles[place.row * why.width + place.column], 0) << cause.sentence;
@@ -53,6 +58,13 @@ class Witness : public testing::Test {
     tiles.reserve(places.size());
     for (const Place place : places) tiles.push_back(static_cast<int>(place.row * why.width + place.column));
     return tiles;
+  }
+
+  static void expect_reach(Game& game, const Explanation& why) {
+    const auto future = explore(game, game.start(), most_positions);
+    if (future && (why.metrics.undecided & metric::progress) == 0) {
+      EXPECT_EQ(tiles_of(why, why.reached), future->entered);
+    }
   }
 
   static void expect_win(Game& game, const Explanation& why) {

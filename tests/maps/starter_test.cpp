@@ -133,6 +133,7 @@ TEST(Starter, SuggestsLinksIceAndSwitchesButFillsInOnlyWhatIsNeverEntered) {
                             {"Spikes", "? deadly"},
                             {"Ice", "? ice"},
                             {"IceWall", "? wall"},
+                            {"ladder", "? ladder"},
                             {"StairsUp", "? { stairs = stairs }"},
                             {"stairs_down", "? { stairs = stairs }"},
                             {"Portal", "? { teleport = portal }"},

@@ -68,6 +68,15 @@ def test_an_explanation_has_causes_and_witnesses():
     assert pickle.loads(pickle.dumps(why)).to_dict() == why.to_dict()
 
 
+def test_an_explanation_says_which_causes_are_one_fault_and_where_the_player_gets():
+    why = softlock.Validator().explain("GA.S>.a")
+    assert [(cause.rule, cause.same_as) for cause in why.causes] == [
+        ("downstream", None),
+        ("unwinnable", "downstream"),
+    ]
+    assert why.reached == tuple((0, column) for column in range(2, 7))
+
+
 def test_witnesses_have_paths_over_links_wraps_and_switches():
     legend = {
         "S": "start",

@@ -36,7 +36,9 @@ def test_an_explanation_names_rooms_by_their_ids(zelda):
     assert isinstance(why, softlock.RoomExplanation)
     assert (why.start, why.win) == ("hall", softlock.RoomPlay(("hall", "7"), (0,)))
     assert why.dead_end == softlock.RoomDeadEnd(("hall", "(0, 1)"), (1,), ("hall", "(0, 1)"), True)
-    assert [(cause.kind, cause.passages) for cause in why.causes] == [("wasted-key", (("hall", "(0, 1)"),))]
+    assert [(cause.kind, cause.passages) for cause in why.causes] == [
+        ("wasted-key", (("hall", "(0, 1)"), ("hall", "7")))
+    ]
     ElementTree.fromstring(why.svg)
 
 

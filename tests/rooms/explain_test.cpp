@@ -14,6 +14,13 @@ RoomExplanation explained(const std::string& dot, const char* rules = "all") {
   return explain(Validator(keep_legend(), {.rules = parse_rules(rules)}), from_dot(dot));
 }
 
+TEST(RoomCauses, OneFaultIsToldOnce) {
+  const RoomExplanation why =
+      explained("digraph { a [label=start] z [label=exit] k [label=crown] a -> z [label=sealed] z -> k }");
+  EXPECT_EQ(std::ranges::count(why.causes, 0U, &RoomCause::same_as), 1) << to_text(why);
+  EXPECT_THAT(to_text(why), HasSubstr("\ndownstream, unwinnable, unreachable\n"));
+}
+
 TEST(RoomCauses, NameRoomsAndPassagesByTheirIds) {
   struct Case {
     const char* rule;
@@ -42,7 +49,8 @@ TEST(RoomCauses, NameRoomsAndPassagesByTheirIds) {
             "a [label=\"start,key,crown\"] a -> z [label=locked] edge [label=\"sealed,locked\"] a -> b -> a",
             "The point of no return is step 1, which spends the key 'small' on the door in the passage "
             "between 'a' "
-            "and 'b': it leaves 2 rooms to walk in and no way to win."}}) {
+            "and 'b': it leaves 2 rooms to walk in and no way to win. The door in the passage from 'a' to "
+            "'z' stays shut: the level has two doors of this kind, and one key."}}) {
     const RoomExplanation why =
         explained(std::string("digraph { a [label=start] z [label=exit] ") + statements + "}", rule);
     ASSERT_EQ(why.causes.size(), 1U) << statements;

@@ -1,2 +1,2 @@
 softlock_cold_sources(softlock_io barriers.cpp blame.cpp dead_end.cpp diagnosis.cpp room_diagnosis.cpp
-  stopped.cpp walker.cpp)
+  same_fault.cpp stopped.cpp walker.cpp)

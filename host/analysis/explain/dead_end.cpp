@@ -39,6 +39,31 @@ u32 key_walked_past(const Chart& chart, const Walker& walker, std::span<const si
   return no_tile;
 }
 
+/// Counts the locks and keys of the kind that a step has spent. Of the locks that the player cannot `open`,
+/// it finds the first on a shortest way to a goal, or else the nearest.
+void find_lock_left_shut(const Chart& chart, Wave& wave, u32 place, TileCode kind, const Nodes& open,
+                         fault::PointOfNoReturn& fault) {
+  const Level& level = chart.level();
+  const auto& board = chart.board();
+  Nodes locks = chart.none();
+  for (const u32 lock : std::span(board.locks, board.lock_count)) {
+    if (board.meanings[lock].spent && board.meanings[lock].key == kind) locks |= board.tiles(lock);
+  }
+  fault.locks = board.amount(locks);
+  fault.keys = board.meanings[kind].held + board.amount(board.tiles(kind));
+
+  const Nodes shut = locks - board.with_twins(open);
+  const auto is_shut = [&](u32 other) { return shut.has(chart.node_of(other)); };
+  u32 found = no_place;
+  const u32 goal = wave.spread(place, [&](u32 next, u32) {
+    if (found == no_place && is_shut(next)) found = next;
+    return level.role(next) == Role::goal ? Onward::finish : Onward::pass;
+  });
+  const std::vector<u32> way = goal == no_place ? std::vector<u32>() : wave.way_to(goal);
+  if (const auto first = std::ranges::find_if(way, is_shut); first != way.end()) found = *first;
+  if (found != no_place) fault.left_shut = level.spot_of(found);
+}
+
 }  // namespace
 
 Play play_along(const Level& level, std::span<const u32> way) {
@@ -96,17 +121,23 @@ fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrac
   }
   dead_end.exact = exact && tour.decided;
 
-  const bool pays =
-      level.role(way[steps]) == Role::door && (used - walker.used_after(steps - 1)) & chart.board().doors();
-  return {.step = dead_end.moves.size(),
-          .step_is_exact = exact,
-          .from = level.spot_of(way[steps - 1]),
-          .to = level.spot_of(way[steps]),
-          .pays = pays,
-          .trapped = wave.entered_count(),
-          .trapped_is_exact = tour.decided,
-          .thorough = thorough,
-          .key_left = thorough ? no_tile : key_walked_past(chart, walker, risks)};
+  const Nodes paid = (used - walker.used_after(steps - 1)) & chart.board().doors();
+  const bool pays = level.role(way[steps]) == Role::door && paid;
+  fault::PointOfNoReturn fault = {.step = dead_end.moves.size(),
+                                  .step_is_exact = exact,
+                                  .from = level.spot_of(way[steps - 1]),
+                                  .to = level.spot_of(way[steps]),
+                                  .pays = pays,
+                                  .trapped = wave.entered_count(),
+                                  .trapped_is_exact = tour.decided,
+                                  .thorough = thorough,
+                                  .key_left = thorough ? no_tile : key_walked_past(chart, walker, risks)};
+  std::optional<TileCode> kind;  // In a row of doors, the one that takes keys need not be the first.
+  paid.for_each([&](u32 door) {
+    if (const FlatTile& lock = level.meaning(chart.place_of(door)); lock.spent) kind = lock.key;
+  });
+  if (pays && kind) find_lock_left_shut(chart, wave, way[steps], *kind, used | tour.possibly, fault);
+  return fault;
 }
 
 }  // namespace softlock::detail

@@ -12,40 +12,49 @@ namespace {
 
 class Diagnosis {
  public:
-  Diagnosis(Validator& validator, Rules rules, const Batch& batch, Level level, Explanation& result)
+  Diagnosis(Validator& validator, const Batch& batch, Level level)
       : validator_(validator),
-        rules_(rules),
         batch_(batch),
-        result_(result),
         explorer_(validator, std::move(level)),
         level_(explorer_.level()),
         chart_(level_, validator) {}
 
-  std::vector<Fault> run() {
-    result_.zones = level_.steps ? label_zones(level_) : validator_.label(batch_);
-    result_.graph = zone_graph(level_, result_.zones);
-    regions_ = find_regions();
-    result_.metrics.zones = result_.zones.count;
-    result_.metrics.regions = regions_.count;
-    if (explorer_.start()) result_.start = position_of(level_, level_.spot_of(*explorer_.start()));
-    find_win();
-    if (level_.is_side_view() && (result_.verdict.broken & rule::unwinnable) != 0) list_reached();
-    std::vector<Fault> faults;
-    for_each_bit(result_.verdict.broken, [&](u32 index) { faults.push_back(find_fault(Rules{1} << index)); });
+  /// Fills in all that does not depend on the faults.
+  void describe(Rules rules, Explanation& result) {
+    result.zones = level_.steps ? label_zones(level_) : validator_.label(batch_);
+    result.graph = zone_graph(level_, result.zones);
+    result.metrics.zones = result.zones.count;
+    result.metrics.regions = regions().count;
+    if (explorer_.start()) result.start = position_of(level_, level_.spot_of(*explorer_.start()));
+    find_win(rules, result);
+    if (result.start && result.verdict.broken != 0) result.reached = list_reached();
+  }
+
+  std::vector<Diagnosed> find_faults(Rules broken) {
+    std::vector<Diagnosed> faults;
+    for_each_bit(broken, [&](u32 index) {
+      Diagnosed found = {Rules{1} << index, find_fault(Rules{1} << index), {}};
+      if (!std::has_single_bit(broken)) find_culprits(found, faults);
+      faults.push_back(std::move(found));
+    });
     return faults;
   }
 
+  /// The witness of a fault that find_faults() found.
+  std::optional<DeadEnd> take_dead_end() { return std::move(dead_end_); }
+
  private:
-  ZoneLabels find_regions() {
-    if (level_.steps) return label_regions(level_);
+  const ZoneLabels& regions() {
+    if (regions_) return *regions_;
+    if (level_.steps) return regions_.emplace(label_regions(level_));
     const Level ground = level_.rewritten([](TileCode code) { return lesser(code, code::floor); });
-    return validator_.label(ground.batch());
+    return regions_.emplace(validator_.label(ground.batch()));
   }
 
-  void find_win() {
-    std::vector<u32> way = explorer_.measure(result_.metrics);
-    const Rules kept = rules_ & ~(result_.verdict.broken | result_.verdict.undecided);
-    if ((result_.metrics.undecided & metric::steps) != 0) {
+  void find_win(Rules rules, Explanation& result) {
+    std::vector<u32> way = explorer_.measure(result.metrics);
+    const Rules kept = rules & ~(result.verdict.broken | result.verdict.undecided);
+    if ((result.metrics.undecided & metric::steps) != 0) {
       const SearchTrace trace = (kept & rule::unwinnable) != 0
                                     ? SearchTrace::until_found(chart_, Quest::win)
                                     : SearchTrace(chart_, Quest::win, chart_.budget());
@@ -55,15 +64,56 @@ class Diagnosis {
     }
     if (way.size() < 2) return;
     Play play = play_along(level_, way);
-    result_.win = std::move(play.moves);
-    result_.win_path = std::move(play.path);
+    result.win = std::move(play.moves);
+    result.win_path = std::move(play.path);
   }
 
-  void list_reached() {
+  std::vector<Place> list_reached() {
     const Wave& wave = explorer_.possibly_entered();
+    std::vector<Place> reached;
     for (u32 tile = 0; tile < level_.area(); ++tile) {
-      if (wave.entered(tile)) result_.reached.push_back(position_of(level_, tile));
+      if (wave.entered(tile)) reached.push_back(position_of(level_, tile));
     }
+    return reached;
+  }
+
+  void find_culprits(Diagnosed& found, std::span<const Diagnosed> earlier) {
+    std::vector<u32>& culprits = found.culprits;
+    culprits = culprits_of(found.fault);
+    if (found.rule == rule::unwinnable) culprits.push_back(no_win_culprit);
+    // With walls in the way, a route names the start as its obstacle.
+    const auto* route = std::get_if<fault::NoRoute>(barrier_of(found.fault));
+    if (route != nullptr && level_.codes[route->obstacle] == code::start) {
+      std::erase(culprits, route->obstacle);
+      culprits.push_back(region_at(route->target));
+    }
+    const auto* parts = std::get_if<fault::SeparateRegions>(&found.fault);
+    if (parts != nullptr && parts->count == 2) culprits.push_back(region_at(parts->others.front()));
+
+    const auto* unentered = std::get_if<fault::Unentered>(&found.fault);
+    if (unentered == nullptr || unentered->barrier) return;
+    if (level_.role(place_at(unentered->thing)) == Role::goal) culprits.push_back(no_win_culprit);
+    for (const Diagnosed& other : earlier) {
+      if (lies_behind(unentered->thing, other.culprits))
+        culprits.insert(culprits.end(), other.culprits.begin(), other.culprits.end());
+    }
+  }
+
+  [[nodiscard]] u32 place_at(u32 spot) const {
+    return level_.steps ? level_.steps->places.place_at(spot) : spot;
+  }
+  u32 region_at(u32 spot) { return region_culprit + 1 + regions().labels[spot]; }
+
+  /// Whether every route to a thing leads through a lock that is among the culprits.
+  [[nodiscard]] bool lies_behind(u32 thing, std::span<const u32> culprits) const {
+    const auto& board = chart_.board();
+    Nodes shut = chart_.none();
+    for (const u32 spot : culprits) {
+      if (spot < region_culprit && level_.is_locked(place_at(spot))) shut.add(chart_.node_of(place_at(spot)));
+    }
+    board.add_twins(shut);
+    const Nodes open = chart_.ahead(board.only(board.start), chart_.every() - shut);
+    return shut && !(open & board.with_twins(board.only(chart_.node_of(place_at(thing)))));
   }
 
   Fault find_fault(Rules rule) {
@@ -90,20 +140,21 @@ class Diagnosis {
 
   Fault dead_end(Quest quest) {
     return trace_dead_end(chart_, explorer_.wave(), SearchTrace::until_found(chart_, quest),
-                          quest == Quest::dead_end, result_.dead_end.emplace());
+                          quest == Quest::dead_end, dead_end_.emplace());
   }
 
-  [[nodiscard]] Fault separate_regions() const {
-    std::vector<u32> sizes(regions_.count);
-    std::vector<u32> firsts(regions_.count);
-    for (u32 spot = 0; spot < regions_.labels.size(); ++spot) {
-      if (const u32 label = regions_.labels[spot]; label != 0 && sizes[label - 1]++ == 0)
+  Fault separate_regions() {
+    const ZoneLabels& parts = regions();
+    std::vector<u32> sizes(parts.count);
+    std::vector<u32> firsts(parts.count);
+    for (u32 spot = 0; spot < parts.labels.size(); ++spot) {
+      if (const u32 label = parts.labels[spot]; label != 0 && sizes[label - 1]++ == 0)
         firsts[label - 1] = spot;
     }
     const auto start = explorer_.start();
-    firsts.erase(firsts.begin() + (start ? regions_.labels[level_.spot_of(*start)] - 1
+    firsts.erase(firsts.begin() + (start ? parts.labels[level_.spot_of(*start)] - 1
                                          : std::ranges::max_element(sizes) - sizes.begin()));
-    return fault::SeparateRegions{regions_.count, start.has_value(), std::move(firsts)};
+    return fault::SeparateRegions{parts.count, start.has_value(), std::move(firsts)};
   }
 
   Fault house_rule(Rules bit) {
@@ -113,20 +164,27 @@ class Diagnosis {
   }
 
   Validator& validator_;
-  Rules rules_;
   const Batch& batch_;
-  Explanation& result_;
   Explorer explorer_;
   const Level& level_;
   Chart chart_;
-  ZoneLabels regions_;
+  std::optional<ZoneLabels> regions_;
+  std::optional<DeadEnd> dead_end_;
 };
 
 }  // namespace
 
-std::vector<Fault> diagnose(Validator& validator, Rules rules, const Batch& batch, Level level,
-                            Explanation& result) {
-  return Diagnosis(validator, rules, batch, std::move(level), result).run();
+std::vector<Diagnosed> diagnose(Validator& validator, Rules rules, const Batch& batch, Level level,
+                                Explanation& result) {
+  Diagnosis diagnosis(validator, batch, std::move(level));
+  diagnosis.describe(rules, result);
+  std::vector<Diagnosed> faults = diagnosis.find_faults(result.verdict.broken);
+  result.dead_end = diagnosis.take_dead_end();
+  return faults;
+}
+
+std::vector<Diagnosed> find_faults(Validator& validator, Rules broken, const Batch& batch, Level level) {
+  return Diagnosis(validator, batch, std::move(level)).find_faults(broken);
 }
 
 }  // namespace softlock::detail

@@ -1,14 +1,17 @@
 // Works out all of an explanation but its words.
 #pragma once
 
-#include "host/analysis/explain/fault.hpp"
+#include "host/analysis/explain/same_fault.hpp"
 #include "softlock/explain.hpp"
 
 namespace softlock::detail {
 
 /// Fills in an explanation that has its verdict on `rules`, but for its causes. Returns the fault behind each
 /// broken rule, in the order of their bits. The validator is for one thread, and asks for no house rule.
-std::vector<Fault> diagnose(Validator& validator, Rules rules, const Batch& batch, Level level,
-                            Explanation& result);
+std::vector<Diagnosed> diagnose(Validator& validator, Rules rules, const Batch& batch, Level level,
+                                Explanation& result);
+
+/// The same faults, without the work of the metrics, the zones and a win.
+std::vector<Diagnosed> find_faults(Validator& validator, Rules broken, const Batch& batch, Level level);
 
 }  // namespace softlock::detail

@@ -55,13 +55,14 @@ struct NoOrder {
 
 /// In place of NoRoute, when seen from the side.
 struct Stopped {
-  enum By : u8 { something, wall, gap, height, no_landing };
+  enum By : u8 { something, wall, gap, height, no_landing, ceiling };
   u32 lock = no_tile;  ///< As in NoRoute.
   u32 target;
   u32 last;  ///< The nearest tile to the target on which the player can be held up, or else the start.
   By by = something;
-  u32 size = 0;          ///< Of the wall, the gap or the height.
-  u32 beyond = no_tile;  ///< The next place to land, past the gap or the height.
+  u32 size = 0;            ///< Of the wall, the gap or the height.
+  u32 beyond = no_tile;    ///< The next place to land, past the gap, the height or the ceiling.
+  u32 overhead = no_tile;  ///< The ceiling, unless that is the level's closed top.
 };
 
 using Barrier = std::variant<KeyMissing, KeyCycle, NoRoute, NoOrder, Stopped>;
@@ -117,6 +118,11 @@ struct PointOfNoReturn {
   bool trapped_is_exact;
   bool thorough;
   u32 key_left;  ///< Or no_tile.
+
+  // If the step pays.
+  u32 left_shut = no_tile;  ///< A lock that wants such keys, and that the player can then never open.
+  u64 locks = 0;            ///< How many of the level's locks want them.
+  u64 keys = 0;             ///< How many there are to have.
 };
 
 struct HouseRuleBroken {

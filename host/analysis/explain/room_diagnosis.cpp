@@ -35,23 +35,32 @@ class RoomDiagnosis {
     constexpr Rules shared_with_tiles = rule::all & ~rule::downstream;
     Explanation points{.legend = result_.legend, .verdict = result_.verdict};
     points.verdict.broken &= shared_with_tiles;
-    std::vector<Fault> found = diagnose(validator_, rules, TileBatch{}, level_, points);
+    std::vector<Diagnosed> found = diagnose(validator_, rules, TileBatch{}, level_, points);
     take_plays(points);
 
     std::vector<RoomFault> faults;
     auto next = found.begin();
     for_each_bit(result_.verdict.broken, [&](u32 index) {
       if ((shared_with_tiles >> index & 1) != 0) {
-        std::visit([&](auto& fault) { adapt(fault); }, *next);
+        std::visit([&](auto& fault) { adapt(fault); }, next->fault);
         faults.push_back({std::move(*next++), rooms_});
       } else {
         faults.push_back(index < rule_names.size() ? downstream() : too_few_steps(index));
       }
+      name_culprits(faults.back());
     });
     return faults;
   }
 
  private:
+  static void name_culprits(RoomFault& fault) {
+    for (u32& culprit : fault.diagnosed.culprits) {
+      if (culprit >= region_culprit) continue;
+      const RoomOwner owner = fault.rooms->owners[culprit];
+      culprit = 2 * owner.index + (owner.is_passage ? 1 : 0);
+    }
+  }
+
   [[nodiscard]] std::shared_ptr<const RoomLevel> lay_out(RoomLayout layout) const {
     return std::make_shared<RoomLevel>(plan_, result_.legend, layout);
   }
@@ -139,7 +148,8 @@ class RoomDiagnosis {
     const auto routes = lay_out(RoomLayout::routes);
     Chart chart(routes->level, validator_);
     Wave wave(routes->level);
-    return {Blame(chart, wave, validator_).downstream(), routes};
+    const Fault fault = Blame(chart, wave, validator_).downstream();
+    return {{rule::downstream, fault, culprits_of(fault)}, routes};
   }
 
   RoomFault too_few_steps(u32 index) {
@@ -151,7 +161,7 @@ class RoomDiagnosis {
                          [&](u32 place) { return !compact->level.is_passing(place); });
     ruling.tiles.erase(ruling.tiles.begin());
     ruling.tiles.push_back(way.back());
-    return {fault::HouseRuleBroken{&rule, std::move(ruling)}, compact};
+    return {{Rules{1} << index, fault::HouseRuleBroken{&rule, std::move(ruling)}, {}}, compact};
   }
 
   Validator& validator_;

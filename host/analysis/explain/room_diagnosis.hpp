@@ -1,14 +1,14 @@
 // Works out all of a room graph's explanation but its words.
 #pragma once
 
-#include "host/analysis/explain/fault.hpp"
+#include "host/analysis/explain/same_fault.hpp"
 #include "host/analysis/rooms/room_level.hpp"
 
 namespace softlock::detail {
 
 /// A fault, and the level whose spots it names.
 struct RoomFault {
-  Fault fault;
+  Diagnosed diagnosed;  ///< Its culprits are rooms and passages, which all layouts share.
   std::shared_ptr<const RoomLevel> rooms;
 };
 

@@ -38,6 +38,10 @@ Nearest find_nearest(const Grid& grid, std::span<const u32> sources, Fits fits) 
   return {};
 }
 
+bool is_landing(const Level& level, u32 tile) {
+  return level.steps->places.footholds->has(tile) || level.role(tile) == Role::goal;
+}
+
 class Obstacle {
  public:
   Obstacle(const Level& level, const Wave& wave, fault::Stopped& fault)
@@ -65,21 +69,17 @@ class Obstacle {
   bool is_height() {
     const u32 row = fault_.last / grid_.width;
     const u32 above = find_nearest(grid_, std::span(&fault_.last, 1), [&](u32 tile) {
-                        return tile / grid_.width < row && is_landing(tile) && !wave_.entered(tile);
+                        return tile / grid_.width < row && is_landing(level_, tile) && !wave_.entered(tile);
                       }).tile;
     return above != no_tile && name(fault::Stopped::height, row - above / grid_.width, above);
   }
 
  private:
-  [[nodiscard]] bool is_landing(u32 tile) const {
-    return level_.steps->places.footholds->has(tile) || level_.role(tile) == Role::goal;
-  }
-
   /// The landing in a tile's column that is nearest to it, or no_tile.
   [[nodiscard]] u32 landing_near(u32 tile) const {
     for (u32 apart = 0; apart < grid_.area(); apart += grid_.width) {
       for (const u32 other : {tile + apart, tile - apart}) {
-        if (other < grid_.area() && is_landing(other)) return other;
+        if (other < grid_.area() && is_landing(level_, other)) return other;
       }
     }
     return no_tile;
@@ -98,6 +98,98 @@ class Obstacle {
   fault::Stopped& fault_;
 };
 
+/// The columns around the player's last foothold, as they would be with nothing overhead: no wall that hangs
+/// above that row, and no closed top.
+class Roofless {
+ public:
+  Roofless(const Level& level, u32 last, u32 direction)
+      : level_(level),
+        row_(last / level.grid.width),
+        column_(last % level.grid.width),
+        direction_(direction) {
+    const Movement& movement = level.compiled->spec.movement;
+    u32 span = 1;
+    for (const Movement::Jump& jump : movement.jumps) {
+      for (const auto& arc : jump.arcs) {
+        for (const Movement::Offset point : arc) {
+          span = std::max(span, static_cast<u32>(std::abs(point.x)));
+          if (!movement.open_top) sky_ = std::max(sky_, static_cast<u32>(std::max(0, -point.y)));
+        }
+      }
+    }
+    span += std::min(level.grid.height + sky_, most_drift);
+    left_ = column_ - std::min(column_, span);
+    const u32 width = std::min(column_ + span + 1, level.grid.width) - left_;
+    open_ = {level.compiled, level.legend, Grid::of(level.grid.height + sky_, width, movement)};
+    open_.codes.resize(open_.area());
+    for (u32 x = 0; x < width; ++x) copy_column(x);
+    open_.lay_out();
+  }
+
+  /// Fills in the fault, if a jump through what was overhead lands further on, where the player never `got`.
+  bool blame(const Wave& got, fault::Stopped& fault) const {
+    Wave wave(open_);
+    const u32 seed = (row_ + sky_) * open_.grid.width + column_ - left_;
+    const u32 end = wave.spread(seed, [&](u32 place, u32) {
+      const u32 spot = open_.spot_of(place);
+      const u32 tile = original(spot);
+      const bool is_new = tile != no_tile && is_ahead(tile) && !got.entered(tile);
+      return is_new && is_landing(open_, spot) && is_landing(level_, tile) ? Onward::finish : Onward::pass;
+    });
+    if (end == no_place) return false;
+    u32 before = seed;
+    for (const u32 place : wave.way_to(end)) {
+      const u32 spot = open_.spot_of(place);
+      if (spot >= open_.area()) continue;
+      const u32 tile = original(spot);
+      if (tile != no_tile && level_.codes[tile] != code::wall) {
+        before = spot;
+        continue;
+      }
+      if (before / open_.grid.width < spot / open_.grid.width) return false;  // From above, it is a floor.
+      fault.by = fault::Stopped::ceiling;
+      fault.beyond = original(open_.spot_of(end));
+      fault.overhead = tile;
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  static constexpr u32 most_drift = 32;  // The columns of a fall that are looked at.
+
+  /// A wall that rises from the foothold's row stays, and if it touches the top it goes on up.
+  void copy_column(u32 x) {
+    bool rising = true;
+    for (u32 y = open_.grid.height; y-- > 0;) {
+      const u32 spot = y * open_.grid.width + x;
+      const TileCode own = y < sky_ ? code::wall : level_.codes[original(spot)];
+      if (y <= row_ + sky_) rising = rising && own == code::wall;
+      open_.codes[spot] = own == code::wall && !rising ? code::floor : own;
+    }
+  }
+
+  /// The level's own tile at a spot, or no_tile.
+  [[nodiscard]] u32 original(u32 spot) const {
+    const u32 row = spot / open_.grid.width;
+    if (spot >= open_.area() || row < sky_) return no_tile;
+    return (row - sky_) * level_.grid.width + left_ + spot % open_.grid.width;
+  }
+
+  [[nodiscard]] bool is_ahead(u32 tile) const {
+    const u32 column = tile % level_.grid.width;
+    return direction_ == east ? column > column_ : column < column_;
+  }
+
+  const Level& level_;
+  u32 row_;
+  u32 column_;
+  u32 direction_;
+  u32 sky_ = 0;  ///< The rows that are added on top.
+  u32 left_ = 0;
+  Level open_;
+};
+
 }  // namespace
 
 fault::Stopped find_what_stops(const Level& level, Wave& wave, std::span<const u32> targets) {
@@ -114,7 +206,11 @@ fault::Stopped find_what_stops(const Level& level, Wave& wave, std::span<const u
   Obstacle obstacle(level, wave, fault);
   const u32 ahead = last.east > 0 ? east : west;
   const bool mostly_up = -last.south > std::abs(last.east);
-  if (!mostly_up && last.east != 0 && (obstacle.is_wall(ahead) || obstacle.is_gap(ahead))) return fault;
+  if (!mostly_up && last.east != 0) {
+    const bool wraps = level.compiled->spec.movement.wrap != Movement::Wrap::none;
+    if (!wraps && Roofless(level, last.tile, ahead).blame(wave, fault)) return fault;
+    if (obstacle.is_wall(ahead) || obstacle.is_gap(ahead)) return fault;
+  }
   if (last.south < 0) obstacle.is_height();
   return fault;
 }

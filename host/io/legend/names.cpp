@@ -107,6 +107,7 @@ std::optional<Hint> hint_of(std::string_view name) {
     if (const auto way = way_of(name)) return Hint{*way};
   }
   if (has_word(name, {"crumble", "crumbling", "collapsing"})) return Hint{Role::collapsing};
+  if (has_word(name, {"ladder"})) return Hint{Role::ladder};
   if (const auto role = link_role_of(name)) return Hint{*role};
   if (has_word(name, {"lava", "spike", "acid", "pit", "chasm", "deadly", "hazard"}))
     return Hint{Role::deadly};

@@ -62,6 +62,8 @@ std::string_view advice_on(const Tile& tile) {
       return "It flips the raised and lowered blocks of its colour. If it opens a door for good, it is a "
              "key.";
     case Role::deadly: return "It is never entered. If it only hurts, it is floor.";
+    case Role::ladder:
+      return "It needs the side view, in [movement]. Seen from above, it is floor or stairs.";
     default: return {};
   }
 }
@@ -158,10 +160,10 @@ class StarterWriter {
 
   /// Nothing in a map says that it has gravity, but a ladder is a sign.
   void write_side_view() {
-    const auto is_ladder = [](const Entry& entry) { return io::has_word(entry.name, {"ladder"}); };
+    const auto is_ladder = [](const Entry& entry) { return entry.is(Role::ladder); };
     if (std::ranges::none_of(entries_, is_ladder)) return;
     text_ += R"(
-# If this is a platformer, use the lines below, and give each ladder the role "ladder".
+# If this is a platformer, use the lines below.
 # [movement]
 # view = "side"
 # jumps = [{ height = 3, length = 4 }]      # the highest ledge and the widest gap, in tiles

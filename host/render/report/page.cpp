@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "host/render/causes.hpp"
 #include "host/render/rooms/room_svg.hpp"
 
 namespace softlock::report {
@@ -49,7 +50,9 @@ class Page {
     const std::vector<const Failure*> sample = failures.sample();
     for (const Failure* failure : sample) {
       with_explanation(*failure, [&](const auto& why) {
-        for (const auto& cause : why.causes) by_cause_[{cause.rule, cause.kind}].push_back(failure);
+        for (const auto& cause : why.causes) {
+          if (cause.same_as == 0) by_cause_[{cause.rule, cause.kind}].push_back(failure);
+        }
       });
     }
     if (!sample.empty()) write_causes(sample.size());
@@ -119,7 +122,7 @@ class Page {
         << "<h2>Commonest causes</h2><p class=\"note\">Among "
         << (sampled == tally_.failed ? "" : "an even sample of " + with_commas(sampled) + " of ") << "the "
         << io::counted(tally_.failed, "failed level")
-        << ". A level has a cause for each rule that it breaks.</p>"
+        << ". A fault that breaks several rules counts under one of them.</p>"
         << R"(<div class="card scroll"><table><tr><th>rule</th><th>cause</th><th class="n">levels</th><th class="n">share</th><th></th></tr>)"
         << "\n";
     for (const auto* cause : commonest()) {
@@ -188,12 +191,14 @@ class Page {
       with_explanation(*failure, [&](const auto& why) {
         figures << "<figure class=\"card\"><h3>" << Escaped{why.caption.title} << "</h3>"
                 << draw::thumbnail(why, contents) << "<figcaption>";
-        for (const auto& cause : why.causes)
-          figures << "<p><b>" << name_of(cause.rule) << "</b> " << Escaped{cause.sentence} << "</p>";
+        detail::for_each_fault(why.causes, why.legend, [&](const auto& cause, const std::string& rules) {
+          figures << "<p><b>" << rules << "</b> " << Escaped{cause.sentence} << "</p>";
+        });
       });
       if (const Shape shape = failure->layout.shape;
           std::max(shape.height, shape.width) > draw::close_up_side)
-        figures << "<p class=\"note\">A part of " << shape.height << "x" << shape.width << " tiles.</p>";
+        figures << "<p class=\"note\">A part of "
+                << draw::size_of(failure->caption, shape.height, shape.width) << ".</p>";
       figures << "</figcaption></figure>\n";
     }
     html_ << "<h2>Failures</h2><p class=\"note\">" << chosen.size() << " of " << with_commas(tally_.failed)

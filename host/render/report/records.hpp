@@ -11,7 +11,7 @@
 
 namespace softlock::report {
 
-enum class Format : std::uint8_t { text, jsonl, csv };
+enum class Format : std::uint8_t { text, jsonl, csv, sarif, github };
 
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);

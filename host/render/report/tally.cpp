@@ -67,6 +67,11 @@ std::string Tally::where() const {
   return files == 1 ? io::printable(first_file) : io::counted(files, "file");
 }
 
+std::string Tally::totals() const {
+  return with_commas(passed) + " passed, " + with_commas(failed) + " failed, " + with_commas(undecided) +
+         " undecided, " + with_commas(invalid) + " invalid";
+}
+
 void Tally::add(const Chunk& chunk, std::span<const Verdict> verdicts, const Legend& legend) {
   if (chunk.first == 0 && files++ == 0) first_file = io::input_name(chunk.source->name);
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
@@ -84,15 +89,14 @@ void Tally::add(const Chunk& chunk, std::span<const Verdict> verdicts, const Leg
     }
     if (first_failures.size() < failures_shown && !verdict.passed()) {
       first_failures.push_back(describe_failure(chunk, i, verdict, legend));
+      if (tell_causes) first_failures.back() += tell_causes(chunk, i, verdict);
     }
   }
 }
 
 std::string summarise(const Tally& tally, const Legend& legend, const Options& options) {
-  std::string text = io::counted(tally.levels(), "level") + " in " + tally.where() + ": " +
-                     with_commas(tally.passed) + " passed, " + with_commas(tally.failed) + " failed, " +
-                     with_commas(tally.undecided) + " undecided, " + with_commas(tally.invalid) +
-                     " invalid\n\n" + rule_table(tally, legend, options.rules);
+  std::string text = io::counted(tally.levels(), "level") + " in " + tally.where() + ": " + tally.totals() +
+                     "\n\n" + rule_table(tally, legend, options.rules);
   if (!tally.first_failures.empty()) {
     text += tally.failed + tally.undecided > tally.first_failures.size() ? "\nFirst failures:\n"
                                                                          : "\nFailures:\n";

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -32,11 +33,17 @@ struct Tally {
   std::vector<std::string> first_failures;  ///< A line each, for a few failed or undecided levels.
   std::string first_invalid;                ///< Its file, place and cause.
 
+  /// If it is set, it gives the lines that go under each of `first_failures`.
+  std::function<std::string(const Chunk&, std::size_t, Verdict)> tell_causes;
+
   void add(const Chunk& chunk, std::span<const Verdict> verdicts, const Legend& legend);
   [[nodiscard]] std::uint64_t levels() const { return passed + failed + undecided + invalid; }
 
   /// The file's name, or how many there were.
   [[nodiscard]] std::string where() const;
+
+  /// "2 passed, 4 failed, 0 undecided, 0 invalid".
+  [[nodiscard]] std::string totals() const;
 };
 
 /// The report for people.

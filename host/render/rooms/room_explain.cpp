@@ -13,15 +13,17 @@ RoomExplanation explain(const Validator& validator, RoomGraph graph, Caption cap
 
   Validator helper(legend, detail::for_one_level(validator.options(), rule::all));
   const detail::RoomPlan plan(result.graph, detail::NameCodes(legend));
-  Rules rest = result.verdict.broken;
-  for (const auto& [fault, rooms] : detail::diagnose_rooms(helper, validator.options().rules, plan, result)) {
-    RoomCause& cause = result.causes.emplace_back(RoomCause{rest & (0 - rest)});
+  std::vector<detail::Diagnosed> faults;
+  for (const auto& [found, rooms] : detail::diagnose_rooms(helper, validator.options().rules, plan, result)) {
+    RoomCause& cause = result.causes.emplace_back(RoomCause{found.rule});
     detail::RoomWords words(result, plan, *rooms, cause);
-    Cause told = detail::tell(fault, cause.rule, rooms->level, legend, result.caption, &words);
+    Cause told = detail::tell(found.fault, cause.rule, rooms->level, legend, result.caption, &words);
     cause.kind = std::move(told.kind);
     cause.sentence = std::move(told.sentence);
-    rest &= rest - 1;
+    faults.push_back(found);
   }
+  const std::vector<Rules> repeats = detail::find_repeats(faults);
+  for (std::size_t i = 0; i < faults.size(); ++i) result.causes[i].same_as = repeats[i];
   return result;
 }
 
