@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._errors import BatchError
-from ._frameworks import Array
-from ._levels import as_array
+from ._frameworks import Array, to_numpy
 
 
 def with_ends(pieces: list[_core.Piece], start: Array | None, goals: Array | None) -> list[_core.Piece]:
@@ -17,14 +16,10 @@ def with_ends(pieces: list[_core.Piece], start: Array | None, goals: Array | Non
     if start is None and goals is None:
         return pieces
     batch = tuple(pieces[0].batch_shape) if len(pieces) == 1 else ()
-    starts = (None, False) if start is None else _start(_on_host(start, "start"), batch)
-    ends = (None, False) if goals is None else _goals(_on_host(goals, "goals"), batch)
-    return [_core.placed_piece(pieces, *starts, *ends, _core.may_have_a_large_level(pieces), batch)]
-
-
-def _on_host(values: Array, name: str) -> NDArray[Any]:
-    array, framework = as_array(values, name)
-    return framework.to_numpy(array)
+    start, one_start = (None, False) if start is None else _start(to_numpy(start, "start"), batch)
+    goals, one_goal = (None, False) if goals is None else _goals(to_numpy(goals, "goals"), batch)
+    large = _core.may_have_a_large_level(pieces)
+    return [_core.placed_piece(pieces, start, one_start, goals, one_goal, large, batch)]
 
 
 def _start(start: NDArray[Any], batch: tuple[int, ...]) -> tuple[NDArray[Any], bool]:

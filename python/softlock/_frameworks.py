@@ -104,7 +104,9 @@ class Jax(Framework):
     def __init__(self, array: Array) -> None:
         self.jax = sys.modules["jax"]
         if isinstance(array, self.jax.core.Tracer):
-            raise BatchError("a traced JAX array has no values; call the validator through jax.pure_callback")
+            raise BatchError(
+                "a traced JAX array has no values; use softlock.jax, which wraps jax.pure_callback"
+            )
         devices = array.devices()
         self.device = next(iter(devices)) if len(devices) == 1 else None
         self.gpu = _gpu_of(array) if self.device and self.device.platform == "gpu" else None
@@ -164,6 +166,14 @@ def framework_of(array: object) -> Framework | None:
         if isinstance(array, getattr(sys.modules.get(module), name, ())):
             return framework(array)
     return Unknown(array) if hasattr(array, "__dlpack_device__") else None
+
+
+def to_numpy(values: object, name: str) -> NDArray[Any]:
+    """Any library's array, or nested lists."""
+    try:
+        return (framework_of(values) or NUMPY).to_numpy(values)
+    except ValueError as error:
+        raise BatchError(f"{name} must be rectangular: {error}") from None
 
 
 def _gpu_of(array: Array) -> int | None:

@@ -1,5 +1,6 @@
 """The examples, run as a user would."""
 
+import json
 import re
 import runpy
 
@@ -20,6 +21,20 @@ def test_rejection_sampling_rejects_some_and_keeps_playable_levels(capsys):
     assert re.search(r"passed, [1-9][\d,]* failed", report)
     level = [[".#@k+e".index(tile) for tile in row] for row in first.split()]
     assert softlock.Validator("pcgrl-zelda").check(level).passed.all()
+
+
+def test_the_unsolvable_seeds_of_obstructed_maze_are_those_that_lack_a_box(capsys):
+    pytest.importorskip("minigrid")
+    from minigrid.envs import ObstructedMaze_Full
+
+    first, second = re.findall(r"Unsolvable seeds: (.*)", run_example("minigrid_seeds.py", capsys))
+    env = ObstructedMaze_Full(agent_room=(2, 1), num_quarters=1, num_rooms_visited=4)
+    seeds = json.loads(first)
+    assert len(seeds) > 30
+    assert second == "[]"
+    for seed in seeds:
+        env.reset(seed=seed)
+        assert sum(cell is not None and cell.type == "box" for cell in env.grid.grid) < 2
 
 
 def test_the_reward_teaches_a_designer(capsys):
