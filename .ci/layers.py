@@ -14,7 +14,7 @@ LAYERS = (
     ("host/analysis/",),
     ("host/runtime/",),
     ("host/io/", "host/generate/"),
-    ("host/render/", "host/cli/", "python/"),
+    ("host/render/", "host/cli/", "host/c/", "python/"),
 )
 
 # The public headers that hold plain types only, which is all that kernels and graphs may know of the API.

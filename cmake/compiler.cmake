@@ -15,6 +15,21 @@ if(SOFTLOCK_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
+if(MINGW)
+  # GCC aligns the stack to 16 bytes on Windows, yet spills AVX vectors with moves that need 32 or 64.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  endif()
+  add_link_options(-static)  # Nothing that is built needs MinGW's own DLLs beside it.
+endif()
+
+# The end of the name of each source that is written once for each kind of system, such as process_posix.cpp.
+if(WIN32)
+  set(SOFTLOCK_SYSTEM windows)
+else()
+  set(SOFTLOCK_SYSTEM posix)
+endif()
+
 # softlock_cold_sources(TARGET file...) adds code that is mostly text handling, and not worth optimising at length.
 function(softlock_cold_sources target)
   target_sources(${target} PRIVATE ${ARGN})

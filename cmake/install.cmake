@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/softlock)
 
-install(TARGETS softlock softlock_io EXPORT softlock-targets)
+install(TARGETS softlock softlock_io softlock_c EXPORT softlock-targets)
 install(DIRECTORY include/softlock TYPE INCLUDE)
 if(SOFTLOCK_CLI)
   install(TARGETS softlock_cli)

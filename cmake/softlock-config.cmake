@@ -1,4 +1,5 @@
-# Defines softlock::softlock (the validator) and softlock::io (legend and level files, and the generators).
+# Defines softlock::softlock (the validator), softlock::io (legend and level files, and the generators) and
+# softlock::c (the C interface, a shared library).
 # The component "cuda" adds softlock::cuda, which alone needs the CUDA toolkit.
 
 include(CMakeFindDependencyMacro)

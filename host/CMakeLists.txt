@@ -11,6 +11,10 @@ add_subdirectory(analysis)
 add_subdirectory(runtime)
 add_subdirectory(runtime/cuda)
 
+separate_arguments(kernel_flags NATIVE_COMMAND "${SOFTLOCK_KERNEL_FLAGS}")
+get_directory_property(variants DIRECTORY runtime BUILDSYSTEM_TARGETS)
+set_property(TARGET ${variants} APPEND PROPERTY COMPILE_OPTIONS ${kernel_flags})
+
 # Legends and levels as files, the generators, and explanations. The core library above links none of this.
 add_library(softlock_io STATIC)
 add_library(softlock::io ALIAS softlock_io)
@@ -26,7 +30,11 @@ add_subdirectory(analysis/explain)
 add_subdirectory(render)
 add_subdirectory(render/rooms)
 
+add_subdirectory(c)
+
 if(SOFTLOCK_CLI)
   add_subdirectory(cli)
   add_subdirectory(render/report)
+  target_sources(softlock_cli PRIVATE cli/process_${SOFTLOCK_SYSTEM}.cpp)
+  target_link_options(softlock_cli PRIVATE $<$<BOOL:${MINGW}>:-municode>)  # It starts in wmain().
 endif()

@@ -108,7 +108,7 @@ bool takes_colour(const io::Output& output) {
 
 ExplainFormat format_of(const ExplainArguments& wanted) {
   if (wanted.format || !wanted.output) return wanted.format.value_or(ExplainFormat::text);
-  std::string extension = std::filesystem::path(*wanted.output).extension();
+  std::string extension = std::filesystem::path(*wanted.output).extension().string();
   for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   if (extension == ".json") return ExplainFormat::json;
   if (extension == ".txt") return ExplainFormat::text;

@@ -91,6 +91,7 @@ void add_filter_options(CLI::App& command, FilterArguments& paths) {
 
 ExitCode run_command_line(int argc, char** argv) {
   CLI::App app("Finds soft-locks in generated tile levels.", "softlock");
+  app.allow_windows_style_options(false);  // "/maps/a.tmx" is a path there too.
   app.set_version_flag("--version", "softlock " SOFTLOCK_VERSION);
   app.get_formatter()->column_width(28);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

@@ -9,12 +9,8 @@
 
 namespace softlock::cli {
 
-/// Makes the signals that end a run remove its unfinished files first.
-void handle_signals();
-
-/// Fills any closed standard stream with one that cannot be used, so that no file takes its number and with
-/// it the report or a message.
-void reserve_standard_streams();
+/// For when the process is told to end. A signal handler may call it.
+void remove_unfinished_files() noexcept;
 
 /// The files that a run writes: none may be an input or another of them, and all appear together or not at
 /// all.

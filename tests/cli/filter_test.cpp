@@ -34,10 +34,41 @@ TEST_F(Filter, PipesGiveTheSameBytesAsFiles) {
             softlock filter in -o direct --threads 1
             softlock check direct
             make -o - | softlock filter - -o - --threads 3 | cmp - direct
+            softlock filter in -o $NULL --rejects $NULL)");
+    if (on_windows()) continue;
+    succeed(R"(set -e; test -c /dev/null
             softlock filter in -o /dev/stdout > redirected; cmp redirected direct
-            mkfifo fifo; softlock filter in -o fifo & cmp fifo direct; wait $!; test -p fifo; rm fifo
-            softlock filter in -o /dev/null --rejects /dev/null; test -c /dev/null)");
+            mkfifo fifo; softlock filter in -o fifo & cmp fifo direct; wait $!; test -p fifo; rm fifo)");
   }
+}
+
+TEST_F(Filter, PipesCarryTheBytesThatEndALineOrAFileOfText) {
+  write("legend.toml", "ids = { 10 = 'start', 13 = 'floor', 26 = 'goal' }");
+  const std::string levels = "\r\n\x1A\x1A\r\n";
+  write("in.npy", npy_bytes("|u1", "(2, 1, 3)", levels));
+  EXPECT_EQ(npy_data(output_of("cat in.npy | softlock filter - -o - --legend legend.toml | cat")), levels);
+}
+
+TEST_F(Filter, PathsMayBeOutsideAscii) {
+  const Result result = run(R"(set -e; mkdir 地図; cp "$DATA"/maps/* 地図; mv 地図/crypt.toml légende.toml
+      echo SG > 地図/🗝.txt; echo old > 地図/Ω.txt
+      softlock filter 地図/🗝.txt -o 地図/Ω.txt
+      softlock check 地図/crypt.tmx --legend légende.toml --rules start)");
+  EXPECT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.out, AllOf(HasSubstr("Wrote 1 level to 地図/Ω.txt"), HasSubstr("in 地図/crypt.tmx")));
+  EXPECT_EQ(read("地図/Ω.txt"), "SG\n");
+  expect_error("softlock check 地図/ñ.txt", "地図/ñ.txt: No such file");
+  expect_error("softlock filter 地図/Ω.txt -o 地図/../地図/Ω.txt", "would overwrite the input");
+}
+
+TEST_F(Filter, OnWindowsItExpandsWildcardsAndIgnoresCase) {
+  if (!on_windows()) GTEST_SKIP() << "SOFTLOCK_EXE is not set";
+  write("a.txt", "SG");
+  write("b.txt", "S.G");
+  EXPECT_THAT(output_of("softlock check '*.txt'"), HasSubstr("2 passed"));
+  expect_error("softlock filter a.txt -o A.TXT", "would overwrite the input");
+  expect_error(R"(softlock filter a.txt -o é --rejects '.\É')", "give each its own file");
+  EXPECT_EQ(files(), (Names{"a.txt", "b.txt"}));
 }
 
 TEST_F(Filter, NoPassingLevelGivesAnEmptyOutput) {
@@ -57,7 +88,7 @@ TEST_F(Filter, ItsEmptyOutputIsAnInputOfNoLevels) {
   succeed("cp \"$DATA\"/../tests/fuzz/corpus/arrays/side-arrays.npz in.npz");
   for (const char* extension : {"txt", "csv", "json", "jsonl", "npy", "npz"}) {
     const Result result = run(std::string("set -e -o pipefail; e=") + extension + R"(
-        softlock filter in.$e -o /dev/null --rejects none.$e --rules start > /dev/null
+        softlock filter in.$e -o $NULL --rejects none.$e --rules start > /dev/null
         softlock filter none.$e -o again.$e --indices kept > /dev/null
         test ! -s kept; cmp none.$e again.$e
         test $e = jsonl || softlock filter none.$e -o - | softlock check - > /dev/null
@@ -116,12 +147,14 @@ TEST_F(Filter, TwoOutputsCannotShareAFile) {
   succeed("ln -s out link");
   for (const char* rest :
        {"-o out --rejects ./out", "-o out --indices link", "-o - --rejects -", "-o out --verdicts out"}) {
+    if (on_windows() && std::string_view(rest).ends_with("link")) continue;  // Wine hides a link to nothing.
     expect_error(std::string("softlock filter in.txt ") + rest, "give each its own file");
   }
   EXPECT_EQ(files(), (Names{"in.txt", "link"}));
 }
 
 TEST_F(Filter, ReplacesAFileThroughItsLinkAndKeepsItsMode) {
+  if (on_windows()) GTEST_SKIP() << "Windows has no modes";
   write("in.txt", "SG\n");
   EXPECT_EQ(output_of(R"(echo old > out; chmod 600 out; ln -s out link; umask 022
                          softlock filter in.txt -o link --rejects new > /dev/null
@@ -133,12 +166,14 @@ TEST_F(Filter, ReplacesAFileThroughItsLinkAndKeepsItsMode) {
 TEST_F(Filter, AFailedRunLeavesWhatWasThere) {
   succeed("softlock generate dungeon --count 3000 -o in.npy; echo old > out");
   expect_error("head -c 2000000 in.npy | softlock filter - -o out --rejects bad", "truncated");
-  expect_error("softlock filter in.npy -o out --rejects /dev/full", "No space left");
-  expect_error("ulimit -f 100; softlock filter in.npy -o out", "File too large");
+  if (!on_windows()) {
+    expect_error("softlock filter in.npy -o out --rejects /dev/full", "No space left");
+    expect_error("ulimit -f 100; softlock filter in.npy -o out", "File too large");
+    expect_error("softlock filter in.npy -o out --format csv >&-", "cannot write standard output");
+  }
   expect_error("softlock filter in.npy -o out --rejects absent/bad", "cannot write absent/bad");
   expect_error("softlock filter in.npy -o out --rejects .", "Is a directory");
   expect_error("softlock filter in.npy -o out --legend pcgrl-zelda", "no level is valid");
-  expect_error("softlock filter in.npy -o out --format csv >&-", "cannot write standard output");
   EXPECT_NE(run("set -o pipefail; softlock filter in.npy -o out --rejects - | true").code, 0);
   EXPECT_EQ(read("out"), "old\n");
   EXPECT_EQ(files(), (Names{"in.npy", "out"}));

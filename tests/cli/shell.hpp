@@ -15,7 +15,10 @@ namespace softlock::test {
 using testing::HasSubstr;
 using testing::Not;
 
-/// Runs shell commands in a folder of its own, with `softlock` on the path and $DATA set to data/.
+/// Runs shell commands in a folder of its own, with `softlock` on the path, $DATA set to data/, and $NULL to
+/// the null device as the command knows it.
+///
+/// If $SOFTLOCK_EXE names the command as built for Windows, `softlock` runs that under Wine.
 class Shell : public testing::Test {
  protected:
   struct Result {
@@ -31,7 +34,12 @@ class Shell : public testing::Test {
     ASSERT_NE(mkdtemp(folder.data()), nullptr);
     root_ = folder;
     std::filesystem::create_directory(path(""));
+    if (!on_windows()) return;
+    write("../softlock", "#!/bin/sh\nexec wine \"$SOFTLOCK_EXE\" \"$@\"\n");
+    std::filesystem::permissions(root_ / "softlock", std::filesystem::perms::owner_all);
   }
+
+  static bool on_windows() { return std::getenv("SOFTLOCK_EXE") != nullptr; }
 
   void TearDown() override { std::filesystem::remove_all(root_); }
 
@@ -55,8 +63,9 @@ class Shell : public testing::Test {
   }
 
   [[nodiscard]] Result run(const std::string& commands) const {
-    write("../script",
-          "PATH='" SOFTLOCK_COMMAND_DIR "':$PATH DATA='" SOFTLOCK_SOURCE_DIR "/data'\n" + commands);
+    const std::string folder = on_windows() ? root_.string() : SOFTLOCK_COMMAND_DIR;
+    write("../script", "PATH='" + folder + "':$PATH DATA='" SOFTLOCK_SOURCE_DIR "/data' NULL=" +
+                           (on_windows() ? "NUL" : "/dev/null") + "\n" + commands);
     const int status =
         std::system(("cd '" + path("").string() + "' && bash ../script </dev/null >../out 2>../err").c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err")};

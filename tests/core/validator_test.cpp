@@ -1,7 +1,9 @@
 // Options, errors and the life of a validator.
 #include <gtest/gtest.h>
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <future>
@@ -153,6 +155,7 @@ TEST_F(Threaded, AValidatorWorksAfterAMove) {
   EXPECT_EQ(moved.check(stored.batch), expected);
 }
 
+#ifndef _WIN32
 TEST_F(Threaded, AValidatorWorksAfterFork) {
   const pid_t child = fork();
   if (child == 0) {
@@ -163,6 +166,7 @@ TEST_F(Threaded, AValidatorWorksAfterFork) {
   ASSERT_EQ(waitpid(child, &status, 0), child);
   EXPECT_EQ(status, 0);
 }
+#endif
 
 }  // namespace
 }  // namespace softlock::test

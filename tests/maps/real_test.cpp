@@ -70,8 +70,10 @@ TEST_F(Real, EveryMapIsReadOrRefusedForATrueReason) {
     ++files;
     try {
       const Legend legend = parse_legend("other = 'floor'\nids = { 0 = 'floor' }");
-      for (const std::string& level : levels_of(open_levels(file, legend), legend)) {
-        EXPECT_THAT(level, testing::MatchesRegex("[./]+|it is empty.*|the map's grid is hex-odd-rows.*"));
+      for (const std::string& level : levels_of(open_levels(file.string(), legend), legend)) {
+        if (level.find_first_not_of("./") == std::string::npos && !level.empty()) continue;
+        EXPECT_THAT(level, testing::AnyOf(testing::StartsWith("it is empty"),
+                                          testing::StartsWith("the map's grid is hex-odd-rows")));
       }
       EXPECT_NO_THROW(parse_legend(starter_legend({file})));
     } catch (const Error& error) {

@@ -346,7 +346,7 @@ TEST(Tiled, RolesComeFromClassesPropertiesAndTilesets) {
 }
 
 TEST(Tiled, FollowsTilesetsAndTemplatesFromTheirOwnFolders) {
-  const std::filesystem::path root = testing::TempDir() + "/softlock-tiled-" + std::to_string(getpid());
+  const std::filesystem::path root = testing::TempDir() + "/softlock-地図-" + std::to_string(getpid());
   std::filesystem::create_directories(root / "parts");
   std::ofstream(root / "parts/set.tsj")
       << R"({"name": "set", "tilewidth": 10, "tiles": [{"id": 1, "type": "Door"}]})";
@@ -365,7 +365,9 @@ TEST(Tiled, FollowsTilesetsAndTemplatesFromTheirOwnFolders) {
               "<object template='parts/door.tx' x='30' y='10' width='10'><properties><property name='lock' "
               "value='null'/></properties></object></objectgroup>");
   std::ofstream(root / "map.tmx") << map;
-  const auto read = [&] { return levels_of(open_levels(root / "map.tmx", map_legend()), map_legend()); };
+  const auto read = [&] {
+    return levels_of(open_levels((root / "map.tmx").string(), map_legend()), map_legend());
+  };
   EXPECT_THAT(read(), ElementsAre("AA#.."));
   std::filesystem::remove(root / "parts/door.tx");
   expect_error(ErrorCode::bad_file, "template 'parts/door.tx': cannot open", read);

@@ -123,7 +123,7 @@ TEST(RealRoomGraphs, AreAllJudgedAndDrawn) {
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     if (file.path().extension() != ".dot") continue;
     Chunk chunk;
-    open_levels(file.path(), validator.legend())->read(chunk);
+    open_levels(file.path().string(), validator.legend())->read(chunk);
     const RoomExplanation why = explain(validator, room_graphs(chunk).front());
     EXPECT_EQ(why.verdict, Verdict{why.verdict.broken}) << file;
     EXPECT_THAT(to_svg(why), Not(HasSubstr("A part"))) << file;

@@ -83,7 +83,7 @@ std::optional<FileFormat> format_of_path(const std::string& path) {
       {".npy", npy},     {".npz", npz},          {".txt", text},          {".csv", csv},   {".tsv", csv},
       {".json", json},   {".jsonl", json_lines}, {".ndjson", json_lines}, {".tmx", tiled}, {".tmj", tiled},
       {".world", tiled}, {".ldtk", ldtk},        {".ldtkl", ldtk}};
-  const auto found = formats.find(lowered(std::filesystem::path(path).extension()));
+  const auto found = formats.find(lowered(std::filesystem::path(path).extension().string()));
   return found == formats.end() ? std::nullopt : std::optional(found->second);
 }
 

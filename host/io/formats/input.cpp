@@ -1,12 +1,6 @@
 #include "host/io/formats/input.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
-#include <cerrno>
 #include <vector>
 
 #include "host/io/formats/strings.hpp"
@@ -41,15 +35,13 @@ constexpr std::array<Signature, 8> not_text = {{
 }  // namespace
 
 Input::Input(const std::string& path)
-    : name_(path),
-      file_(path == "-" ? Descriptor::standard(STDIN_FILENO)
-                        : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))) {
-  struct stat status {};
-  if (!file_ || ::fstat(file_.get(), &status) != 0) refuse_with_errno(input_name(name_));
-  if (S_ISDIR(status.st_mode)) refuse("it is a folder; name the files in it");
-  if (S_ISREG(status.st_mode)) {
-    origin_ = path == "-" ? ::lseek(file_.get(), 0, SEEK_CUR) : 0;
-    size_ = static_cast<std::uint64_t>(std::max<std::int64_t>(status.st_size - origin_, 0));
+    : name_(path), file_(path == "-" ? Descriptor::standard(standard_input) : Descriptor::to_read(path)) {
+  const auto status = file_ ? file_.status() : std::nullopt;
+  if (!status) refuse_with_errno(input_name(name_));
+  if (status->kind == FileStatus::Kind::folder) refuse("it is a folder; name the files in it");
+  if (status->kind == FileStatus::Kind::regular) {
+    origin_ = path == "-" ? file_.position() : 0;
+    size_ = static_cast<std::uint64_t>(std::max<std::int64_t>(status->size - origin_, 0));
   }
   std::array<char, 8192> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init): read into.
   while (head_.size() < longest_signature && !ended_) head_.append(piece.data(), read_file(piece));
@@ -80,23 +72,19 @@ std::string Input::newline() const {
 
 std::size_t Input::read_file(std::span<char> bytes) {
   if (stream_) return stream_(bytes);
-  while (!ended_ && !bytes.empty()) {
-    const ssize_t size = ::read(file_.get(), bytes.data(), bytes.size());
-    if (size < 0 && errno != EINTR) refuse_with_errno(input_name(name_));
-    if (size > 0) {
-      taken_ += static_cast<std::uint64_t>(size);
-      return static_cast<std::size_t>(size);
-    }
-    ended_ = size == 0;
-    if (ended_ && has_shrunk()) refuse(shrunk);
-  }
-  return 0;
+  if (ended_ || bytes.empty()) return 0;
+  const auto size = file_.read(bytes);
+  if (!size) refuse_with_errno(input_name(name_));
+  taken_ += *size;
+  ended_ = *size == 0;
+  if (ended_ && has_shrunk()) refuse(shrunk);
+  return *size;
 }
 
 bool Input::has_shrunk() const {
-  struct stat status {};
-  return size_ && (taken_ < *size_ || (::fstat(file_.get(), &status) == 0 &&
-                                       status.st_size < origin_ + static_cast<std::int64_t>(taken_)));
+  if (!size_) return false;
+  const auto status = file_.status();
+  return taken_ < *size_ || (status && status->size < origin_ + static_cast<std::int64_t>(taken_));
 }
 
 std::size_t Input::read_some(std::span<char> bytes) {
@@ -125,8 +113,7 @@ std::optional<std::string> Input::read_all(std::size_t most) {
 }
 
 bool Input::stalled() const {
-  pollfd wanted{file_.get(), POLLIN, 0};
-  return !size_ && position_ >= head_.size() && ::poll(&wanted, 1, stall_milliseconds) == 0;
+  return !size_ && position_ >= head_.size() && file_.is_silent_for(stall_milliseconds);
 }
 
 void Input::make_seekable() {
@@ -148,13 +135,11 @@ void Input::read_at(std::uint64_t offset, std::span<char> bytes) {
     return;
   }
   while (!bytes.empty()) {
-    const ssize_t size =
-        ::pread(file_.get(), bytes.data(), bytes.size(), origin_ + static_cast<off_t>(offset));
-    if (size == 0) refuse(shrunk);
-    if (size < 0 && errno != EINTR) refuse_with_errno(input_name(name_));
-    if (size < 0) continue;
-    offset += static_cast<std::uint64_t>(size);
-    bytes = bytes.subspan(static_cast<std::size_t>(size));
+    const auto size = file_.read_at(origin_ + static_cast<std::int64_t>(offset), bytes);
+    if (!size) refuse_with_errno(input_name(name_));
+    if (*size == 0) refuse(shrunk);
+    offset += *size;
+    bytes = bytes.subspan(*size);
   }
 }
 

@@ -1,7 +1,3 @@
-#include <unistd.h>
-
-#include <array>
-
 #include "host/io/formats/npy_header.hpp"
 #include "host/io/formats/strings.hpp"
 #include "host/io/formats/writers.hpp"
@@ -37,7 +33,7 @@ class NpzWriter final : public LevelWriter, ZipStorage {
   void finish() override {
     end_array();
     require(zipClose(zip_.release(), nullptr) == ZIP_OK);
-    copy(archive_, [&](std::string_view bytes) { output_.write(bytes); });
+    replay(archive_, [&](std::string_view bytes) { output_.write(bytes); });
   }
 
  private:
@@ -45,20 +41,8 @@ class NpzWriter final : public LevelWriter, ZipStorage {
     if (!done) refuse_with_errno("cannot write " + scratch_name());
   }
 
-  template <class Use>
-  static void copy(const Descriptor& file, Use use) {
-    require(file.rewind());
-    std::array<char, 1 << 16> piece{};
-    while (const ssize_t size = ::read(file.get(), piece.data(), piece.size())) {
-      require(size > 0);
-      use(std::string_view(piece.data(), static_cast<std::size_t>(size)));
-    }
-  }
-
   std::size_t store(std::string_view bytes) override {
-    return ::lseek(archive_.get(), static_cast<off_t>(position_), SEEK_SET) >= 0 && archive_.write(bytes)
-               ? bytes.size()
-               : 0;
+    return archive_.seek(static_cast<std::int64_t>(position_)) && archive_.write(bytes) ? bytes.size() : 0;
   }
 
   void begin_array(const std::shared_ptr<const Source>& source) {
@@ -80,7 +64,7 @@ class NpzWriter final : public LevelWriter, ZipStorage {
       require(zipWriteInFileInZip(zip_.get(), bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK);
     };
     add(format_npy_header("'" + source_->dtype + "'", shape_));
-    copy(elements_, add);
+    replay(elements_, add);
     require(zipCloseFileInZip(zip_.get()) == ZIP_OK);
   }
 

@@ -1,34 +1,13 @@
 #include "host/io/formats/output.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <random>
-#include <tuple>
+
+#include "softlock/error.hpp"
 
 namespace softlock::io {
-namespace {
 
 namespace fs = std::filesystem;
-
-constexpr mode_t new_file_mode = 0666;
-constexpr mode_t permission_bits = 0777;
-
-std::string link_to(const Descriptor& file) { return "/proc/self/fd/" + std::to_string(file.get()); }
-
-/// A file that vanishes even if the process is killed, where the system has such files and can name them
-/// later.
-Descriptor open_unnamed([[maybe_unused]] const fs::path& folder) {
-#ifdef O_TMPFILE
-  Descriptor file(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_file_mode));
-  if (file && ::access(link_to(file).c_str(), F_OK) == 0) return file;
-#endif
-  return Descriptor();
-}
-
-}  // namespace
 
 fs::path resolve(const std::string& path) {
   constexpr int most_links = 40;
@@ -42,48 +21,47 @@ fs::path resolve(const std::string& path) {
 }
 
 Output::Output(const std::string& path) : name_(path) {
-  struct stat old {};
-  const bool exists = ::stat(path.c_str(), &old) == 0;
-  if (!exists && (errno != ENOENT || path.empty() || path.ends_with('/'))) refuse();
-  if (exists && !S_ISREG(old.st_mode)) {
-    file_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+  const auto old = status_of(path);
+  if (!old && (errno != ENOENT || !fs::path(path).has_filename())) refuse();
+  if (old && old->kind == FileStatus::Kind::folder) refuse(EISDIR);
+  if (old && old->kind != FileStatus::Kind::regular) {
+    file_ = Descriptor::to_write(path);
     if (!file_) refuse();
     return;
   }
-  if (exists && ::access(path.c_str(), W_OK) != 0) refuse();
+  if (old && !may_write(path)) refuse();
   destination_ = resolve(path);
   create_draft();
-  if (exists) {
-    // Not every user may give a file away, and not every file system has modes.
-    std::ignore = ::fchown(file_.get(), old.st_uid, old.st_gid);
-    ::fchmod(file_.get(), old.st_mode & permission_bits);
-  }
+  if (old) file_.copy_permissions(path);
 }
 
-Output::Output(int standard_fd)
-    : name_(standard_fd == STDOUT_FILENO ? "standard output" : "standard error"),
-      file_(Descriptor::standard(standard_fd)) {
+Output::Output(int stream)
+    : name_(stream == standard_output ? "standard output" : "standard error"),
+      file_(Descriptor::standard(stream)) {
   if (!file_) refuse();
 }
 
 Output::~Output() {
-  if (draft_is_named_) ::unlink(draft_.c_str());
+  if (draft_is_named_) remove_file(draft_.c_str());
 }
 
 void Output::create_draft() {
-  const fs::path folder = destination_.parent_path();
-  draft_ =
-      folder / (".softlock-" + std::to_string(::getpid()) + "-" + std::to_string(std::random_device()()));
-  file_ = open_unnamed(folder);
+  std::random_device random;
+  const std::string name = ".softlock-" + std::to_string(random()) + "-" + std::to_string(random());
+  draft_ = (destination_.parent_path() / name).string();
+  file_ = Descriptor::create_transient(draft_);
   if (file_) return;
-  file_ = Descriptor(::open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_file_mode));
+  file_ = Descriptor::create(draft_);
   if (!file_) refuse();
   draft_is_named_ = true;
 }
 
-void Output::refuse() const { refuse_with_errno("cannot write " + name_); }
+void Output::refuse(int error) const {
+  errno = error;
+  refuse();
+}
 
-bool Output::is_terminal() const { return ::isatty(file_.get()) != 0; }
+void Output::refuse() const { refuse_with_errno("cannot write " + name_); }
 
 void Output::send(std::string_view bytes) {
   if (held_ && !held_.write(bytes)) refuse_with_errno("cannot write " + scratch_name());
@@ -99,9 +77,8 @@ void Output::write_large(std::string_view bytes) {
 }
 
 void Output::allow_rewrite() {
-  struct stat status {};
-  const bool seekable_device =
-      ::fstat(file_.get(), &status) == 0 && S_ISCHR(status.st_mode) && file_.rewind();
+  const auto status = file_.status();
+  const bool seekable_device = status && status->kind == FileStatus::Kind::device && file_.rewind();
   if (draft_.empty() && !seekable_device) held_ = Descriptor::scratch();
 }
 
@@ -113,19 +90,14 @@ void Output::rewrite_start(std::string_view bytes) {
 
 void Output::release_held_bytes() {
   const Descriptor held(std::move(held_));
-  if (!held.rewind()) refuse();
-  while (const ssize_t size = ::read(held.get(), buffer_.data(), buffer_.size())) {
-    if (size < 0) refuse_with_errno("cannot read " + scratch_name());
-    send({buffer_.data(), static_cast<std::size_t>(size)});
-  }
+  replay(held, [&](std::string_view bytes) { send(bytes); });
 }
 
 void Output::finish() {
   flush();
   if (held_) release_held_bytes();
   if (!draft_.empty() && !draft_is_named_) {
-    if (::linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0)
-      refuse();
+    if (!file_.keep_as(draft_)) refuse();
     draft_is_named_ = true;
   }
   if (!file_.close()) refuse();
@@ -133,7 +105,9 @@ void Output::finish() {
 
 void Output::commit() {
   if (!draft_is_named_) return;
-  if (::rename(draft_.c_str(), destination_.c_str()) != 0) refuse();
+  std::error_code error;
+  fs::rename(draft_, destination_, error);
+  if (error) throw Error(ErrorCode::bad_file, "cannot write " + name_ + ": " + error.message());
   draft_is_named_ = false;
 }
 

@@ -20,14 +20,14 @@ class Output {
   explicit Output(const std::string& path);
 
   /// Standard output or standard error.
-  explicit Output(int standard_fd);
+  explicit Output(int stream);
 
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output();
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] bool is_terminal() const;
+  [[nodiscard]] bool is_terminal() const { return file_.is_terminal(); }
 
   void write(std::string_view bytes) {
     if (bytes.size() >= buffer_.size() - used_) return write_large(bytes);
@@ -48,7 +48,7 @@ class Output {
   void commit();
 
   /// The name of the unfinished file, if it has or may come to have one; otherwise empty. A program that is
-  /// ended by a signal should unlink it.
+  /// ended by a signal should remove it.
   [[nodiscard]] const std::string& draft_path() const { return draft_; }
 
  private:
@@ -57,6 +57,7 @@ class Output {
   void send(std::string_view bytes);
   void release_held_bytes();
   [[noreturn]] void refuse() const;
+  [[noreturn]] void refuse(int error) const;
 
   std::string name_;
   Descriptor file_;

@@ -174,7 +174,7 @@ class NodeLinkReader final : public GraphReader {
 };
 
 bool is_dot(Input& input) {
-  const std::string extension = lowered(std::filesystem::path(input.name()).extension());
+  const std::string extension = lowered(std::filesystem::path(input.name()).extension().string());
   if (extension == ".dot" || extension == ".gv") return !says_no_levels(input);
   // A pipe is waited for only while it has given nothing but comments that no level could be.
   return opens_dot(input.peek([&](std::string_view head) {

@@ -97,6 +97,9 @@ std::string line_at(std::string_view text, std::size_t offset) {
 std::filesystem::path linked_path(const Folder& folder, std::string relative) {
   if (!folder) throw Fault("a map that is not itself a file cannot refer to one");
   std::ranges::replace(relative, '\\', '/');
+#ifdef _WIN32
+  relative = io::valid_utf8(relative);  // Nothing else can be made a path there.
+#endif
   std::error_code error;
   std::filesystem::path path = std::filesystem::canonical(*folder / relative, error);
   if (error)
@@ -109,7 +112,7 @@ std::filesystem::path linked_path(const Folder& folder, std::string relative) {
 Document load_linked(const std::filesystem::path& path, Allowance& work, bool first_time) {
   std::optional<std::string> text;
   try {
-    io::Input input(path);
+    io::Input input(path.string());
     input.require_text();
     text = input.read_all(io::max_document_bytes);
   } catch (const Error& error) {

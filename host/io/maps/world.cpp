@@ -40,7 +40,7 @@ std::set<std::string> files_in(const Folder& folder) {
   if (!folder) throw Fault("a world that is not itself a file has no folder to search");
   std::set<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder->empty() ? "." : *folder)) {
-    if (entry.is_regular_file()) names.insert(entry.path().filename());
+    if (entry.is_regular_file()) names.insert(entry.path().filename().string());
   }
   return names;
 }
