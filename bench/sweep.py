@@ -178,7 +178,8 @@ class Sweep:
         for name, setting in GRIDS.items():
             row(name, dungeons, inputs.with_movement(self._legend, setting))
         row("a switch colour", inputs.sprinkled(dungeons, "rRR=="), "puzzle")
-        row("a third ice", inputs.frozen(dungeons, 1 / 3), "puzzle")
+        for name, share in ("a twentieth", 1 / 20), ("a third", 1 / 3), ("four fifths", 4 / 5):
+            row(f"{name} ice", inputs.frozen(dungeons, share), "puzzle")
         row("the puzzle family", np.load(self._generate("puzzle", (32, 32), 1 << 23)), "puzzle")
 
     def undecided(self) -> None:

@@ -1,78 +1,54 @@
-// Rewrites the sites of a level that has links, or another grid, as those of a plain square level with the
-// same verdict, so that it can take the fast path.
+// Rewrites the sites of a level that has teleports, or another grid, as those of a plain square level with
+// the same verdict, so that it can take the fast path.
 //
-// Stairs and arrivals are labelled as floor. Zones that stairs, a diagonal step or a wrap join get one label.
 // A teleport becomes a one-way tile that faces its arrivals' zone. A gate's other neighbours take its unused
 // sides, and two gates that meet in a way that squares cannot get a zone between them.
 #pragma once
 
 #include "host/graph/nodes.hpp"
-#include "host/runtime/pipeline.hpp"
-#include "kernels/cpu/extract.hpp"
+#include "host/runtime/zone_merger.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
-SOFTLOCK_INLINE bool is_floor_link(u32 roles) {
-  return (roles & (census_link | census_teleport)) == census_link;
-}
-
 template <class Label>
 class Simplifier {
  public:
-  /// The labelling must take the links of is_floor_link() as floor.
-  Simplifier(const Job& job, StripLayout layout, const Staged& staged, const Labelling<Label>& labelling,
-             Scratch& scratch)
+  SOFTLOCK_INLINE Simplifier(const Job& job, const Packed& packed, ZoneMerger<Label>& zones)
       : grid_(job.grid),
         legend_(job.legend->flat),
-        layout_(layout),
-        staged_(staged),
-        labelling_(labelling),
-        merged_(scratch.merged_zones.reserve<u32>(layout.label_count())),
-        merges_(scratch.zone_merges.reserve<u32>(layout.label_count())) {}
-
-  /// Moves a level's sites, which must all be known, down to `to`. Returns their new end, or null if they do
-  /// not fit a square level.
-  Site<Label>* simplify(u32 level, u32 roles, const Site<Label>* first, const Site<Label>* end,
-                        Site<Label>* to) {
-    begin(level);
-    tiles_ = staged_.bytes + size_t{level} * layout_.area();
-    between_count_ = 0;
-    if ((roles & census_link) != 0) join_links(first, end);
-    const bool has_teleports = (roles & census_teleport) != 0;
-    for (; first != end && to != nullptr; ++first) {
-      if (is_floor_link(legend_.tiles[first->code].census)) continue;
-      *to = *first;
-      if (is_unlike_a_square(*to, has_teleports)) {
-        to = rewrite(*to) ? to + 1 : nullptr;
-        continue;
-      }
-      for (u32 side = 0; side < 4 && merge_count_ != 0; ++side)
-        to->side[side] = static_cast<Label>(root(to->side[side]));
-      ++to;
-    }
-    forget_merges();
-    return to;
+        packed_(packed),
+        zones_(zones),
+        aslant_(grid_.has_hex_rows()      ? 0202
+                : grid_.has_hex_columns() ? 0050
+                                          : 0) {
+    for (u32 odd = 0; odd < 4; ++odd) corners_[odd] = corners_of({odd / 2, odd % 2});
   }
 
-  /// For a labelling of all that is not solid: how many fewer regions a level has than that found.
-  u32 count_merges(u32 level, const Site<Label>* first, const Site<Label>* end) {
-    begin(level);
-    join_links(first, end);
-    for (const Site<Label>* site = first; site != end; ++site) {
-      if (site->code == unknown_tile || legend_.tiles[site->code].role != Role::teleport) continue;
-      const TileCode arrivals = legend_.tiles[site->code].key;
-      if (arrivals == 0 || link_zones_[arrivals] == 0) continue;
-      if (link_zones_[arrivals] == several) join_all(arrivals, first, end);
-      merge(zone_at({site->y, site->x}), root(link_zones_[arrivals]));
+  /// For the level that the merger has begun, whose sites must all be known and have their new labels.
+  /// Returns false if they do not fit a square level.
+  bool simplify(Site<Label>* site, const Site<Label>* end, bool has_teleports) {
+    between_count_ = 0;
+    first_tile_ = zones_.level() * grid_.height * grid_.width;
+    if (has_teleports) find_arrivals();
+    for (; site != end; ++site) {
+      const Cell cell = {site->y, site->x};
+      const bool inside = (cell.row != 0) & (cell.row + 1 != grid_.height) & (cell.column != 0) &
+                          (cell.column + 1 != grid_.width);
+      if (inside && grid_.kind == Grid::Kind::square && !has_teleports) continue;
+      const bool fits = inside && window(packed_.sites, cell) == 0020
+                            ? mend_lone_gate(*site)
+                            : !is_unlike_a_square(*site, has_teleports) || rewrite(*site);
+      if (!fits) return false;
     }
-    return forget_merges();
+    return true;
   }
 
  private:
   using Cell = Grid::Cell;
 
   static constexpr u32 several = ~u32{0};
+  static constexpr u32 floor = role_bit(Role::floor);
   static constexpr u32 collapsing = role_bit(Role::collapsing);
   static constexpr u32 arrows = role_bit(Role::collapsing) - role_bit(Role::one_way_north);
 
@@ -85,108 +61,71 @@ class Simplifier {
   };
 
   [[nodiscard]] SOFTLOCK_INLINE u32 tile_at(Cell cell) const { return cell.row * grid_.width + cell.column; }
-  [[nodiscard]] SOFTLOCK_INLINE TileCode code_at(Cell cell) const {
-    return staged_.meaning->codes[tiles_[tile_at(cell)]];
-  }
 
-  /// As in a census, and 0 for all that is solid.
+  /// As in a census, and 0 for all that is solid. Whatever is labelled is floor.
   [[nodiscard]] SOFTLOCK_INLINE u32 roles_at(Cell cell) const {
-    return grid_.has(cell) ? staged_.meaning->roles[tiles_[tile_at(cell)]] & ~role_bit(Role::wall) : 0;
+    if (!grid_.has(cell)) return 0;
+    return zones_.is_open(cell) ? floor : legend_.tiles[zones_.code_at(cell)].census & ~role_bit(Role::wall);
   }
 
-  SOFTLOCK_INLINE static bool is_floor(u32 roles) {
-    return roles == role_bit(Role::floor) || is_floor_link(roles);
+  /// A layer's bits for the tiles around one that is not on the level's edge:
+  ///
+  ///     0 1 2
+  ///     3 4 5
+  ///     6 7 8
+  [[nodiscard]] SOFTLOCK_INLINE u32 window(const u64* layer, Cell cell) const {
+    size_t tile = first_tile_ + tile_at(cell) - grid_.width - 1;
+    u32 bits = 0;
+    SOFTLOCK_UNROLL
+    for (u32 row = 0; row < 3; ++row, tile += grid_.width)
+      bits |= (load_as<u16>(reinterpret_cast<const u8*>(layer) + tile / 8) >> tile % 8 & 7U) << 3 * row;
+    return bits;
   }
 
-  SOFTLOCK_INLINE u32 root(u32 zone) {
-    for (; merged_[zone] != 0; zone = merged_[zone]) {
-      if (merged_[merged_[zone]] != 0) merged_[zone] = merged_[merged_[zone]];
-    }
-    return zone;
+  /// The corners of a window that are a step away.
+  [[nodiscard]] SOFTLOCK_INLINE u32 corners_of(Cell cell) const {
+    const u32 even = grid_.kind == Grid::Kind::hex_even_rows || grid_.kind == Grid::Kind::hex_even_columns;
+    if (grid_.has_hex_rows()) return 0101U << 2 * ((cell.row ^ even) & 1);
+    if (grid_.has_hex_columns()) return 0005U << 6 * ((cell.column ^ even) & 1);
+    return grid_.kind == Grid::Kind::diagonal ? 0505 : 0;
   }
 
-  SOFTLOCK_INLINE u32 zone_at(Cell cell) { return root(labelling_.zone_at(level_, cell.row, cell.column)); }
-
-  SOFTLOCK_INLINE void merge(u32 a, u32 b) {
-    if (a != b) merged_[merges_[merge_count_++] = greater(a, b)] = lesser(a, b);
-  }
-
-  SOFTLOCK_INLINE void begin(u32 level) {
-    level_ = level;
-    if (grid_.kind != Grid::Kind::square) join_diagonals();
-    if (grid_.wraps_x || grid_.wraps_y) join_over_wraps();
-  }
-
-  /// Returns how many there were.
-  SOFTLOCK_INLINE u32 forget_merges() {
-    const u32 count = merge_count_;
-    while (merge_count_ != 0) merged_[merges_[--merge_count_]] = 0;
-    return count;
-  }
-
-  void join(Cell cell, u32 direction) {
-    const Cell next = grid_.beside(cell, direction);
-    if (grid_.has(next) && labelling_.is_open(level_, next.row, next.column))
-      merge(zone_at(cell), zone_at(next));
-  }
-
-  /// Only two tiles of floor with none beside both can be in different zones.
-  void join_diagonals() {
-    constexpr u32 piece = 56;
-    const size_t pitch = size_t{layout_.pitch} * 8;
-    for (u32 first = 0; first + 1 < grid_.width; first += piece) {
-      const u64 columns = low_bits(lesser(piece, grid_.width - 1 - first));
-      const u8* bits = reinterpret_cast<const u8*>(labelling_.board()) + (level_ * layout_.slot + first) / 8;
-      auto below = load_as<u64>(bits);
-      for (u32 row = 0; row + 1 < grid_.height; ++row) {
-        const u64 above = below;
-        below = load_as<u64>(bits += pitch);
-        for (u64 rest = (above ^ above >> 1) & (below ^ below >> 1) & (above ^ below) & columns; rest != 0;
-             rest &= rest - 1) {
-          const bool falls_east = (above >> lowest_bit(rest) & 1) != 0;
-          join({row, first + lowest_bit(rest) + (falls_east ? 0 : 1)}, falls_east ? south_east : south_west);
-        }
-      }
-    }
-  }
-
-  void join_over_wraps() {
-    const auto join_across = [&](Cell cell, const int(&across)[direction_count]) SOFTLOCK_LAMBDA {
-      if (!labelling_.is_open(level_, cell.row, cell.column)) return;
-      for (u32 direction = 0; direction < direction_count; ++direction) {
-        if ((grid_.directions() >> direction & 1) != 0 && across[direction] < 0) join(cell, direction);
-      }
-    };
-    for (u32 row = 0; row < grid_.height && grid_.wraps_x; ++row) join_across({row, 0}, eastward);
-    for (u32 column = 0; column < grid_.width && grid_.wraps_y; ++column) join_across({0, column}, southward);
-  }
-
-  /// Joins the stairs of each name, and then notes the zone of each name's arrivals.
-  void join_links(const Site<Label>* first, const Site<Label>* end) {
+  /// Notes the zone of each name's arrivals.
+  void find_arrivals() {
     for (u32 code = legend_.first_extra; code < legend_.first_door; ++code)
       link_zones_[code] = 0, keep_loop();
-    for (const Role role : {Role::stairs, Role::arrival}) {
-      for (const Site<Label>* site = first; site != end; ++site) {
-        if (site->code == unknown_tile || legend_.tiles[site->code].role != role) continue;
-        const u32 zone = zone_at({site->y, site->x});
-        u32& known = link_zones_[site->code];
-        if (known != 0 && role == Role::stairs) merge(zone, root(known));
-        known = known == 0 || known == zone || role == Role::stairs ? zone : several;
-      }
-    }
-  }
-
-  void join_all(TileCode code, const Site<Label>* site, const Site<Label>* end) {
-    for (link_zones_[code] = 0; site != end; ++site) {
-      if (site->code != code) continue;
-      if (link_zones_[code] != 0) merge(zone_at({site->y, site->x}), root(link_zones_[code]));
-      link_zones_[code] = zone_at({site->y, site->x});
+    for (u32 i = 0; i < zones_.mark_count(); ++i) {
+      const u32 zone = zones_.zone_of_mark(i);
+      const TileCode code = zones_.code_of_mark(i);
+      link_zones_[code] = link_zones_[code] == 0 || link_zones_[code] == zone ? zone : several;
     }
   }
 
   /// A gate whose place is not to say what it touches.
   [[nodiscard]] SOFTLOCK_INLINE bool is_detached(u32 roles) const {
     return (roles & (census_teleport | (grid_.kind > Grid::Kind::diagonal ? arrows : 0))) != 0;
+  }
+
+  /// As rewrite(), for a gate with only floor and wall around it. Most need no change, since a corner beside
+  /// an open side is in that side's zone.
+  SOFTLOCK_INLINE bool mend_lone_gate(Site<Label>& site) {
+    const Cell cell = {site.y, site.x};
+    const u32 own = legend_.tiles[site.code].census;
+    const u32 open = window(packed_.open, cell);
+    const u32 corners = open & corners_[cell.row % 2 * 2 + cell.column % 2];
+    const u32 seen =
+        (open >> 1 & 1) * 0005 | (open >> 3 & 1) * 0101 | (open >> 5 & 1) * 0404 | (open >> 7 & 1) * 0500;
+    if (SOFTLOCK_RARELY(
+            ((corners & ~seen) | if_any(own & arrows, open & aslant_) | (own & census_teleport)) != 0))
+      return rewrite(site);
+    if (if_any(own & collapsing, corners) == 0) return true;
+    // A collapsing tile in a doorway or a corridor has room for the second mention of each zone.
+    const u32 first = (open & 0252) == 0202 ? 0 : 3;
+    if ((open & 0252) != 0202 && (open & 0252) != 0050) return rewrite(site);
+    const u32 near = first == 0 ? 0005 : 0101;
+    site.side[(first + 1) % 4] = static_cast<Label>(if_any(corners & near, site.side[first]));
+    site.side[(first + 3) % 4] = static_cast<Label>(if_any(corners & ~near, site.side[first ^ 2]));
+    return true;
   }
 
   /// False only if the gate's four sides say all that there is to say.
@@ -206,7 +145,7 @@ class Simplifier {
     for (u32 side = 0; side < 4; ++side) {
       const u32 corner = roles_at({cell.row + southward[4 + side], cell.column + eastward[4 + side]});
       const bool seen =
-          own != collapsing && is_floor(corner) && (site.side[side] | site.side[(side + 1) % 4]) != 0;
+          own != collapsing && corner == floor && (site.side[side] | site.side[(side + 1) % 4]) != 0;
       unlike |= corner != 0 && !seen;
     }
     return unlike;
@@ -235,14 +174,14 @@ class Simplifier {
     const Cell next = grid_.beside(cell, direction);
     const u32 roles = roles_at(next);
     if (roles == 0) return true;
-    const TileCode own = code_at(cell);
-    const TileCode other = code_at(next);
+    const TileCode own = zones_.code_at(cell);
+    const TileCode other = zones_.code_at(next);
     const u32 both = roles | legend_.tiles[own].census;
     const bool in = can_step(other, own, direction ^ 2);
     const bool out = can_step(own, other, direction);
     u32 zone = 0;
-    if (is_floor(roles)) {
-      zone = zone_at(next);
+    if (roles == floor) {
+      zone = zones_.zone_at(next);
     } else {
       for (u32 side = 0; side < 4 && !is_detached(both); ++side) {
         const bool as_on_squares =
@@ -297,14 +236,11 @@ class Simplifier {
 
   Grid grid_;
   const FlatLegend& legend_;
-  StripLayout layout_;
-  Staged staged_;
-  const Labelling<Label>& labelling_;
-  u32* merged_;  ///< By label: one that it has been merged with, or 0. It is all 0 between levels.
-  u32* merges_;  ///< The labels that have one.
-  u32 merge_count_ = 0;
-  u32 level_ = 0;
-  const u8* tiles_ = nullptr;
+  Packed packed_;
+  ZoneMerger<Label>& zones_;
+  u32 aslant_;          ///< The sides of a window that are a diagonal step away, on a hex grid.
+  u32 corners_[4];      ///< As corners_of(), by whether the row and the column are odd.
+  u32 first_tile_ = 0;  ///< The level's, in a layer.
   u32 between_count_ = 0;
   u64 between_[StripLayout::first_cell];
   u32 link_zones_[unknown_tile];  ///< By tile code.

@@ -55,10 +55,36 @@ SOFTLOCK_INLINE Runs find_runs(Strips floor, Strips link, Strips contact, Strips
   return {east | (west + west), without(contact, anchor | met)};
 }
 
+/// A bitboard that lay_out() has made.
+struct LaidOut {
+  const u64* board;
+};
+
+/// Writes the columns that are not the first of a slot, and one word more.
+SOFTLOCK_INLINE void mark_slots(StripLayout layout, u64* inner) {
+  for (u32 word = 0; word <= layout.pitch; ++word) inner[word] = ~u64{0}, keep_loop();
+  if (layout.slot == 16) {
+    for (u32 word = 0; word <= layout.pitch; ++word) inner[word] = 0xFFFEFFFEFFFEFFFE, keep_loop();
+    return;
+  }
+  for (u32 column = 0; column <= layout.pitch * 64; column += layout.slot)
+    inner[column / 64] ^= bit(column % 64);
+  inner[layout.pitch] = 0;
+}
+
+/// A bit for each level that has any of some `columns`, which are those of the vector at `word`.
+SOFTLOCK_INLINE u64 levels_with(StripLayout layout, size_t word, Strips columns) {
+  u64 levels = 0;
+  for (u64 rest = ~equal_bytes(as_bytes(columns), repeat_byte(0)) & low_bits(vector_bytes); rest != 0;
+       rest &= rest - 1)
+    levels |= bit((static_cast<u32>(word) * 64 + lowest_bit(rest) * 8) / layout.slot);
+  return levels;
+}
+
 /// A row of strips that can be shifted by a tile, across strips but not across levels.
 class RowReader {
  public:
-  /// `inner` has the columns that are not the first of a slot.
+  /// `inner` is from mark_slots().
   SOFTLOCK_INLINE explicit RowReader(const u64* inner)
       : has_west_(load_strips(inner)), has_east_(eastward(inner)) {}
 

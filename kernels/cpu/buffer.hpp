@@ -42,8 +42,10 @@ struct Scratch {
   Buffer board, masks, carried, image, pairs, tallies;  // Labelling.
   Buffer spots, dropped_sides, group_sites, waiting;    // Extraction.
   Buffer gates, mentions, numbers, columns, judge;      // The general judge.
-  Buffer merged_zones, zone_merges;                     // Links and other grids.
-  BitListScratch merges, detours, site_list, dropped_list;
+  Buffer marks, mark_zones, merged_zones, zone_merges;  // Links and other grids.
+  Buffer ice, ice_board, site_board;                    // Ice.
+  Buffer vertex_numbers, state_graph, waiting_routes;   // Ice and switches.
+  BitListScratch merges, detours, site_list, dropped_list, mark_list;
 };
 
 }  // namespace softlock::detail

@@ -23,9 +23,12 @@ SOFTLOCK_INLINE size_t in_register(size_t value) {
 template <class Label>
 class Labelling {
  public:
-  Labelling(StripLayout layout, const u64* layer, Scratch& scratch)
+  SOFTLOCK_INLINE Labelling(StripLayout layout, const u64* layer, Scratch& scratch)
+      : Labelling(layout, LaidOut{lay_out(layout, layer, scratch.board)}, scratch) {}
+
+  Labelling(StripLayout layout, LaidOut floor, Scratch& scratch)
       : layout_(layout),
-        board_(lay_out(layout, layer, scratch.board)),
+        board_(floor.board),
         image_(scratch.image.reserve<Label>(layout.cells())),
         tallies_(scratch.tallies.reserve<u16>(layout.pitch * 4)) {
     const u32 words = layout.block_rows() * layout.pitch;
@@ -34,7 +37,7 @@ class Labelling {
     u64* const steps = kept_ + words;
     u64* const merges = steps + words;
     u64* const detours = merges + words;
-    mark_slots();
+    mark_slots(layout, inner_);
     has_dropped_ = drop_tiles();
     find_merges(steps, merges);
     paint(steps, scratch.carried.reserve<u8>(planes * layout.row_cells()));
@@ -49,6 +52,9 @@ class Labelling {
   }
 
   [[nodiscard]] SOFTLOCK_INLINE const u64* board() const { return board_; }
+
+  /// For the board's column of vectors at `word`.
+  [[nodiscard]] SOFTLOCK_INLINE RowReader reader(size_t word) const { return RowReader(inner_ + word); }
 
   /// Each cell's parent. That of cell 0 is itself.
   [[nodiscard]] SOFTLOCK_INLINE Label* forest() const { return image_; }
@@ -74,8 +80,9 @@ class Labelling {
   /// As write_zones(), for one open tile.
   [[nodiscard]] SOFTLOCK_INLINE u32 zone_at(u32 level, u32 y, u32 x) const {
     const u32 column = level * layout_.slot + x;
-    if (y % 2 == 0 && !has_tile(kept_, y / 2, column)) return zone_of_dropped(level, y, x);
-    return find_root(image_, layout_.cell(y, column));
+    if (SOFTLOCK_RARELY((y % 2 | u32{has_tile(kept_, y / 2, column)}) == 0))
+      return zone_of_dropped(level, y, x);
+    return find_root(image_, image_[image_[image_[layout_.cell(y, column)]]]);
   }
 
   /// A dropped tile is in the zone above it, or else in the one beside it.
@@ -131,17 +138,6 @@ class Labelling {
     Label first;
     Label second;
   };
-
-  SOFTLOCK_INLINE void mark_slots() const {
-    for (u32 word = 0; word <= layout_.pitch; ++word) inner_[word] = ~u64{0}, keep_loop();
-    if (layout_.slot == 16) {
-      for (u32 word = 0; word <= layout_.pitch; ++word) inner_[word] = 0xFFFEFFFEFFFEFFFE, keep_loop();
-      return;
-    }
-    for (u32 column = 0; column <= layout_.pitch * 64; column += layout_.slot)
-      inner_[column / 64] ^= bit(column % 64);
-    inner_[layout_.pitch] = 0;
-  }
 
   /// Calls `visit(top, at)` for the upper tile row of each row of blocks, in the column of vectors at `word`.
   template <class Visit>

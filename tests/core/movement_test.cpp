@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "host/runtime/backends.hpp"
+#include "host/runtime/place_judge.hpp"
 #include "tests/support/cases.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/legends.hpp"
@@ -173,6 +175,73 @@ TEST_F(Moving, LargeLevels) {
       tally += expect_right(legend, make_strewn(maker, random, legend, size, 2, random.between(1, 8)));
     }
   }
+  expect_settled(tally);
+}
+
+/// The verdicts of the judge that knows every rule of movement, and takes no short cut for the plays.
+std::vector<Verdict> verdicts_by_places(const Legend& legend, const Batch& batch, Options options) {
+  detail::PlaceJudge judge(*detail::choose_backend("auto").pipeline);
+  detail::Scratch scratch;
+  std::vector<Verdict> verdicts;
+  for (std::size_t i = 0; i < shape_of(batch).count; ++i) {
+    const auto level = std::get<TileBatch>(slice(batch, i, 1));
+    const auto grid = detail::Grid::of(level.shape.height, level.shape.width, legend.spec().movement);
+    verdicts.push_back(judge.judge_tiles(
+        {{&level, nullptr, nullptr, level.shape}, &legend.compiled(), options.rules, options.budget, grid},
+        scratch));
+  }
+  return verdicts;
+}
+
+/// For levels that are too many or too large for the reference.
+class ShortCuts : public Moving {
+ protected:
+  void compare(const Legend& legend, const Grids& levels, const Options& options) {
+    const Stored stored = store_tiles(levels);
+    const std::vector<Verdict> by_places = verdicts_by_places(legend, stored.batch, options);
+    const std::vector<Verdict> verdicts = verdicts_of(legend, levels, options);
+    expect_verdicts(legend, levels, stored.batch, verdicts, options);
+    for (std::size_t i = 0; i < levels.size() && !HasFailure(); ++i) {
+      const Rules decided = options.rules & ~(verdicts[i].undecided | by_places[i].undecided);
+      EXPECT_EQ(names_of(verdicts[i].broken & decided), names_of(by_places[i].broken & decided))
+          << to_text(levels[i]) << describe(legend.spec(), levels[i]);
+      const bool lost_ground = (verdicts[i].undecided & ~by_places[i].undecided) != 0;
+      tally += {1, 0, lost_ground ? 1 : 0, verdicts[i].broken & decided, ~verdicts[i].broken & decided};
+    }
+  }
+};
+
+// Thin ice thaws, and most of a few blocks are idle.
+TEST_F(ShortCuts, AgreeWithPlaces) {
+  for (int left = trials(40); left > 0; --left) {
+    const Mechanics mechanics =
+        any_of(mechanic::all) | random.pick(std::array{mechanic::ice, mechanic::switches, 0U});
+    const Legend legend(
+        with_mechanics(random, usual_legend(), mechanics, random.percent(75) ? Movement{} : any_grid()));
+    const Size size = {random.between(5, 20), random.pick(std::array{7, 11, 15, 16, 17, 31, 32, 33, 58, 70})};
+    const Maker maker = random.pick(std::array{rooms, rooms, stretched_tangle, terrain});
+    const int thinning = random.pick(std::array{1, 3, 10, 30});
+    compare(legend, make_strewn(maker, random, legend.spec(), size, 24, thinning),
+            {.rules = rule::all, .budget = 2000, .threads = 1});
+  }
+  expect_covered(rule::all & ~rule::missable);
+}
+
+// Each level passes one limit of the graph that is built from zones: its sites, its nodes or its steps.
+TEST_F(ShortCuts, GiveWayOnLargeGraphs) {
+  const Legend legend(with_mechanics(random, usual_legend(), mechanic::ice));
+  constexpr int side = 150;
+  const auto frozen = [&](int percent, int keys) {
+    Grid level = {side, side, std::vector<std::int64_t>(side * side, '_')};
+    for (std::int64_t& value : level.values)
+      value = random.percent(percent) ? value : random.pick(std::array{'.', '#'});
+    for (int left = keys; left > 0; --left) level.values[random.below(level.area())] = 'a';
+    level.values[side * side / 2 + side / 2] = 'S';
+    level.values.back() = 'G';
+    return level;
+  };
+  compare(legend, {frozen(90, 1200), frozen(90, 400), frozen(70, 0), frozen(100, 0)},
+          {.rules = rule::unwinnable | rule::start | rule::goal, .threads = 1});
   expect_settled(tally);
 }
 
