@@ -1,4 +1,4 @@
-// The causes of a verdict, without the rest of an explanation.
+// The cheaper parts of an explanation.
 #pragma once
 
 #include "host/io/formats/strings.hpp"
@@ -10,6 +10,9 @@ namespace softlock::detail {
 /// and asks for rule::all.
 std::vector<Cause> find_causes(Validator& validator, const Batch& level, Verdict verdict,
                                const Caption& caption);
+
+/// As explain(), for a batch of one level, but it looks for no fix.
+Explanation explain_verdict(const Validator& validator, const Batch& one, Caption caption);
 
 /// Calls `tell(cause, rules)` once for each fault, with the names of all the rules that it breaks:
 /// "downstream, unwinnable".

@@ -6,6 +6,7 @@
 #include "host/analysis/explain/diagnosis.hpp"
 #include "host/io/formats/grid.hpp"
 #include "host/render/causes.hpp"
+#include "host/render/fix.hpp"
 #include "host/render/sentences.hpp"
 #include "kernels/model/joining.hpp"
 
@@ -69,6 +70,16 @@ std::vector<Place> Explanation::follow(std::string_view moves) const {
 
 Explanation explain(const Validator& validator, const Batch& batch, std::size_t level, Caption caption) {
   const Batch one = detail::one_level(batch, level);
+  Explanation result = detail::explain_verdict(validator, one, std::move(caption));
+  if (!draw::is_worth_fixing(result)) return result;
+  const Options& given = validator.options();
+  std::vector<Repair> repairs =
+      Validator(result.legend, detail::for_one_level(given, given.rules)).repair(one);
+  if (repairs.front().passed) result.fix = std::move(repairs.front());
+  return result;
+}
+
+Explanation detail::explain_verdict(const Validator& validator, const Batch& one, Caption caption) {
   const Legend& legend = validator.legend();
   const Options& given = validator.options();
   Validator judge(legend, detail::for_one_level(given, given.rules));

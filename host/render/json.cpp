@@ -1,4 +1,5 @@
 #include "host/io/formats/floors.hpp"
+#include "host/render/fix.hpp"
 #include "host/render/json_record.hpp"
 #include "host/render/words.hpp"
 
@@ -36,10 +37,22 @@ class JsonWriter {
     record["dead_end"] = level_.dead_end ? dead_end(*level_.dead_end) : Json();
     if (!level_.reached.empty())
       record["reached"] = level_.reached.size() <= most_reached_listed ? places(level_.reached) : Json();
+    record["fix"] = level_.fix ? fix(*level_.fix) : Json();
     return record;
   }
 
  private:
+  [[nodiscard]] Json fix(const Repair& repair) const {
+    Json edits = Json::array();
+    for (const Edit& edit : repair.edits) {
+      edits.push_back({{"kind", edit_names.at(static_cast<std::size_t>(edit.kind))},
+                       {"place", place(draw::target_of(edit))},
+                       {"sentence", draw::sentence_for(edit, level_)}});
+      if (edit.kind == EditKind::move_key) edits.back()["from"] = place(draw::source_of(edit));
+    }
+    return {{"edits", edits}, {"fewest", repair.fewest}};
+  }
+
   [[nodiscard]] Json place(Place at) const {
     const std::vector<Floor>& floors = level_.caption.floors;
     const Floor* floor = io::floor_at(floors, at.row, at.column);

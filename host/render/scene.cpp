@@ -20,6 +20,13 @@ char32_t commonest_floor(const Explanation& level) {
   return most == counts.end() ? 0 : most->first;
 }
 
+Window window_around(const Explanation& level, Place middle, u32 rows, u32 columns) {
+  const u32 height = std::min(rows, level.height);
+  const u32 width = std::min(columns, level.width);
+  return {std::min(middle.row - std::min(middle.row, height / 2), level.height - height),
+          std::min(middle.column - std::min(middle.column, width / 2), level.width - width), height, width};
+}
+
 }  // namespace
 
 Scene::Scene(const Explanation& subject)
@@ -59,11 +66,21 @@ bool Scene::is_dressed_floor(Place place) const {
   return level.letters[index(place)] != plain_floor && fills_one_column(level.letters[index(place)]);
 }
 
-Window Scene::window(u32 side) const {
-  const u32 height = std::min(side, level.height);
-  const u32 width = std::min(side, level.width);
-  return {std::min(focus.row - std::min(focus.row, height / 2), level.height - height),
-          std::min(focus.column - std::min(focus.column, width / 2), level.width - width), height, width};
+Window Scene::window(u32 rows, u32 columns) const { return window_around(level, focus, rows, columns); }
+
+Window Scene::window_on_named(u32 least, u32 most) const {
+  constexpr u32 margins = 6;
+  Place first = focus;
+  Place last = focus;
+  for (const Place place : named) {
+    first = {std::min(first.row, place.row), std::min(first.column, place.column)};
+    last = {std::max(last.row, place.row), std::max(last.column, place.column)};
+  }
+  const u32 rows = last.row - first.row + 1;
+  const u32 columns = last.column - first.column + 1;
+  if (std::max(rows, columns) > most) return window(least);
+  return window_around(level, {first.row + rows / 2, first.column + columns / 2},
+                       std::clamp(rows + margins, least, most), std::clamp(columns + margins, least, most));
 }
 
 std::string size_of(const Caption& caption, std::size_t height, std::size_t width) {

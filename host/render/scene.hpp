@@ -23,7 +23,10 @@ struct Scene {
   explicit Scene(const Explanation& subject);
 
   /// As much of the level as fits, around the fatal step or the first tile that a cause names.
-  [[nodiscard]] Window window(u32 side) const;
+  [[nodiscard]] Window window(u32 rows, u32 columns) const;
+  [[nodiscard]] Window window(u32 side) const { return window(side, side); }
+  /// At least `least` rows and columns, and up to `most` if that takes in all the tiles that are named.
+  [[nodiscard]] Window window_on_named(u32 least, u32 most) const;
   [[nodiscard]] Window whole() const { return {0, 0, level.height, level.width}; }
   [[nodiscard]] u32 index(Place place) const { return place.row * level.width + place.column; }
   [[nodiscard]] TileCode code(Place place) const { return level.tiles[index(place)]; }

@@ -320,6 +320,9 @@ void tell(Sentence& say, const fault::HouseRuleBroken& fault) {
                         << rule.least_spacing << ".";
   } else if (fault.ruling.fault == Ruling::unreachable) {
     say.as("tile-unreachable") << "no play enters " << tiles_named(rule) << " " << AtEach{tiles} << ".";
+  } else if (fault.ruling.fault == Ruling::avoidable) {
+    say.as("tile-avoidable") << "a play can win without entering " << tiles_named(rule) << " "
+                             << AtEach{tiles} << ", which every win must enter.";
   } else {
     say.as("too-few-steps") << The{tiles.at(tiles.size() - 1)} << " can be entered in "
                             << io::counted(tiles.size(), "step") << ", and a win must take at least "

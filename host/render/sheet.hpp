@@ -13,6 +13,9 @@ class Sheet {
 
   void skip(double pixels) { y_ += pixels; }
 
+  /// Goes on below all that has been put so far.
+  void clear() { y_ = std::max(y_, bottom_) + 4; }
+
   void write(std::string_view text, std::string_view attributes = "", double scale = 1) {
     for (const std::string& line :
          io::wrap(text, static_cast<std::size_t>(std::min(width_, 1100.0) / letter_width / scale))) {

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "host/render/fix.hpp"
 #include "host/render/sheet.hpp"
 
 namespace softlock {
@@ -36,11 +37,14 @@ std::string document(const Panel& panel, std::string_view title) {
   return svg.text();
 }
 
-std::string thumbnail(const Explanation& explanation, Contents& contents) {
+Thumbnail thumbnail(const Explanation& explanation, Contents& contents) {
   const Scene scene(explanation);
-  const Window window = scene.window(close_up_side);
+  const Window window = scene.window_on_named(close_up_side, 2 * close_up_side);
   contents.add(scene, window);
-  return document(map_panel(scene, window, cell_size(window, 16 * close_up_side)), explanation.caption.title);
+  constexpr double least_cell = 16;
+  const double cell = std::max(least_cell, cell_size(window, least_cell * close_up_side));
+  return {document(map_panel(scene, window, cell), explanation.caption.title), window.width > close_up_side,
+          window.height < explanation.height || window.width < explanation.width};
 }
 
 }  // namespace draw
@@ -68,6 +72,11 @@ std::string to_svg(const Explanation& explanation) {
   if (abreast) sheet.put(graph, key.width);
   for (const Panel* panel : {&map, &key, &close_up}) sheet.append(*panel);
   if (!abreast) sheet.append(graph);
+  if (const std::string fix = fix_heading(explanation); !fix.empty()) {
+    sheet.clear();
+    sheet.write(fix, std::string(R"( font-weight="bold" fill=")") + paint::edit + "\"");
+    for (const std::string& line : fix_lines(explanation)) sheet.write(line);
+  }
   return document(sheet.finish(), title);
 }
 

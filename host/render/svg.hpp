@@ -18,12 +18,13 @@ inline constexpr const char* losing = "#ea580c";
 inline constexpr const char* trapped = "#fbb6b6";
 inline constexpr const char* reached = "#fde68a";
 inline constexpr const char* fault = "#dc2626";
+inline constexpr const char* edit = "#0369a1";
 inline constexpr const char* ice = "#7dd3fc";
 inline constexpr const char* deadly = "#7f1d1d";
 inline constexpr const char* wrap = "#06b6d4";
 }  // namespace paint
 
-/// The most rows and columns in a close-up or a thumbnail.
+/// The most rows and columns in a close-up. A thumbnail may have twice as many.
 inline constexpr u32 close_up_side = 32;
 
 inline constexpr const char* svg_font = "font-family=\"'DejaVu Sans',Verdana,sans-serif\"";
@@ -47,6 +48,7 @@ struct Contents {
   bool loss = false;
   bool reach = false;
   bool named = false;
+  bool edit = false;
   bool link = false;  ///< A route takes one.
   bool flip = false;
 };
@@ -77,6 +79,9 @@ struct Pen {
 
 void draw_route(Markup& svg, const Layout& layout, const Route& route, Window window, const Pen& pen);
 
+/// The edits of the suggested fix, over a map in units of one tile. `pixel` is in tiles.
+void draw_fix(Markup& svg, const Scene& scene, double pixel);
+
 /// A window of the map, `cell` pixels to a tile, with rulers. `outlined` is framed if it is not empty.
 Panel map_panel(const Scene& scene, Window window, double cell, Window outlined = {});
 
@@ -89,7 +94,14 @@ Panel key_panel(const Legend& legend, const Contents& contents, double width);
 /// A panel as a picture of its own.
 std::string document(const Panel& panel, std::string_view title);
 
-/// A picture of the map alone, or of the part around the focus, whose size does not grow with the level's.
-std::string thumbnail(const Explanation& explanation, Contents& contents);
+struct Thumbnail {
+  std::string svg{};
+  bool is_wide = false;  ///< It has more columns than a close-up.
+  bool is_part = false;
+};
+
+/// A picture of the map alone, or of the part that the causes name, whose size does not grow with the
+/// level's.
+Thumbnail thumbnail(const Explanation& explanation, Contents& contents);
 
 }  // namespace softlock::draw

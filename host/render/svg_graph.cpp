@@ -190,9 +190,10 @@ class GraphPainter {
     const Place place = place_of(node.first);
     const Point size = node.size();
     const Point corner = centre - size * 0.5;
-    const char* fill = scene_.trapped[scene_.index(place)] ? paint::trapped
-                       : zone                              ? zone_tint(node.first + 1)
-                                                           : "#fff";
+    const char* fill = scene_.trapped[scene_.index(place)]           ? paint::trapped
+                       : zone && scene_.reached[scene_.index(place)] ? paint::reached
+                       : zone                                        ? zone_tint(node.first + 1)
+                                                                     : "#fff";
     const char* stroke = node.named ? paint::fault : zone ? paint::faint : "#d1d5db";
     svg_ << "<g><title>"
          << Escaped{zone ? "zone"

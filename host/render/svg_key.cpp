@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "host/io/formats/wrap.hpp"
+#include "host/render/fix.hpp"
 #include "host/render/svg.hpp"
 
 namespace softlock::draw {
@@ -58,6 +59,10 @@ void add_marks(KeyWriter& key, const Contents& contents, const Movement& movemen
                  R"(<circle r="7" fill="none" stroke-width="2" stroke-dasharray="4 2" stroke=")",
                  paint::fault);
   }
+  if (contents.edit) {
+    key.add_mark("changed by the suggested fix",
+                 R"(<path d="M-8-8h16v16h-16z" fill="none" stroke-width="2.5" stroke=")", paint::edit);
+  }
   if (movement.wrap != Movement::Wrap::none)
     key.add_mark("meets the opposite edge", R"(<path d="M-10 0h20" stroke-width="3" stroke=")", paint::wrap);
 }
@@ -73,6 +78,8 @@ void Contents::add(const Scene& scene, Window window) {
     std::string& known = link_names.try_emplace(code, name).first->second;
     if (known != name) known = "...";
   }
+  for (const Edit& change : edits_of(scene.level)) codes.set(change.new_tile);
+  edit = edit || !edits_of(scene.level).empty();
   win = win || !scene.winning.empty();
   reach = reach || scene.shades_reach;
   loss = loss || !scene.losing.empty();

@@ -43,6 +43,7 @@ class MapPainter {
       if (!scene_.is_fatal(place)) ring(place, 1, true);
     }
     if (!scene_.losing.empty()) ring(scene_.losing.path.back(), 1.6, false);
+    draw_fix(svg_, scene_, pixel_);
     if (outlined.width != 0) {
       rectangle(outlined) << R"( fill="none" stroke="#2563eb" stroke-width=")" << 2 * pixel_ << "\"/>";
     }

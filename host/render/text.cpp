@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "host/io/formats/floors.hpp"
+#include "host/render/fix.hpp"
 #include "host/render/terminal.hpp"
 #include "kernels/model/joining.hpp"
 
@@ -10,6 +11,8 @@ namespace draw {
 namespace {
 
 constexpr u32 largest_map = 64;
+constexpr u32 rows_around_an_edit = 9;
+constexpr u32 columns_around_an_edit = 33;
 constexpr std::size_t most_floors_shown = 8;
 constexpr std::size_t most_moves_shown = 400;
 
@@ -111,9 +114,14 @@ class MarkedMap {
     route_.insert(way.begin(), way.end());
   }
 
+  /// A part of it, with no key.
+  std::string tiles(Window window) {
+    window_ = window;
+    return ruled_floors(scene_.layout, window_, level_.caption, 2, [&](Place place) { return cell(place); });
+  }
+
   std::string write() {
-    std::string text =
-        ruled_floors(scene_.layout, window_, level_.caption, 2, [&](Place place) { return cell(place); });
+    std::string text = tiles(window_);
     text += key() + notes_on(level_.legend.spec());
     if (window_.height != level_.height || window_.width != level_.width)
       text += "  This is a part of the level. The SVG has all of it.\n";
@@ -190,8 +198,28 @@ class MarkedMap {
   std::map<TileCode, std::set<std::string>> keyed_;  ///< The letters drawn, but for those that are built in.
 };
 
+/// The edits, and the tiles around them as they would then be.
+std::string fix_text(const Explanation& explanation, Ink ink) {
+  const std::string heading = fix_heading(explanation);
+  if (edits_of(explanation).empty()) return heading.empty() ? "" : "\n" + heading + "\n";
+  std::string text = "\n" + ink("1;34", heading) + "\n";
+  for (const std::string& line : fix_lines(explanation)) text += paragraph("  ", 4, line);
+
+  const Explanation fixed = with_fix_made(explanation);
+  Scene scene(fixed);
+  std::vector<Window> windows;
+  for (const Edit& edit : edits_of(explanation)) {
+    for (const Place place : {source_of(edit), target_of(edit)}) scene.named.push_back(place);
+    scene.focus = target_of(edit);
+    if (std::ranges::none_of(windows, [&](Window window) { return window.holds(scene.focus); }))
+      windows.push_back(scene.window(rows_around_an_edit, columns_around_an_edit));
+  }
+  for (const Window window : windows) text += "\n" + MarkedMap(scene, ink).tiles(window);
+  return text + "\n  * changed\n";
+}
+
 /// " of 'x'", " of id 7", " of 'Door'", or nothing for a tile that a reader put there.
-std::string source_of(io::Value value, Alphabet alphabet, const LegendSpec& legend) {
+std::string value_words(io::Value value, Alphabet alphabet, const LegendSpec& legend) {
   std::int64_t id = value.bits;
   if (id >= detail::character_id(0) && id < pad_id) {
     id -= detail::character_id(0);
@@ -236,7 +264,7 @@ std::string key_of(const Legend& legend, const Batch& batch, std::span<const Til
       return text + "  and " + io::counted(counts.size() - most_values, "more value") + "\n";
     text.append("  ").append(ink(style_of(symbols, code), symbols.glyph[code])).append("  ");
     std::string found = io::counted(count, "tile");
-    if (tiles != nullptr) found += source_of(value, tiles->alphabet, legend.spec());
+    if (tiles != nullptr) found += value_words(value, tiles->alphabet, legend.spec());
     text.append(padded(found, 22))
         .append(" ")
         .append(detail::describe(legend, code, caption.link_names))
@@ -261,7 +289,7 @@ std::string to_text(const Explanation& explanation, bool colour) {
   if (explanation.win || explanation.dead_end) text += "\n";
   if (explanation.dead_end) list("Lost in ", explanation.dead_end->moves);
   if (explanation.win) list("Won in ", *explanation.win);
-  return text;
+  return text + draw::fix_text(explanation, ink);
 }
 
 std::string show(const Legend& legend, const Batch& batch, std::size_t level, const Caption& caption,

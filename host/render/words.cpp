@@ -37,8 +37,7 @@ std::string describe(const Legend& legend, TileCode code, const LinkNames& link_
   if (code == unknown_tile) return "not in the legend";
   const Tile& tile = legend.tiles()[code];
   std::string text = noun(legend, code, link_names);
-  if (is_one_way(code))
-    text.append(", ").append(std::array{"north", "east", "south", "west"}[code - code::one_way]);
+  if (is_one_way(code)) text.append(", ").append(compass_names[code - code::one_way]);
   if (tile.count != 1) text += ", " + io::with_commas(tile.count) + " of them";
   if (tile.role == Role::key && legend.spec().spent.contains(tile.kind)) text += ", spent";
   if (tile.lock.empty()) return text;

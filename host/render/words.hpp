@@ -8,6 +8,9 @@
 
 namespace softlock::detail {
 
+/// In the order of the one-way tiles' codes.
+inline constexpr std::array compass_names = {"north", "east", "south", "west"};
+
 /// A place as people are told of it: its row and column, with the origin added.
 inline std::array<std::int64_t, 2> coordinates(Place place, Position origin) {
   return {origin.y + place.row, origin.x + place.column};

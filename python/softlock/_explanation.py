@@ -37,6 +37,27 @@ class DeadEnd:
     """The start, and the tile after each move."""
 
 
+@dataclass(frozen=True)
+class FixEdit:
+    """One change of a suggested fix."""
+
+    kind: str
+    """Such as "dig" or "move-key"."""
+    place: Place
+    sentence: str
+    moved_from: Place | None = None
+    """Where a key that moves was."""
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Edits that make a level pass. `Validator.repair` makes them."""
+
+    edits: tuple[FixEdit, ...]
+    fewest: bool
+    """Whether it is known that no repair weighs less."""
+
+
 class Explanation:
     """One level's verdict, with causes and witnesses. It prints as text, and draws itself in a notebook.
     Moves are a character a step, from the start: N, E, S or W; 9, 3, 1 or 7 for the diagonals, as on a
@@ -46,6 +67,8 @@ class Explanation:
     """The start, and the tile after each move of `win`."""
     reached: tuple[Place, ...] | None = ()
     """For a level that breaks a rule: the tiles that the player can get to, or None if over 262,144."""
+    fix: Fix | None = None
+    """For a level that breaks a rule, if a repair was found. None is looked for in a very large level."""
 
     floors: tuple[str, ...] = ()
     """The titles of a joined level's floors."""
@@ -82,6 +105,7 @@ class Explanation:
         reached = fields.get("reached", [])
         self.reached = None if reached is None else _places(reached)
         self.dead_end: DeadEnd | None = fields["dead_end"] and _dead_end(fields["dead_end"])
+        self.fix = fields["fix"] and _fix(fields["fix"])
 
     def to_dict(self) -> dict[str, Any]:
         """The record of `softlock explain --format json`, without its file and level."""
@@ -103,6 +127,14 @@ def _place(pair: list[int]) -> Place:
 
 def _places(pairs: list[list[int]]) -> tuple[Place, ...]:
     return tuple(map(_place, pairs))
+
+
+def _fix(fix: dict[str, Any]) -> Fix:
+    edits = (
+        FixEdit(e["kind"], _place(e["place"]), e["sentence"], _place(e.get("from", [])) or None)
+        for e in fix["edits"]
+    )
+    return Fix(tuple(edits), fix["fewest"])
 
 
 def _dead_end(play: dict[str, Any]) -> DeadEnd:

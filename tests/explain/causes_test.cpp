@@ -91,6 +91,21 @@ TEST(Causes, AWastedKeyNamesTheDoorThatStaysShut) {
           "The door at row 3, column 2 stays shut: the level has three doors of this kind, and two keys."));
 }
 
+TEST(Causes, TheDoorThatStaysShutNeedNotLieOnTheWayToTheGoal) {
+  const Grid level = from_rows({"GA.K.Sk.....K.a", "##.##.#########", "##....#########"});
+  EXPECT_EQ(explain(Validator(), batch_of(level)).causes.at(0).places, (std::vector<Place>{{0, 3}, {0, 12}}));
+}
+
+TEST(Causes, ADoorThatCanBeWalkedRoundIsNamed) {
+  LegendSpec spec = Legend().spec();
+  spec.house_rules.push_back({.name = "boss", .tiles = {'A'}, .required = true});
+  const Grid level = from_rows({"S.A.G", "a...#"});
+  const Cause cause = explain(Validator(Legend(spec), {.rules = rule::house}), batch_of(level)).causes.at(0);
+  EXPECT_EQ(cause.kind, "tile-avoidable");
+  EXPECT_EQ(cause.sentence,
+            "A play can win without entering 'A' at row 0, column 2, which every win must enter.");
+}
+
 TEST(Causes, AShortageIsCountedHoweverLarge) {
   for (const int missing : {2, 7, 21}) {
     std::string row = "Sk";

@@ -71,6 +71,45 @@ TEST(Pictures, WhereThePlayerCanGetIsShaded) {
   EXPECT_THAT(to_svg(explained(Legend(), {"S..G"})), Not(HasSubstr("where the player can get")));
 }
 
+TEST(Pictures, AnExplanationEndsWithItsFix) {
+  const Explanation walled = explained(load_legend("gvgai-zelda"), {"wwwwww", "wA+wgw", "wwwwww"});
+  EXPECT_THAT(to_text(walled),
+              testing::EndsWith(
+                  "\nSuggested fix: 1 edit\n  Dig out the wall at row 1, column 3.\n\n"
+                  "    0         5\n  0 wwwwwwwwwww\n  1 w A + .*g w\n  2 wwwwwwwwwww\n\n  * changed\n"));
+  EXPECT_THAT(to_svg(walled),
+              AllOf(HasSubstr(R"(d="M3 1h1v1h-1z" fill="none" stroke=")" + std::string(draw::paint::edit)),
+                    testing::EndsWith(">Dig out the wall at row 1, column 3.</text>\n</svg>\n")));
+  EXPECT_THAT(
+      to_json(explained(Legend(), {"S.AaG"})),
+      HasSubstr(
+          R"("fix":{"edits":[{"kind":"move-key","place":[0,1],"sentence":"Move the key 'a' from row 0, )"
+          R"(column 3 to row 0, column 1.","from":[0,3]}],"fewest":true})"));
+  EXPECT_THAT(to_text(explained(Legend(), {"S"})), testing::EndsWith("\nNo fix was found.\n"));
+  EXPECT_THAT(to_text(explained(Legend(), {"S.G"})), Not(HasSubstr("fix")));
+
+  std::string large(257 * 256, '.');
+  large[0] = 'S';
+  EXPECT_THAT(to_text(explain(Validator(), TileBatch::of(large.data(), {1, 257, 256}))),
+              HasSubstr("No fix was looked for"));
+}
+
+TEST(Pictures, AThumbnailTakesInEveryTileThatIsNamed) {
+  const auto rings = [](std::size_t apart) {
+    Explanation why = explained(Legend(), {"S" + std::string(20, '.') + "A" + std::string(apart - 1, '.') +
+                                           "a" + std::string(40, '.') + "G"});
+    why.fix.reset();
+    draw::Contents contents;
+    const std::string svg = draw::thumbnail(why, contents).svg;
+    int count = 0;
+    for (std::size_t at = 0; (at = svg.find("stroke-dasharray", at + 1)) != std::string::npos;) ++count;
+    return count;
+  };
+  EXPECT_EQ(rings(30), 2);
+  EXPECT_EQ(rings(63), 2);
+  EXPECT_EQ(rings(64), 1);
+}
+
 TEST(Pictures, ASizeIsInTheOrderOfThePositions) {
   const Grid level = from_rows({"S#G"});
   EXPECT_THAT(to_text(explain(Validator(), batch_of(level))),

@@ -1,5 +1,6 @@
 // Every witness is replayed in the reference.
-#include "softlock/explain.hpp"
+#include "host/render/causes.hpp"
+#include "host/render/fix.hpp"
 #include "tests/explain/played.hpp"
 #include "tests/support/cases.hpp"
 
@@ -17,7 +18,9 @@ class Witness : public testing::Test {
       SCOPED_TRACE("budget " + std::to_string(budget) + "\n" + to_text(levels[i]) +
                    describe(legend, levels[i]));
       Explanation why;
-      ASSERT_NO_THROW(why = explain(validator, batch_of(levels[i])));
+      const bool is_drawn = i % 16 == 0;  // Only these pay for a fix.
+      ASSERT_NO_THROW(why = is_drawn ? explain(validator, batch_of(levels[i]))
+                                     : detail::explain_verdict(validator, batch_of(levels[i]), {}));
       ASSERT_EQ(why.verdict, verdicts[i]);
       expect_a_cause_for_each_rule(why);
       const reference::Level level = reference::Level::read(legend, levels[i]).value();
@@ -30,7 +33,12 @@ class Witness : public testing::Test {
         EXPECT_EQ(why.win.has_value(), (why.verdict.broken & against_a_win) == 0);
       }
       EXPECT_EQ(why.dead_end.has_value(), (why.verdict.broken & (rule::dead_end | rule::missable)) != 0);
-      if (i % 16 == 0) {
+      if (why.fix) {
+        const Explanation fixed = draw::with_fix_made(why);
+        const auto codes = TileBatch::of(fixed.tiles.data(), {1, why.height, why.width}, Alphabet::codes);
+        EXPECT_TRUE(validator.check(codes).front().passed()) << to_text(why);
+      }
+      if (is_drawn) {
         EXPECT_FALSE(to_text(why).empty() || to_svg(why).empty() || to_json(why).empty());
       }
     }

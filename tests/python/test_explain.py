@@ -77,6 +77,16 @@ def test_an_explanation_says_which_causes_are_one_fault_and_where_the_player_get
     assert why.reached == tuple((0, column) for column in range(2, 7))
 
 
+def test_an_explanation_ends_with_a_fix():
+    validator = softlock.Validator()
+    why = pickle.loads(pickle.dumps(validator.explain("#####\n#S#G#\n#####")))
+    assert [(edit.kind, edit.place, edit.moved_from) for edit in why.fix.edits] == [("dig", (1, 2), None)]
+    assert why.fix.fewest
+    assert why.fix.edits[0].sentence in "".join(ElementTree.fromstring(why.svg).itertext())
+    assert validator.explain("S.AaG").fix.edits[0].moved_from == (0, 3)
+    assert validator.explain("SG").fix is None
+
+
 def test_witnesses_have_paths_over_links_wraps_and_switches():
     legend = {
         "S": "start",

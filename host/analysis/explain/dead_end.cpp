@@ -54,13 +54,13 @@ void find_lock_left_shut(const Chart& chart, Wave& wave, u32 place, TileCode kin
 
   const Nodes shut = locks - board.with_twins(open);
   const auto is_shut = [&](u32 other) { return shut.has(chart.node_of(other)); };
-  u32 found = no_place;
-  const u32 goal = wave.spread(place, [&](u32 next, u32) {
-    if (found == no_place && is_shut(next)) found = next;
-    return level.role(next) == Role::goal ? Onward::finish : Onward::pass;
-  });
+  const auto nearest = [&](auto is_sought) {
+    return wave.spread(place, [&](u32 next, u32) { return is_sought(next) ? Onward::finish : Onward::pass; });
+  };
+  const u32 goal = nearest([&](u32 next) { return level.role(next) == Role::goal; });
   const std::vector<u32> way = goal == no_place ? std::vector<u32>() : wave.way_to(goal);
-  if (const auto first = std::ranges::find_if(way, is_shut); first != way.end()) found = *first;
+  const auto first = std::ranges::find_if(way, is_shut);
+  const u32 found = first != way.end() ? *first : nearest(is_shut);
   if (found != no_place) fault.left_shut = level.spot_of(found);
 }
 

@@ -17,10 +17,10 @@ constexpr std::size_t gallery_size = 12;
 constexpr const char* style = R"(
 body{font:15px/1.5 system-ui,sans-serif;color:#1f2937;background:#f8fafc;max-width:1180px;margin:0 auto;padding:24px}
 h1{font-size:24px;margin:0;overflow-wrap:anywhere}h2{font-size:19px;margin:32px 0 8px}h3{font-size:15px;margin:0 0 6px}
-.note{color:#57606e;margin:4px 0 12px}.grid{display:grid;gap:14px;grid-template-columns:repeat(auto-fill,minmax(min(var(--least),100%),1fr))}
+.note{color:#57606e;margin:4px 0 12px}.grid{display:grid;grid-auto-flow:dense;gap:14px;grid-template-columns:repeat(auto-fill,minmax(min(var(--least),100%),1fr))}
 .card{background:#fff;border:1px solid #e2e8f0;border-radius:8px;padding:14px;margin:0;overflow-wrap:anywhere}
 .card>b{display:block;font-size:26px}.card p{margin:6px 0;font-size:14px}.card p b{color:#b91c1c}
-.card>svg{max-width:100%;height:auto;display:block}.key{margin-bottom:14px}.scroll{overflow-x:auto;overflow-wrap:normal}
+.card>svg{max-width:100%;height:auto;display:block}.wide{grid-column:1/-1}.key{margin-bottom:14px}.scroll{overflow-x:auto;overflow-wrap:normal}
 table{border-collapse:collapse;width:100%}th,td{padding:5px 10px;text-align:left;white-space:nowrap}
 th{color:#57606e;font-weight:600}tr+tr{border-top:1px solid #eef2f6}.n{text-align:right;font-variant-numeric:tabular-nums}
 .bar{width:45%;min-width:80px}.bar div{height:12px;background:#dc2626;border-radius:2px}
@@ -48,13 +48,7 @@ class Page {
     write_totals();
     write_rules();
     const std::vector<const Failure*> sample = failures.sample();
-    for (const Failure* failure : sample) {
-      with_explanation(*failure, [&](const auto& why) {
-        for (const auto& cause : why.causes) {
-          if (cause.same_as == 0) by_cause_[{cause.rule, cause.kind}].push_back(failure);
-        }
-      });
-    }
+    sort_by_cause(sample);
     if (!sample.empty()) write_causes(sample.size());
     html_ << "<h2>Metrics</h2><div class=\"grid\" style=\"--least:440px\">\n";
     for (const Histogram& metric : metrics.metrics) write_histogram(metric);
@@ -72,7 +66,20 @@ class Page {
   template <class Use>
   void with_explanation(const Failure& failure, Use use) const {
     if (failure.rooms) return use(explain(validator_, *failure.rooms, failure.caption));
-    use(explain(validator_, failure.batch(), 0, failure.caption));
+    use(detail::explain_verdict(validator_, failure.batch(), failure.caption));
+  }
+
+  void sort_by_cause(std::span<const Failure* const> sample) {
+    Validator helper(validator_.legend(), detail::for_one_level(validator_.options(), rule::all));
+    for (const Failure* failure : sample) {
+      const auto add = [&](const auto& causes) {
+        for (const auto& cause : causes) {
+          if (cause.same_as == 0) by_cause_[{cause.rule, cause.kind}].push_back(failure);
+        }
+      };
+      failure->rooms ? add(explain(validator_, *failure->rooms).causes)
+                     : add(detail::find_causes(helper, failure->batch(), failure->verdict, failure->caption));
+    }
   }
 
   [[nodiscard]] std::vector<const std::pair<const Sort, std::vector<const Failure*>>*> commonest() const {
@@ -188,17 +195,18 @@ class Page {
     Markup figures;
     draw::Contents contents;
     for (const auto& [order, failure] : chosen) {
+      const Shape shape = failure->layout.shape;
       with_explanation(*failure, [&](const auto& why) {
-        figures << "<figure class=\"card\"><h3>" << Escaped{why.caption.title} << "</h3>"
-                << draw::thumbnail(why, contents) << "<figcaption>";
+        const draw::Thumbnail picture = draw::thumbnail(why, contents);
+        figures << "<figure class=\"card" << (picture.is_wide ? " wide" : "") << "\"><h3>"
+                << Escaped{why.caption.title} << "</h3>" << picture.svg << "<figcaption>";
         detail::for_each_fault(why.causes, why.legend, [&](const auto& cause, const std::string& rules) {
           figures << "<p><b>" << rules << "</b> " << Escaped{cause.sentence} << "</p>";
         });
+        if (picture.is_part)
+          figures << "<p class=\"note\">A part of " << draw::size_of(why.caption, shape.height, shape.width)
+                  << ".</p>";
       });
-      if (const Shape shape = failure->layout.shape;
-          std::max(shape.height, shape.width) > draw::close_up_side)
-        figures << "<p class=\"note\">A part of "
-                << draw::size_of(failure->caption, shape.height, shape.width) << ".</p>";
       figures << "</figcaption></figure>\n";
     }
     html_ << "<h2>Failures</h2><p class=\"note\">" << chosen.size() << " of " << with_commas(tally_.failed)

@@ -236,9 +236,9 @@ class RoomPainter {
 
 }  // namespace
 
-std::string thumbnail(const RoomExplanation& explanation, Contents& contents) {
-  return document(RoomPainter(explanation, most_rooms_in_thumbnail, contents).paint(),
-                  explanation.caption.title);
+Thumbnail thumbnail(const RoomExplanation& explanation, Contents& contents) {
+  return {document(RoomPainter(explanation, most_rooms_in_thumbnail, contents).paint(),
+                   explanation.caption.title)};
 }
 
 }  // namespace softlock::draw

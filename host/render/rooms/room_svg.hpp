@@ -6,6 +6,6 @@
 namespace softlock::draw {
 
 /// A picture of the graph alone, or of the part around the fault, whose size does not grow with the graph's.
-std::string thumbnail(const RoomExplanation& explanation, Contents& contents);
+Thumbnail thumbnail(const RoomExplanation& explanation, Contents& contents);
 
 }  // namespace softlock::draw
