@@ -75,9 +75,10 @@ TEST_F(Check, AnnotatesEveryFailureForGitHub) {
   EXPECT_EQ(output_of("for i in $(seq 70); do printf 'GA.S>.a\\n\\n'; done | softlock check - --format "
                       "github | grep -c ^::error"),
             "70\n");
+  const std::string here = on_windows() ? "." : "\"$(pwd -P)\"";
   write("hard.txt", "#.#.#.#.###\n#K#K#K#K###\nSkkkk....KG\n#K#K#K#K###\n#k#k#k#k###\n");
   EXPECT_THAT(
-      output_of("softlock check \"$(pwd -P)\"/hard.txt --rules dead-end --budget 1 --format github", 1),
+      output_of("softlock check " + here + "/hard.txt --rules dead-end --budget 1 --format github", 1),
       HasSubstr("::warning file=hard.txt,line=1,title=softlock%3A undecided on dead-end::"));
 }
 
@@ -97,6 +98,7 @@ TEST_F(Check, WritesSarif) {
 }
 
 TEST_F(Check, AnnotationsKeepNamesAndTitlesAsText) {
+  if (on_windows()) GTEST_SKIP() << "Windows forbids such a name";
   write("a,b:\n%0A.txt", "; 100% {0} [see](map)\nS#G\n");
   EXPECT_THAT(
       output_of("softlock check *.txt --format github", 1),
