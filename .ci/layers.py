@@ -18,7 +18,7 @@ LAYERS = (
 )
 
 # The public headers that hold plain types only, which is all that kernels and graphs may know of the API.
-PLAIN_TYPES = {"batch", "error", "legend", "metrics", "movement", "verdict"}
+PLAIN_TYPES = {"batch", "error", "legend", "metrics", "movement", "own_metric", "verdict"}
 
 INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
 

@@ -8,7 +8,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../build"
 
 flags=(-O2 -fPIC -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
 clang++-14 -std=c++20 "${flags[@]}" -mavx512{f,cd,bw,dq,vl} -I.. -I../include -DSOFTLOCK_AVX512 -DSOFTLOCK_ISA=avx512 \
-  -DSOFTLOCK_PIPELINE=avx2_pipeline -DSOFTLOCK_JUDGE=bmi_judge \
+  -DSOFTLOCK_PIPELINE=avx2_pipeline -DSOFTLOCK_JUDGE=bmi_judge -DSOFTLOCK_WAVES=scalar_waves \
   -fno-vectorize -fno-slp-vectorize -S -emit-llvm ../host/runtime/pipeline.cpp -o - |
   sed -E '/^declare .*pshuf\.b\.512/d; s/@llvm\.x86\.avx512\.pshuf\.b\.512/@shuffle/; s/\+avx512[a-z]+,//g' >lowered.ll
 grep -q @shuffle lowered.ll

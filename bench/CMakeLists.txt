@@ -25,6 +25,10 @@ add_executable(softlock_platformers jump_search.cpp platformers.cpp)
 set_target_properties(softlock_platformers PROPERTIES OUTPUT_NAME softlock-platformers)
 target_link_libraries(softlock_platformers PRIVATE softlock_opencv)
 
+add_executable(softlock_metrics metrics.cpp queue_search.cpp)
+set_target_properties(softlock_metrics PROPERTIES OUTPUT_NAME softlock-metrics)
+target_link_libraries(softlock_metrics PRIVATE softlock_timing)
+
 add_executable(softlock_sweep sweep.cpp)
 set_target_properties(softlock_sweep PROPERTIES OUTPUT_NAME softlock-sweep)
 target_link_libraries(softlock_sweep PRIVATE softlock_timing)

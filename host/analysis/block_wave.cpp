@@ -2,114 +2,116 @@
 
 #include <bit>
 
+#include "kernels/cpu/wave.hpp"
+
 namespace softlock::detail {
-namespace {
 
-constexpr u64 west_column = 0x0101010101010101;
-constexpr u64 east_column = west_column << 7;
+struct BlockWave::Search {
+  using Kernel = WaveKernel<u8>;
 
-}  // namespace
+  Buffer storage;
+  Kernel kernel;
+  std::vector<Kernel::Front> trail;  ///< Every front so far, without the tiles at which it stopped.
+  std::vector<size_t> layers;        ///< Where each step's fronts end in the trail.
+  std::vector<u32> refused;          ///< Sorted, once the wave has ended.
+  u32 halted = 0;
 
-BlockWave::BlockWave(const Level& level)
-    : level_(level),
-      stride_(static_cast<u32>(ceil_div(level.grid.width, 8)) + 1),
-      blocks_((ceil_div(level.grid.height, 8) + 2) * stride_),
-      active_(blocks_.size() + 1) {
-  for (u32 row = 0; row < level.grid.height; ++row) {
-    for (u32 column = 0; column < level.grid.width; column += 8) {
-      const u32 tile = row * level.grid.width + column;
-      u64 codes = 0;
-      std::memcpy(&codes, &level.codes[tile], std::min(8U, level.grid.width - column));
-      Block& block = blocks_[locate(row, column).block];
-      if (row % 8 == 0) block.first_tile = tile;
-      const u64 walkable = nonzero_bytes(codes) << row % 8 * 8;
-      walkable_ += std::popcount(walkable);
-      for (u64& tiles : block.leave) tiles |= walkable;
-      for (u64& tiles : block.enter) tiles |= walkable;
-      for (u64 rest = nonzero_bytes(codes & ~west_column); rest != 0; rest &= rest - 1) {
-        const TileCode code = level.codes[tile + lowest_bit(rest)];
-        if (code == code::start) continue;
-        const u64 one = (rest & (0 - rest)) << row % 8 * 8;
-        features_.push_back(tile + lowest_bit(rest));
-        block.features |= one;
-        for (u32 direction = 0; direction < 4; ++direction) {
-          if (!can_step(code, code::floor, direction)) block.leave[direction] ^= one;
-          if (!can_step(code::floor, code, direction)) block.enter[direction] ^= one;
-        }
-      }
-    }
+  explicit Search(const Grid& grid) : kernel(grid.height, grid.width, 1, storage) {}
+
+  void note_fronts() {
+    for (u32 i = 0; i < kernel.front_count(); ++i) trail.push_back(kernel.front(i));
+    layers.push_back(trail.size());
   }
+};
+
+BlockWave::BlockWave(const Level& level) : level_(level), walkable_(level.area() / 64 + 3) {
+  for (u32 first = 0; first < level.area(); first += 8) {
+    u64 codes = 0;
+    std::memcpy(&codes, &level.codes[first], std::min(8U, level.area() - first));
+    walkable_[first / 64] |= nonzero_bytes(codes) << first % 64;
+    for_each_bit(nonzero_bytes(codes & ~each_byte(code::floor)), [&](u32 i) {
+      if (level.codes[first + i] != code::start) features_.push_back(first + i);
+    });
+  }
+  for (const u64 word : walkable_) walkable_count_ += std::popcount(word);
 }
 
-void BlockWave::begin(std::span<const u32> seeds) {
-  for (const u32 index : touched_) blocks_[index].seen = blocks_[index].refused = 0;
-  touched_.clear();
-  trail_.clear();
-  layers_.assign(1, 0);
-  for (const u32 seed : seeds) {
-    const Front front = locate(seed);
-    if (blocks_[front.block].seen == 0) touched_.push_back(front.block);
-    blocks_[front.block].seen |= front.tiles;
-    trail_.push_back(front);
+BlockWave::BlockWave(BlockWave&&) noexcept = default;
+BlockWave::~BlockWave() = default;
+
+BlockWave::Search& BlockWave::search(bool backward) {
+  std::unique_ptr<Search>& known = searches_[backward];
+  if (known) return *known;
+  known = std::make_unique<Search>(level_.grid);
+  known->kernel.load(walkable_.data(), 0);
+  known->kernel.open_world(0);
+  const u32 width = level_.grid.width;
+  for (const u32 tile : features_) {
+    known->kernel.mark(tile / width, tile % width);
+    if (const TileCode code = level_.codes[tile]; is_one_way(code))
+      known->kernel.add_arrow(tile / width, tile % width, code - code::one_way, backward);
   }
+  return *known;
 }
 
-template <bool Backward>
-std::span<const u32> BlockWave::advance() {
-  // To go back along a step is to leave as it enters, and to enter as it leaves.
-  const auto leaving = [&](const Block& block, u32 way) {
-    return Backward ? block.enter[way ^ 2] : block.leave[way];
-  };
-  const auto entering = [&](const Block& block, u32 way) {
-    return Backward ? block.leave[way ^ 2] : block.enter[way];
-  };
-  u32* active = active_.data();
-  const auto add = [&](u32 index, u64 tiles) {
-    Block& block = blocks_[index];
-    tiles &= ~block.seen;
-    *active = index;
-    active += static_cast<size_t>(tiles != 0) & static_cast<size_t>(block.next == 0);
-    block.seen |= tiles;
-    block.next |= tiles;
-  };
-  const auto cross = [&](u32 index, u32 way, u64 tiles) {
-    add(index, tiles & entering(blocks_[index], way));
-  };
-  for (const auto [tiles, index] : std::span(trail_).subspan(layers_.back())) {
-    const Block& block = blocks_[index];
-    const u64 north = tiles & leaving(block, 0);
-    const u64 east = tiles & leaving(block, 1);
-    const u64 south = tiles & leaving(block, 2);
-    const u64 west = tiles & leaving(block, 3);
-    add(index, (north >> 8 & entering(block, 0)) | ((east & ~east_column) << 1 & entering(block, 1)) |
-                   (south << 8 & entering(block, 2)) | ((west & ~west_column) >> 1 & entering(block, 3)));
-    cross(index - stride_, 0, north << 56);
-    cross(index + 1, 1, (east & east_column) >> 7);
-    cross(index + stride_, 2, south >> 56);
-    cross(index - 1, 3, (west & west_column) << 7);
+u32 BlockWave::spread(std::span<const u32> seeds, bool backward, void* context,
+                      Onward (*arrive)(void*, u32, u32)) {
+  Search& now = search(backward);
+  last_ = &now;
+  for (const Search::Kernel::Front& front : now.trail) now.kernel.forget(front);
+  now.trail.clear();
+  now.layers.clear();
+  now.refused.clear();
+  now.halted = 0;
+  now.kernel.drop_fronts();
+  const u32 width = level_.grid.width;
+  for (const u32 seed : seeds) now.kernel.seed(0, seed / width, seed % width);
+  now.note_fronts();
+  u32 last = no_tile;
+  for (u32 steps = 0; last == no_tile; now.note_fronts()) {
+    const bool marked = now.kernel.run(steps, 1);
+    if (steps < now.layers.size()) break;
+    if (!marked) continue;
+    now.kernel.sift_marks([&](u32, u32 y, u32 x) {
+      const u32 tile = y * width + x;
+      const Onward onward = last == no_tile ? arrive(context, tile, steps) : Onward::pass;
+      if (onward == Onward::refuse) now.refused.push_back(tile);
+      if (onward == Onward::finish) last = tile;
+      now.halted += onward == Onward::halt || onward == Onward::finish ? 1 : 0;
+      return onward == Onward::pass;
+    });
   }
-  layers_.push_back(trail_.size());
-  return {active_.data(), active};
+  std::ranges::sort(now.refused);
+  return last;
 }
 
-template std::span<const u32> BlockWave::advance<false>();
-template std::span<const u32> BlockWave::advance<true>();
+bool BlockWave::may_enter(u32 tile, u32 side) const {
+  const u32 from = level_.grid.neighbour(tile, side);
+  return from != no_tile && can_step(level_.codes[from], level_.codes[tile], side ^ 2) &&
+         (tile != barred_tile_ || (barred_sides_ >> side & 1) == 0);
+}
+
+void BlockWave::toggle_entrance(u32 tile, u32 side) {
+  barred_tile_ = tile;
+  barred_sides_ ^= 1U << side;
+  const u32 width = level_.grid.width;
+  search(false).kernel.allow(tile / width, tile % width, side ^ 2, may_enter(tile, side));
+}
 
 std::vector<u32> BlockWave::way_to(u32 tile) const {
-  std::vector<u32> way(layers_.size() - 1);
+  const std::vector<size_t>& layers = last_->layers;
+  const u32 width = level_.grid.width;
+  std::vector<u32> way(layers.size() - 1);
   u32 side = 0;
   for (size_t steps = way.size(); steps-- > 0;) {
     way[steps] = tile;
-    const auto layer = std::span(trail_).subspan(layers_[steps], layers_[steps + 1] - layers_[steps]);
+    const auto layer =
+        std::span(last_->trail).first(layers[steps]).subspan(steps == 0 ? 0 : layers[steps - 1]);
     for (;; side = (side + 1) % 4) {  // Straight on is tried first, which keeps turns few.
+      if (!may_enter(tile, side)) continue;
       const u32 from = level_.grid.neighbour(tile, side);
-      if (from == no_tile) continue;
-      const Front place = locate(from);
-      const Front here = locate(tile);
-      if ((blocks_[place.block].leave[side ^ 2] & place.tiles) == 0) continue;
-      if ((blocks_[here.block].enter[side ^ 2] & here.tiles) == 0) continue;
-      const auto holds = [&](Front front) {
-        return front.block == place.block && (front.tiles & place.tiles) != 0;
+      const auto holds = [&, y = from / width, x = from % width](const Search::Kernel::Front& front) {
+        return last_->kernel.holds(front, y, x);
       };
       if (std::ranges::none_of(layer, holds)) continue;
       tile = from;
@@ -120,14 +122,16 @@ std::vector<u32> BlockWave::way_to(u32 tile) const {
 }
 
 bool BlockWave::entered(u32 tile) const {
-  const Front place = locate(tile);
-  return (blocks_[place.block].seen & ~blocks_[place.block].refused & place.tiles) != 0;
+  return last_ != nullptr && last_->kernel.has_seen(0, tile / level_.grid.width, tile % level_.grid.width) &&
+         (level_.codes[tile] <= code::start || !std::ranges::binary_search(last_->refused, tile));
 }
 
 u32 BlockWave::entered_count() const {
-  u32 count = 0;
-  for (const u32 index : touched_) count += std::popcount(blocks_[index].seen & ~blocks_[index].refused);
+  u32 count = last_->halted;
+  for (const Search::Kernel::Front& front : last_->trail) count += front.tiles.count();
   return count;
 }
+
+size_t BlockWave::effort() const { return last_->trail.size(); }
 
 }  // namespace softlock::detail

@@ -39,34 +39,52 @@ bool Explorer::enters_a_goal(const Wave& wave) const {
   });
 }
 
-Shortest Explorer::shortest_win(u32 limit) {
+Shortest Explorer::shortest_win(u32 limit, bool certain) {
   // The judge's search rules out a win much sooner than one that counts steps.
   if (!start_ || !enters_a_goal(possibly_entered())) return {};
   if (!entered_is_decided() && Chart(level_, validator_).can_win() == false) return {};
-  return find_shortest_win(level_, wave_, *start_, validator_.options().budget, limit);
+  return find_shortest_win(level_, wave_, *start_, certain ? ~u32{0} : validator_.options().budget, limit);
 }
 
-std::vector<u32> Explorer::measure(Metrics& metrics) {
-  metrics = {.regions = metrics.regions, .zones = metrics.zones};
-  if (level_.steps) {
-    const Places& places = level_.steps->places;
-    Regions regions;
+void Explorer::count_regions(Metrics& metrics, MetricSet asked) const {
+  const Places& places = level_.steps->places;
+  Regions regions;
+  if ((asked & metric::regions) != 0) {
     regions.find(places, *places.open, true);
     metrics.regions = regions.count();
+  }
+  if ((asked & metric::zones) != 0) {
     regions.find(places, places.zone_tiles(), false);
     metrics.zones = regions.count();
   }
-  if (!start_) {
-    metrics.progress = 0;
-  } else if (entered_is_decided()) {
-    metrics.progress = static_cast<double>(surely_entered().entered_count()) / wave_.walkable_count();
-  } else {
-    metrics.undecided |= metric::progress;
+}
+
+std::vector<u32> Explorer::measure(Metrics& metrics, MetricSet asked) {
+  metrics.undecided &= ~asked;
+  if (level_.steps) count_regions(metrics, asked);
+  if ((asked & metric::progress) != 0) {
+    if (!start_) {
+      metrics.progress = 0;
+    } else if (entered_is_decided()) {
+      metrics.progress = static_cast<double>(surely_entered().entered_count()) / wave_.walkable_count();
+    } else {
+      metrics.undecided |= metric::progress;
+    }
   }
+  if ((asked & metric::steps) == 0) return {};
   Shortest win = shortest_win();
   if (!win.decided) metrics.undecided |= metric::steps;
   if (!win.way.empty()) metrics.steps = static_cast<std::int32_t>(level_.steps_along(win.way));
   return std::move(win.way);
+}
+
+void Explorer::mark_entered(std::span<std::int8_t> tiles) {
+  const auto mark = [&](const Wave& wave, std::int8_t value) {
+    for (u32 tile = 0; tile < tiles.size(); ++tile) tiles[tile] = wave.entered(tile) ? value : tiles[tile];
+  };
+  if (!start_) return;
+  if (!entered_is_decided()) mark(possibly_entered(), -1);
+  mark(surely_entered(), 1);
 }
 
 }  // namespace softlock::detail

@@ -21,15 +21,19 @@ class Explorer {
   const Wave& possibly_entered() { return flood(true); }
   bool entered_is_decided();
 
-  /// Finds the shortest win, if it has fewer than `limit` steps.
-  Shortest shortest_win(u32 limit = ~u32{0});
+  /// Finds the shortest win, if it has fewer than `limit` steps. If one is `certain`, no budget applies.
+  Shortest shortest_win(u32 limit = ~u32{0}, bool certain = false);
 
-  /// Fills in `steps`, `progress` and `undecided`, and returns the shortest win. Unless the level is a
-  /// plain walk, it counts `regions` and `zones` too.
-  std::vector<u32> measure(Metrics& metrics);
+  /// Fills in those of metric::defaults that are asked for, with their bits of `undecided`, and returns the
+  /// shortest win if it looked for one. It leaves `regions` and `zones` alone if the level is a plain walk.
+  std::vector<u32> measure(Metrics& metrics, MetricSet asked = metric::defaults);
+
+  /// Sets each tile that some play enters to 1, or to -1 if that is undecided.
+  void mark_entered(std::span<std::int8_t> tiles);
 
  private:
   const Wave& flood(bool hopeful);
+  void count_regions(Metrics& metrics, MetricSet asked) const;
   bool enters_a_goal(const Wave& wave) const;
 
   Validator& validator_;

@@ -270,7 +270,7 @@ void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
       rule_out(Ruling::steps);
     return;
   }
-  const Shortest win = explorer(subject).shortest_win(rule.least_steps);
+  const Shortest win = explorer(subject).shortest_win(rule.least_steps, subject.known_broken);
   ruling.undecided = ruling.undecided || !win.decided;
   const Level& level = explorer(subject).level();
   tiles.clear();
@@ -282,7 +282,7 @@ void HouseJudge::examine(Subject& subject, u32 index, Ruling& ruling) {
 
 Ruling HouseJudge::examine(const Batch& level, u32 rule) {
   const std::array<Rules, 256>& rules_of_class = classify(level);
-  Subject subject{level, classes_, rules_of_class, nullptr};
+  Subject subject{level, classes_, rules_of_class, nullptr, true};
   Ruling ruling;
   examine(subject, rule, ruling);
   return ruling;

@@ -35,7 +35,7 @@ class HouseJudge {
   /// Adds to the verdicts of the valid levels. `known` is empty, or has each level's steps unless undecided.
   void judge(const Batch& batch, std::span<const Metrics> known, std::span<Verdict> verdicts);
 
-  /// For a batch of one valid level.
+  /// For a batch of one valid level, which is known to break the rule.
   Ruling examine(const Batch& level, u32 rule);
 
  private:
@@ -45,6 +45,7 @@ class HouseJudge {
     std::span<const TileCode> classes;
     const std::array<Rules, 256>& rules_of_class;
     const Metrics* known;
+    bool known_broken = false;
     std::optional<Explorer> explorer{};
   };
 

@@ -50,12 +50,12 @@ std::vector<Chunk> read_whole(const std::string& path, const Legend& legend, con
   return chunks;
 }
 
-Timing measure(const std::vector<Chunk>& chunks, Run& run, bool with_metrics) {
+Timing measure(const std::vector<Chunk>& chunks, Run& run) {
   Validator validator(run.legend(), run.options());
   const std::size_t most = std::ranges::max_element(chunks, {}, &Chunk::count)->count;
   std::vector<Verdict> verdicts(most);
   std::vector<std::uint32_t> zones(most);
-  std::vector<Metrics> metrics(with_metrics ? most : 0);
+  std::vector<Metrics> metrics(run.asked_metrics() != 0 ? most : 0);
   Timing timing;
   for (const Chunk& chunk : chunks) {
     if (!room_graphs(chunk).empty())
@@ -68,7 +68,7 @@ Timing measure(const std::vector<Chunk>& chunks, Run& run, bool with_metrics) {
   timing.check_nanoseconds = best_nanoseconds([&] {
     for (const Chunk& chunk : chunks) {
       chunk.check(validator, {verdicts.data(), chunk.count});
-      if (with_metrics) chunk.measure(validator, {metrics.data(), chunk.count});
+      if (!metrics.empty()) chunk.measure(validator, {metrics.data(), chunk.count}, run.asked_metrics());
     }
   });
   timing.label_nanoseconds = best_nanoseconds([&] {
@@ -135,7 +135,7 @@ std::string as_record(const Run& run, const Timing& timing, const std::string& f
 ExitCode bench(const CheckArguments& arguments) {
   Run run(arguments);
   const std::string& file = arguments.files.front();
-  const Timing timing = measure(read_whole(file, run.legend(), arguments.reading), run, arguments.metrics);
+  const Timing timing = measure(read_whole(file, run.legend(), arguments.reading), run);
   run.name_first_invalid();
   if (run.tally().invalid == run.tally().levels()) return trouble;
   run.outputs().report().write(arguments.format == report::Format::text

@@ -24,7 +24,7 @@ struct CheckArguments {
   std::optional<Movement::Edge> goal_edge;  ///< In place of the legend's.
   report::Format format = report::Format::text;
   std::optional<std::string> verdicts;
-  bool metrics = false;
+  std::optional<std::string> metrics;  ///< Their names, which may be the legend's too.
   std::optional<std::string> report;
 };
 

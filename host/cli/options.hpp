@@ -88,7 +88,9 @@ inline void add_rules(CLI::App& command, CheckArguments& arguments) {
 }
 
 inline void add_metrics(CLI::App& command, CheckArguments& arguments) {
-  command.add_flag("--metrics", arguments.metrics, "Also measure regions, zones, steps and progress");
+  command.add_flag("--metrics{default}", arguments.metrics,
+                   "Also measure regions, zones, steps and progress, or\nthose named: --metrics=steps,path\n"
+                   "Others: diameter, edits, and the legend's own");
 }
 
 inline void add_budget(CLI::App& command, Options& options) {

@@ -52,7 +52,9 @@ Run::Run(const CheckArguments& arguments)
     : arguments_(arguments),
       legend_(legend_of(arguments)),
       options_(options_of(arguments, legend_)),
-      outputs_(inputs_of(arguments)) {
+      asked_(arguments.metrics ? parse_metrics(*arguments.metrics, legend_) : 0),
+      outputs_(inputs_of(arguments)),
+      metrics_(asked_ == 0 && arguments.report ? metric::defaults : asked_, legend_) {
   if (arguments.verdicts)
     verdicts_.emplace(report::verdict_array(outputs_.open("--verdicts", *arguments.verdicts)));
   page_ = outputs_.open_if_given("--report", arguments.report);
@@ -61,7 +63,7 @@ Run::Run(const CheckArguments& arguments)
 void Run::judge(LevelReader& reader, const ChunkSink& also) {
   std::optional<report::RecordWriter> records;
   if (arguments_.format == report::Format::jsonl || arguments_.format == report::Format::csv)
-    records.emplace(outputs_.report(), arguments_.format, legend_, arguments_.metrics);
+    records.emplace(outputs_.report(), arguments_.format, legend_, asked_);
   const bool as_text = arguments_.format == report::Format::text;
   if (as_text) {
     tally_.tell_causes = [this](const Chunk& chunk, std::size_t index, Verdict verdict) {
@@ -81,7 +83,7 @@ void Run::judge(LevelReader& reader, const ChunkSink& also) {
     const auto share = [&] { return (static_cast<double>(tally_.files - 1) + *chunk.progress) / files; };
     progress.show(tally_.levels(), chunk.progress ? std::optional(share()) : std::nullopt);
   };
-  if (arguments_.metrics || page_ != nullptr) return measure_levels(reader, legend_, options_, sink);
+  if (metrics_.asked != 0) return measure_levels(reader, legend_, options_, sink, metrics_.asked);
   check_levels(reader, legend_, options_, sink);
 }
 

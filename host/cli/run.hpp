@@ -17,6 +17,7 @@ class Run {
 
   [[nodiscard]] const Legend& legend() const { return legend_; }
   [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] MetricSet asked_metrics() const { return asked_; }
   [[nodiscard]] const report::Tally& tally() const { return tally_; }
   Outputs& outputs() { return outputs_; }
 
@@ -44,6 +45,7 @@ class Run {
   const CheckArguments& arguments_;
   Legend legend_;
   Options options_;
+  MetricSet asked_;  ///< By --metrics.
   Outputs outputs_;
   std::optional<io::NpyWriter> verdicts_;
   io::Output* page_ = nullptr;

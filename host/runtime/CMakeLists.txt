@@ -1,11 +1,11 @@
 target_sources(softlock PRIVATE
-  backends.cpp masks.cpp measures.cpp parallel.cpp place_judge.cpp pool.cpp repairs.cpp rooms.cpp rules.cpp
+  backends.cpp masks.cpp measurer.cpp measures.cpp parallel.cpp place_judge.cpp pool.cpp repairs.cpp rooms.cpp rules.cpp
   stages.cpp validator.cpp)
 
-# softlock_add_variant(SOURCE NAME DEFINITIONS OPTION...) compiles a source for one instruction set, in the namespace
+# softlock_add_variant(SOURCES NAME DEFINITIONS OPTION...) compiles sources for one instruction set, in the namespace
 # NAME. backends.cpp tests the CPU for the same features.
-function(softlock_add_variant source name definitions)
-  add_library(softlock_${name} OBJECT ${source})
+function(softlock_add_variant sources name definitions)
+  add_library(softlock_${name} OBJECT ${sources})
   target_include_directories(softlock_${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_compile_definitions(softlock_${name} PRIVATE SOFTLOCK_ISA=${name} ${definitions})
   target_compile_options(softlock_${name} PRIVATE ${ARGN})
@@ -16,8 +16,8 @@ endfunction()
 # The general judge is scalar code, so back ends share one of two builds.
 function(softlock_add_backend name judge)
   string(TOUPPER ${name} upper)
-  softlock_add_variant(pipeline.cpp ${name}
-                       "SOFTLOCK_${upper};SOFTLOCK_PIPELINE=${name}_pipeline;SOFTLOCK_JUDGE=${judge}_judge" ${ARGN})
+  set(names SOFTLOCK_PIPELINE=${name}_pipeline SOFTLOCK_WAVES=${name}_waves SOFTLOCK_JUDGE=${judge}_judge)
+  softlock_add_variant("pipeline.cpp;waves.cpp" ${name} "SOFTLOCK_${upper};${names}" ${ARGN})
 endfunction()
 
 softlock_add_variant(general_judge.cpp portable SOFTLOCK_JUDGE=portable_judge)

@@ -1,6 +1,8 @@
 // The validator's metrics and house rules, a batch at a time. Both are worked out on the CPU.
 #include "host/analysis/house.hpp"
+#include "host/runtime/measurer.hpp"
 #include "host/runtime/validator_state.hpp"
+#include "softlock/repair.hpp"
 
 namespace softlock {
 
@@ -8,17 +10,22 @@ namespace softlock {
 struct detail::Analyst {
   Validator validator;
   HouseJudge house;
+  Measurer measurer;
 
-  Analyst(const Legend& legend, const Options& options)
-      : validator(legend, for_one_level(options, rule::all)), house(validator, options.rules & rule::house) {}
+  Analyst(const Legend& legend, const Options& options, const Pipeline& pipeline)
+      : validator(legend, for_one_level(options, rule::all)),
+        house(validator, options.rules & rule::house),
+        measurer(validator, pipeline) {}
 };
 
 /// Calls `work(analyst, first, count)` for slices that cover the batch.
 template <class Work>
 void Validator::State::analyse(const Batch& batch, Work work) {
   const Shape shape = shape_of(batch);
+  if (shape.count == 0) return;
   const unsigned threads = detail::useful_threads(shape, options.threads);
-  while (analysts.size() < threads) analysts.push_back(std::make_shared<detail::Analyst>(legend, options));
+  while (analysts.size() < threads)
+    analysts.push_back(std::make_shared<detail::Analyst>(legend, options, *pipeline));
   if (threads == 1) return work(*analysts.front(), 0, shape.count);
   detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
     work(*analysts[thread], first, count);
@@ -27,49 +34,56 @@ void Validator::State::analyse(const Batch& batch, Work work) {
 
 void Validator::State::judge_house_rules(const Batch& batch, std::span<Verdict> verdicts) {
   if (std::ranges::find(verdicts, Status::judged, &Verdict::status) == verdicts.end()) return;
-  std::vector<Metrics> known;
-  const auto counts_steps = [](const HouseRule& rule) { return rule.least_steps != 0; };
-  if (shape_of(batch).area() <= detail::small_area &&
-      std::ranges::any_of(legend.spec().house_rules, counts_steps)) {
-    known.resize(verdicts.size());
-    run(pipeline->measure, batch, 1, std::span(known));
-  }
+  const auto counts_steps = [&](const HouseRule& rule) {
+    const auto index = static_cast<std::size_t>(&rule - legend.spec().house_rules.data());
+    return rule.least_steps != 0 && (options.rules >> (rule_names.size() + index) & 1) != 0;
+  };
+  const bool wants_steps = std::ranges::any_of(legend.spec().house_rules, counts_steps);
   analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
+    const Batch part = slice(batch, first, count);
     analyst.house.inspect(batch);
-    analyst.house.judge(slice(batch, first, count),
-                        known.empty() ? std::span(known) : std::span(known).subspan(first, count),
-                        verdicts.subspan(first, count));
+    std::vector<Metrics> known(wants_steps ? count : 0);
+    if (wants_steps) analyst.measurer.try_steps(part, known.data());
+    analyst.house.judge(part, known, verdicts.subspan(first, count));
   });
 }
 
-void Validator::measure(const Batch& batch, std::span<Metrics> metrics) {
-  state_->run(state_->pipeline->measure, batch, 1, metrics);
-  if (std::ranges::all_of(metrics, [](const Metrics& level) { return level.undecided == 0; })) return;
+void Validator::measure(const Batch& batch, std::span<Metrics> metrics, MetricSet asked) {
+  state_->inspect(batch);
+  detail::inspect_output(metrics.size(), shape_of(batch).count);
   state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
-    for (std::size_t i = first; i < first + count; ++i) {
-      if (metrics[i].undecided == 0) continue;
-      detail::Level level = detail::Level::read(analyst.validator, slice(batch, i, 1));
-      if (std::memchr(level.codes.data(), unknown_tile, level.codes.size()) != nullptr) {
-        metrics[i] = {};
-      } else {
-        detail::Explorer(analyst.validator, std::move(level)).measure(metrics[i]);
-      }
-    }
+    analyst.measurer.measure(slice(batch, first, count), asked, &metrics[first]);
   });
+  if ((asked & metric::edits) == 0) return;
+  const std::vector<Repair> repairs = repair(batch);
+  for (std::size_t i = 0; i < repairs.size(); ++i) {
+    if (repairs[i].passed) metrics[i].edits = static_cast<std::int32_t>(repairs[i].edits.size());
+  }
 }
 
-std::vector<Metrics> Validator::measure(const Batch& batch) {
+std::vector<Metrics> Validator::measure(const Batch& batch, MetricSet asked) {
   std::vector<Metrics> metrics(shape_of(batch).count);
-  measure(batch, metrics);
+  measure(batch, metrics, asked);
   return metrics;
 }
 
-std::vector<std::string_view> names_of_undecided(const Metrics& metrics) {
-  std::vector<std::string_view> names;
-  for (std::size_t bit = 0; bit < searched_metric_names.size(); ++bit) {
-    if ((metrics.undecided >> bit & 1) != 0) names.push_back(searched_metric_names[bit]);
-  }
-  return names;
+void Validator::distances(const Batch& batch, const TileNames& from, const TileNames& walls,
+                          std::span<std::int32_t> steps) {
+  const Shape shape = shape_of(batch);
+  state_->inspect(batch);
+  detail::inspect_output(steps.size(), shape.count * shape.area());
+  state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
+    analyst.measurer.distances(slice(batch, first, count), from, walls, &steps[first * shape.area()]);
+  });
+}
+
+void Validator::entered(const Batch& batch, std::span<std::int8_t> tiles) {
+  const Shape shape = shape_of(batch);
+  state_->inspect(batch);
+  detail::inspect_output(tiles.size(), shape.count * shape.area());
+  state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
+    analyst.measurer.entered(slice(batch, first, count), &tiles[first * shape.area()]);
+  });
 }
 
 }  // namespace softlock

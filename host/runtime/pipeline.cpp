@@ -2,7 +2,7 @@
 #include "host/runtime/pipeline.hpp"
 
 #include "host/runtime/checker.hpp"
-#include "kernels/cpu/small_plays.hpp"
+#include "kernels/divider.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
@@ -77,30 +77,38 @@ void label(const Job& job, Scratch& scratch, u32* labels) {
   });
 }
 
-void measure(const Job& job, Scratch& scratch, Metrics* results) {
+void pack_levels(const Job& job, Scratch& scratch, MetricSet counts,
+                 void (*visit)(void*, const PackedLevels&), void* context) {
   for_each_group(job, layout_for(job), scratch, [&]<class Label>(const Group& group, Label) {
     const StripLayout layout = group.layout;
-    const Packed packed = pack<Packing::zones_and_sites>(layout, group.staged, scratch);
+    const Staged staged = group.staged;
+    const Packed packed = pack<Packing::zones_and_sites>(layout, staged, scratch);
     u32 zones[most_group_levels];
     u32 regions[most_group_levels];
-    Labelling<Label>(layout, packed.open, scratch).count(zones);
+    if ((counts & metric::zones) != 0) Labelling<Label>(layout, packed.open, scratch).count(zones);
     for (u32 word = 0; word < packed.words; ++word) packed.open[word] |= packed.sites[word];
-    Labelling<Label>(layout, packed.open, scratch).count(regions);
-    Metrics* const metrics = results + group.first;
-    for (u32 level = 0; level < layout.levels; ++level) {
-      metrics[level] = {regions[level], zones[level], no_steps, metric::steps | metric::progress,
-                        __builtin_nan("")};
+    if ((counts & metric::regions) != 0) Labelling<Label>(layout, packed.open, scratch).count(regions);
+
+    const Indices sites = list_bits(packed.sites, packed.words, scratch.site_list);
+    const Divider by_area(layout.area());
+    u32 first_site[most_group_levels + 1] = {};
+    u16 census[most_group_levels] = {};
+    for (u32 i = 0; i < sites.count; ++i) {
+      const u32 level = by_area(sites.values[i]);
+      first_site[level + 1] = i + 1;
+      census[level] |= staged.meaning->roles[staged.bytes[sites.values[i]]];
     }
-    if (job.legend->square_walk && layout.area() <= small_area && layout.width < 64) {
-      SmallPlays(layout.height, layout.width, job.legend->flat)
-          .measure(group.staged, packed, layout.levels, metrics);
-    }
+    for (u32 level = 0; level < layout.levels; ++level)
+      first_site[level + 1] = greater(first_site[level], first_site[level + 1]);
+    visit(context, {group.first, layout.levels, layout.height, layout.width, packed.open, sites.values,
+                    first_site, census, staged.bytes, staged.meaning->codes, regions, zones});
   });
 }
 
 }  // namespace
 }  // namespace SOFTLOCK_ISA
 
-const Pipeline SOFTLOCK_PIPELINE = {check, count_zones, decode, label, measure, SOFTLOCK_JUDGE};
+const Pipeline SOFTLOCK_PIPELINE = {check,       count_zones,    decode,         label,
+                                    pack_levels, SOFTLOCK_JUDGE, &SOFTLOCK_WAVES};
 
 }  // namespace softlock::detail

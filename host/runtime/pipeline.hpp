@@ -4,6 +4,7 @@
 #include "host/graph/finding.hpp"
 #include "host/graph/node_list.hpp"
 #include "host/graph/places/grid.hpp"
+#include "host/runtime/waves.hpp"
 #include "kernels/cpu/buffer.hpp"
 #include "kernels/cpu/source.hpp"
 #include "kernels/model/compiled_legend.hpp"
@@ -11,9 +12,6 @@
 #include "softlock/verdict.hpp"
 
 namespace softlock::detail {
-
-/// The most tiles in a level whose steps the pipeline may count itself.
-inline constexpr u32 small_area = 128;
 
 struct Job {
   Source source;
@@ -32,11 +30,12 @@ struct Pipeline {
   void (*decode)(const Job&, Scratch&, TileCode* codes);
   /// Gives each tile 0 if it is in no zone, and otherwise a number that only its zone has in its level.
   void (*label)(const Job&, Scratch&, u32* labels);
-  /// Counts regions and zones. It leaves `steps` and `progress` undecided unless the level is small and
-  /// plain.
-  void (*measure)(const Job&, Scratch&, Metrics* metrics);
+  /// Gives `visit` the levels, a few at a time. It counts regions and zones if `counts` has them.
+  void (*pack)(const Job&, Scratch&, MetricSet counts, void (*visit)(void*, const PackedLevels&),
+               void* context);
   /// The general judge, for a graph that was made elsewhere.
   void (*judge_nodes)(const NodeList&, const Job&, Buffer& storage, Finding&);
+  const Waves* waves;
 };
 
 extern const Pipeline avx512_pipeline;

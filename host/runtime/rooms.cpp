@@ -89,15 +89,19 @@ std::vector<Verdict> check_rooms(const Validator& validator, std::span<const Roo
   return verdicts;
 }
 
-std::vector<Metrics> measure_rooms(Validator& validator, std::span<const RoomGraph> graphs) {
+std::vector<Metrics> measure_rooms(Validator& validator, std::span<const RoomGraph> graphs, MetricSet asked) {
+  if (const auto others = each_metric(asked & ~metric::defaults, validator.legend()); !others.empty()) {
+    throw Error(ErrorCode::bad_batch,
+                "the metric '" + std::string(others[0].name) + "' is about tiles, and a room graph has none");
+  }
   const detail::NameCodes names(validator.legend());
   std::vector<Metrics> metrics(graphs.size());
   for (std::size_t i = 0; i < graphs.size(); ++i) {
     const detail::RoomPlan plan(graphs[i], names);
     if (!plan.fault.empty()) continue;
     detail::RoomLevel rooms(plan, validator.legend(), detail::RoomLayout::compact);
-    detail::Explorer(validator, std::move(rooms.level)).measure(metrics[i]);
-    metrics[i].zones = plan.count_zones();
+    detail::Explorer(validator, std::move(rooms.level)).measure(metrics[i], asked);
+    if ((asked & metric::zones) != 0) metrics[i].zones = plan.count_zones();
   }
   return metrics;
 }

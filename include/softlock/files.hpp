@@ -128,7 +128,7 @@ struct Chunk {
   void check(Validator& validator, std::span<Verdict> verdicts) const;
 
   /// Likewise, its metrics.
-  void measure(Validator& validator, std::span<Metrics> metrics) const;
+  void measure(Validator& validator, std::span<Metrics> metrics, MetricSet asked = metric::defaults) const;
 };
 
 /// About how much a chunk may hold. It always holds at least one level.
@@ -206,6 +206,6 @@ using MeasuredSink = std::function<void(const Chunk&, std::span<const Verdict>, 
 
 /// As check_levels, and measures each level too.
 void measure_levels(LevelReader& reader, const Legend& legend, const Options& options,
-                    const MeasuredSink& sink);
+                    const MeasuredSink& sink, MetricSet asked = metric::defaults);
 
 }  // namespace softlock

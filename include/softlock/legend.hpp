@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "softlock/movement.hpp"
+#include "softlock/own_metric.hpp"
 #include "softlock/verdict.hpp"
 
 namespace softlock {
@@ -148,6 +149,7 @@ struct LegendSpec {
   std::map<std::string, Tile> rooms{};     ///< For the names on a room graph's nodes.
   std::map<std::string, Tile> passages{};  ///< For those on its edges.
   RepairSettings repair{};
+  std::vector<OwnMetric> metrics{};  ///< They take the bits of MetricSet from 8 up.
 };
 
 /// What the values in a batch are.

@@ -44,7 +44,9 @@ inline constexpr std::size_t max_room_names = 1'000'000;  ///< In all the labels
 [[nodiscard]] std::vector<Verdict> check_rooms(const Validator& validator, std::span<const RoomGraph> graphs);
 
 /// Each graph's metrics. `progress` is the share of its rooms that some play enters.
-[[nodiscard]] std::vector<Metrics> measure_rooms(Validator& validator, std::span<const RoomGraph> graphs);
+/// Throws bad_batch for any but metric::defaults.
+[[nodiscard]] std::vector<Metrics> measure_rooms(Validator& validator, std::span<const RoomGraph> graphs,
+                                                 MetricSet asked = metric::defaults);
 
 /// The first place that makes a graph invalid, and why: "room 'hall': the name 'x' has no role in [rooms]".
 /// It is empty for a valid graph.

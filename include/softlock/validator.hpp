@@ -92,9 +92,18 @@ class Validator {
   void check(const Batch& batch, std::span<Verdict> verdicts);
   [[nodiscard]] std::vector<Verdict> check(const Batch& batch);
 
-  /// Writes each level's metrics. They depend on the budget, but not on the rules.
-  void measure(const Batch& batch, std::span<Metrics> metrics);
-  [[nodiscard]] std::vector<Metrics> measure(const Batch& batch);
+  /// Writes each level's metrics, and works out only those that are asked for. They depend on the budget, but
+  /// only `edits` on the rules.
+  void measure(const Batch& batch, std::span<Metrics> metrics, MetricSet asked = metric::defaults);
+  [[nodiscard]] std::vector<Metrics> measure(const Batch& batch, MetricSet asked = metric::defaults);
+
+  /// Writes the steps to each tile from the nearest of `from`, in (N, H, W) order, or -1 if there is no way.
+  /// Only walls and `walls` are in the way. Throws bad_option for a tile that the legend lacks.
+  void distances(const Batch& batch, const TileNames& from, const TileNames& walls,
+                 std::span<std::int32_t> steps);
+
+  /// Writes 1 for each tile that some play enters, 0 if none does, and -1 if that is undecided.
+  void entered(const Batch& batch, std::span<std::int8_t> tiles);
 
   /// Looks for the fewest edits that make each level pass. It is deterministic, and runs on the CPU. Include
   /// softlock/repair.hpp to call it.

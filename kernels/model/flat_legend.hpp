@@ -14,6 +14,11 @@ inline constexpr TileCode goal = 3;
 inline constexpr TileCode one_way = 4;  ///< Plus its direction: north 0, east 1, south 2, west 3.
 inline constexpr TileCode collapsing = 8;
 inline constexpr TileCode first_key = 9;
+
+// What marking_legend() gives the ends of a distance.
+inline constexpr TileCode source = start;
+inline constexpr TileCode target = goal;
+inline constexpr TileCode source_and_target = collapsing;
 }  // namespace code
 
 /// One count in a lock. A run of terms up to one marked `last` is an alternative.

@@ -6,7 +6,6 @@
 #include "kernels/model/selector.hpp"
 #include "kernels/model/traits.hpp"
 #include "softlock/error.hpp"
-#include "softlock/metrics.hpp"
 
 namespace softlock {
 namespace detail {
@@ -16,45 +15,12 @@ namespace {
   throw Error(ErrorCode::bad_legend, "the house rule '" + rule.name + "' " + cause);
 }
 
-/// Names go into lists, records and command lines as they are.
 void check_name(const HouseRule& rule) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  const auto is_plain = [&](char c) {
-    return is_letter(c) || (c >= '0' && c <= '9') || c == '-' || c == '_';
-  };
-  if (rule.name.empty() || !std::ranges::all_of(rule.name, is_plain) || rule.name.front() == '-') {
+  if (!is_plain_name(rule.name))
     refuse(rule, "needs a name of ASCII letters, digits, '_' and '-', such as one-boss");
-  }
   if (rule.name == "all" || rule.name == "default" || std::ranges::count(rule_names, rule.name) != 0 ||
-      std::ranges::count(searched_metric_names, rule.name) != 0) {
+      rule.name == "steps" || rule.name == "progress") {
     refuse(rule, "has a built-in name; give it another");
-  }
-}
-
-/// Calls `visit(name, tile)` for the tiles that a setting names. `subject` says which setting, in an error.
-template <class Visit>
-void check_named_tiles(const LegendSpec& spec, const std::string& subject, const HouseRule& named,
-                       Visit visit) {
-  const auto check = [&]<class Value>(const std::map<Value, Tile>& table, std::int64_t value,
-                                      const std::string& name) {
-    const bool fits = static_cast<Value>(value) == value;
-    const auto listed = fits ? table.find(static_cast<Value>(value)) : table.end();
-    if (listed == table.end() && !(fits && spec.other))
-      throw Error(ErrorCode::bad_legend, subject + " names " + name + ", which the legend does not list");
-    visit(name, listed != table.end() ? listed->second : *spec.other);
-  };
-  for (const char32_t tile : named.tiles) check(spec.tiles, tile, describe_tile(tile));
-  for (const std::string& name : named.names) {
-    const auto is_it = [&](const NamedTile& entry) { return selects(name, entry) && entry.tile; };
-    if (std::ranges::any_of(spec.named, is_it)) continue;
-    throw Error(ErrorCode::bad_legend,
-                (subject + " names '")
-                    .append(name)
-                    .append("', which is neither one character nor a class, layer or tileset with a role"));
-  }
-  for (const std::int64_t id : named.ids) {
-    const std::string name = "id " + std::to_string(id);
-    spec.ids.empty() ? check(spec.tiles, id, name) : check(spec.ids, id, name);
   }
 }
 
@@ -78,6 +44,39 @@ void check_rule(const LegendSpec& spec, const HouseRule& rule) {
 }
 
 }  // namespace
+
+bool is_plain_name(std::string_view name) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  const auto is_plain = [&](char c) {
+    return is_letter(c) || (c >= '0' && c <= '9') || c == '-' || c == '_';
+  };
+  return !name.empty() && std::ranges::all_of(name, is_plain) && name.front() != '-';
+}
+
+void check_named_tiles(const LegendSpec& spec, const std::string& subject, const HouseRule& named,
+                       const std::function<void(const std::string&, const Tile&)>& visit) {
+  const auto check = [&]<class Value>(const std::map<Value, Tile>& table, std::int64_t value,
+                                      const std::string& name) {
+    const bool fits = static_cast<Value>(value) == value;
+    const auto listed = fits ? table.find(static_cast<Value>(value)) : table.end();
+    if (listed == table.end() && !(fits && spec.other))
+      throw Error(ErrorCode::bad_legend, subject + " names " + name + ", which the legend does not list");
+    visit(name, listed != table.end() ? listed->second : *spec.other);
+  };
+  for (const char32_t tile : named.tiles) check(spec.tiles, tile, describe_tile(tile));
+  for (const std::string& name : named.names) {
+    const auto is_it = [&](const NamedTile& entry) { return selects(name, entry) && entry.tile; };
+    if (std::ranges::any_of(spec.named, is_it)) continue;
+    throw Error(ErrorCode::bad_legend,
+                (subject + " names '")
+                    .append(name)
+                    .append("', which is neither one character nor a class, layer or tileset with a role"));
+  }
+  for (const std::int64_t id : named.ids) {
+    const std::string name = "id " + std::to_string(id);
+    spec.ids.empty() ? check(spec.tiles, id, name) : check(spec.ids, id, name);
+  }
+}
 
 void check_house_rules(const LegendSpec& spec) {
   if (spec.house_rules.size() > max_house_rules) {

@@ -7,6 +7,7 @@
 #include "kernels/model/compiled_legend.hpp"
 #include "kernels/model/joining.hpp"
 #include "kernels/model/legend_checks.hpp"
+#include "kernels/model/own_metrics.hpp"
 #include "kernels/model/sites.hpp"
 #include "kernels/model/take_offs.hpp"
 #include "softlock/error.hpp"
@@ -319,6 +320,7 @@ void flatten(CompiledLegend& legend) {
 std::shared_ptr<const CompiledLegend> compile(LegendSpec spec) {
   detail::check_spec(spec);
   detail::check_house_rules(spec);
+  detail::check_own_metrics(spec);
   detail::check_repair_settings(spec);
   auto legend = std::make_shared<CompiledLegend>();
   legend->spec = std::move(spec);
@@ -364,6 +366,26 @@ Legend detail::decoding_legend(const std::map<std::int64_t, TileCode>& character
   legend->tables[static_cast<int>(Alphabet::ids)] = make_table(*legend, ids, 0);
   legend->tables[static_cast<int>(Alphabet::codes)] = identity_table(*legend);
   return Legend(std::move(legend));
+}
+
+Legend detail::marking_legend(const Legend& legend, Alphabet alphabet, const std::set<std::int64_t>& sources,
+                              const std::set<std::int64_t>& targets, const std::set<std::int64_t>& walls) {
+  const CodeTable& table = legend.compiled().table(alphabet);
+  const auto unmarked = [&](TileCode tile) {
+    if (tile == unknown_tile) return tile;
+    return has_trait(legend.tiles()[tile].role, trait::solid) ? code::wall : code::floor;
+  };
+  std::map<std::int64_t, TileCode> listed;
+  for (int value = 0; value < 256; ++value) listed[value] = unmarked(table.find(value));
+  for (const std::int64_t value : table.values) listed[value] = unmarked(table.find(value));
+  for (const std::int64_t value : walls) listed[value] = code::wall;
+  for (const std::int64_t value : sources) listed[value] = code::source;
+  for (const std::int64_t value : targets)
+    listed[value] = sources.contains(value) ? code::source_and_target : code::target;
+  auto marking =
+      std::make_shared<CompiledLegend>(Legend().compiled());  // Its flat form stays the built-in one's.
+  marking->tables[static_cast<int>(alphabet)] = make_table(*marking, listed, unmarked(table.other));
+  return Legend(std::move(marking));
 }
 
 TileCode CodeTable::find(std::int64_t value) const {

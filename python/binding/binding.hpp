@@ -19,6 +19,7 @@ void bind_levels(nb::module_& module);
 void bind_ends(nb::module_& module);
 void bind_check(nb::module_& module);
 void bind_explain(nb::module_& module);
+void bind_metrics(nb::module_& module);
 void bind_masks(nb::module_& module);
 void bind_repair(nb::module_& module);
 void bind_zones(nb::module_& module);

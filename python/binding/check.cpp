@@ -16,15 +16,7 @@ Verdicts check(const ValidatorPool& pool, const nb::list& list, nb::handle on_po
   Verdicts verdicts;
   WithoutGil poll(on_poll);
   pieces.read(pool.legend(), [&](const Chunk& chunk) {
-    const auto judge = [&](std::span<Verdict> rest) {
-      if (share_graphs(pool, chunk, rest, check_rooms, std::ref(poll))) return;
-      for (const Batch& batch : chunk.batches) {
-        pool.check(batch, rest.first(shape_of(batch).count), std::ref(poll));
-        rest = rest.subspan(shape_of(batch).count);
-      }
-    };
-    verdicts.append(chunk.count, judge,
-                    [&](std::size_t level) { return why_invalid(chunk, level, pool.legend()); });
+    check_chunk(pool, chunk, verdicts, std::ref(poll));
     return true;
   });
   return verdicts;
@@ -53,6 +45,19 @@ nb::dict rule_bits(const Legend& legend, Rules rules) {
 }
 
 }  // namespace
+
+void check_chunk(const ValidatorPool& pool, const Chunk& chunk, Verdicts& verdicts,
+                 const ValidatorPool::Poll& poll) {
+  const auto judge = [&](std::span<Verdict> rest) {
+    if (share_graphs(pool, chunk, rest, check_rooms, poll)) return;
+    for (const Batch& batch : chunk.batches) {
+      pool.check(batch, rest.first(shape_of(batch).count), poll);
+      rest = rest.subspan(shape_of(batch).count);
+    }
+  };
+  verdicts.append(chunk.count, judge,
+                  [&](std::size_t level) { return why_invalid(chunk, level, pool.legend()); });
+}
 
 void bind_check(nb::module_& module) {
   nb::class_<Verdicts>(module, "Verdicts")

@@ -1,62 +1,14 @@
-// Metrics, explanations and show.
+// Explanations and show.
 #include "softlock/explain.hpp"
 
 #include <nanobind/stl/optional.h>
 
 #include "python/binding/levels.hpp"
 #include "python/binding/rooms.hpp"
-#include "python/binding/verdicts.hpp"
 #include "softlock/pool.hpp"
 
 namespace softlock::python {
 namespace {
-
-template <class Element>
-NumPyArray<Element> column(const std::vector<Metrics>& metrics, auto field) {
-  auto array = new_array<Element>({metrics.size()});
-  std::ranges::transform(metrics, array.data(), field);
-  return array;
-}
-
-nb::tuple check_and_measure(const ValidatorPool& pool, const nb::list& list, nb::handle on_poll) {
-  const Pieces pieces(list);
-  Verdicts verdicts;
-  std::vector<Metrics> metrics;
-  {
-    WithoutGil poll(on_poll);
-    pieces.read(pool.legend(), [&](const Chunk& chunk) {
-      const auto judge = [&](std::span<Verdict> added) {
-        if (share_graphs(pool, chunk, added, check_rooms, std::ref(poll))) {
-          metrics.resize(verdicts.levels.size());
-          share_graphs(pool, chunk, std::span(metrics).last(chunk.count), measure_rooms, std::ref(poll));
-          return;
-        }
-        for (const Batch& batch : chunk.batches) {
-          const std::size_t before = metrics.size();
-          metrics.resize(before + shape_of(batch).count);
-          pool.check(batch, std::span(verdicts.levels).subspan(before, shape_of(batch).count),
-                     std::ref(poll));
-          const auto work = [&](Validator& validator, std::size_t first, std::size_t count) {
-            validator.measure(slice(batch, first, count), std::span(metrics).subspan(before + first, count));
-          };
-          pool.share_out(shape_of(batch), work, std::ref(poll));
-        }
-      };
-      verdicts.append(chunk.count, judge,
-                      [&](std::size_t level) { return why_invalid(chunk, level, pool.legend()); });
-      return true;
-    });
-  }
-  nb::dict undecided;
-  for (std::size_t bit = 0; bit < searched_metric_names.size(); ++bit) {
-    undecided[to_text(std::string(searched_metric_names[bit]))] =
-        column<bool>(metrics, [&](const Metrics& level) { return (level.undecided >> bit & 1) != 0; });
-  }
-  const nb::tuple values = nb::make_tuple(
-      column<std::int32_t>(metrics, &Metrics::regions), column<std::int32_t>(metrics, &Metrics::zones),
-      column<std::int32_t>(metrics, &Metrics::steps), column<double>(metrics, &Metrics::progress));
-  return nb::make_tuple(std::move(verdicts), values, undecided);
-}
 
 /// Calls `use(chunk, index, caption)`, without the GIL, for the level that is wanted or else the only one.
 template <class Use>
@@ -115,7 +67,6 @@ nb::object show_level(const ValidatorPool& pool, const nb::list& list, std::opti
 }  // namespace
 
 void bind_explain(nb::module_& module) {
-  module.def("check_and_measure", check_and_measure, nb::arg(), nb::arg(), nb::arg().none());
   module.def("explain", explain_level, nb::arg(), nb::arg(), nb::arg().none());
   module.def("show", show_level, nb::arg(), nb::arg(), nb::arg().none());
 }

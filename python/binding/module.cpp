@@ -38,6 +38,7 @@ NB_MODULE(_core, module) {
   bind_check(module);
   bind_explain(module);
   bind_cuda(module);
+  bind_metrics(module);
   bind_masks(module);
   bind_repair(module);
   bind_zones(module);

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "softlock/verdict.hpp"
+#include "softlock/files.hpp"
+#include "softlock/pool.hpp"
 
 namespace softlock::python {
 
@@ -28,5 +29,9 @@ struct Verdicts {
     if (index != count) first_invalid = "level " + std::to_string(before + index) + ": " + why_invalid(index);
   }
 };
+
+/// Appends the verdicts on a chunk. It needs no GIL.
+void check_chunk(const ValidatorPool& pool, const Chunk& chunk, Verdicts& verdicts,
+                 const ValidatorPool::Poll& poll);
 
 }  // namespace softlock::python

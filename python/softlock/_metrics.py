@@ -1,27 +1,109 @@
-"""What `check(levels, metrics=True)` adds to a result."""
+"""Metrics by name."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import numbers
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Protocol
 
+from . import _core
+from ._errors import OptionError
 from ._frameworks import Array
 
+MetricNames = bool | str | Iterable[str]
+"""True for regions, zones, steps and progress, or names as a list or with commas."""
 
-@dataclass(frozen=True, eq=False)
-class Metrics:
-    """Arrays of shape (N,), in the framework and device of the levels. An invalid level has 0, 0, -1, NaN."""
+TileNames = int | str | Iterable[int | str]
+"""A character, an id, the name of a map's class or layer, or a list of them."""
 
-    regions: Array
-    """The 4-connected regions of all tiles but wall."""
-    zones: Array
-    """The 4-connected regions of floor, keys and starts."""
-    steps: Array
-    """Of the shortest winning play; -1 if there is none, or if that is undecided."""
-    progress: Array
-    """The share of the tiles other than wall that some play enters; NaN if undecided."""
-    undecided: Mapping[str, Array]
-    """For "steps" and "progress", the levels on which it outran the search budget."""
+_SEARCHED = ("steps", "progress", "diameter")
 
-    def _converted(self, convert: Callable[[Array], Array]) -> "Metrics":
-        regions, zones, steps, progress = map(convert, (self.regions, self.zones, self.steps, self.progress))
-        undecided = {name: convert(levels) for name, levels in self.undecided.items()}
-        return Metrics(regions, zones, steps, progress, undecided)
+
+class Measures(Protocol):
+    def values(self, bit: int, /) -> Array: ...
+    def undecided(self, bit: int, /) -> Array: ...
+
+
+class Metrics(Mapping[str, Array]):
+    """The metrics that were asked for: `metrics.steps`, or `metrics["key-door"]`.
+
+    Each is an array of shape (N,), in the framework and device of the levels. docs/metrics.md defines them.
+    """
+
+    __slots__ = ("_bits", "_measures", "_place")
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __init__(
+        self, measures: Measures, bits: Mapping[str, int], place: Callable[[Array], Array] | None = None
+    ) -> None:
+        self._measures = measures
+        self._bits = bits
+        self._place = place
+
+    def __len__(self) -> int:
+        return len(self._bits)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._bits)
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self._bits:
+            raise KeyError(f"the metric {name!r} was not measured; these were: {', '.join(self)}")
+        values = self._measures.values(self._bits[name])
+        return self._place(values) if self._place else values
+
+    def __getattr__(self, name: str) -> Array:
+        if name in self.__slots__:
+            raise AttributeError(name)
+        try:
+            return self[name if name in self._bits else name.replace("_", "-")]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __repr__(self) -> str:
+        return f"Metrics({', '.join(f'{name}={values!r}' for name, values in self.items())})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self, "undecided": self.undecided}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """The state has each metric's array, and under "undecided" a dict of more."""
+        undecided = state["undecided"]
+        names = [name for name in state if name != "undecided"]
+        self._measures = _Arrays([state[name] for name in names], [undecided.get(name) for name in names])
+        self._bits = {name: index for index, name in enumerate(names)}
+        self._place = None
+
+    @property
+    def undecided(self) -> Mapping[str, Array]:
+        """For those of "steps", "progress" and "diameter" that were asked for, where each outran the budget."""
+        found = {name: self._measures.undecided(self._bits[name]) for name in _SEARCHED if name in self._bits}
+        return {name: self._place(levels) if self._place else levels for name, levels in found.items()}
+
+    def _converted(self, place: Callable[[Array], Array]) -> "Metrics":
+        return Metrics(self._measures, self._bits, place)
+
+
+class _Arrays:
+    """The measures of a pickle."""
+
+    def __init__(self, values: list[Array], undecided: list[Array]) -> None:
+        self._values = values
+        self._undecided = undecided
+
+    def values(self, bit: int, /) -> Array:
+        return self._values[bit]
+
+    def undecided(self, bit: int, /) -> Array:
+        return self._undecided[bit]
+
+
+def tile_names(option: str, given: TileNames) -> _core.TileNames:
+    items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    texts = {item for item in items if isinstance(item, str) and item}
+    ids = {int(item) for item in items if isinstance(item, numbers.Integral) and abs(int(item)) < 2**63}
+    for item in items:
+        if not isinstance(item, str | numbers.Integral) or (item not in texts and item not in ids):
+            raise OptionError(f"{option} is a character, an id or a list of them, so it cannot hold {item!r}")
+    return _core.TileNames(
+        {ord(text) for text in texts if len(text) == 1}, ids, {text for text in texts if len(text) > 1}
+    )

@@ -155,7 +155,7 @@ class Result:
 
     @property
     def metrics(self) -> Metrics:
-        """Each level's regions, zones, steps and progress."""
+        """The metrics that were asked for."""
         if self._metrics is None:
             raise AttributeError("no metrics were measured; call check(levels, metrics=True)")
         return self._metrics._converted(self._place)

@@ -10,10 +10,10 @@ from . import _core, _gpu, _legend
 from ._ends import with_ends
 from ._errors import BatchError, OptionError
 from ._explanation import Explanation
-from ._frameworks import Array, Framework, framework_of
+from ._frameworks import NUMPY, Array, Framework, framework_of
 from ._interrupts import interruptibly
 from ._levels import Levels, as_array, pieces_of, require_a_batch
-from ._metrics import Metrics
+from ._metrics import MetricNames, Metrics, TileNames, tile_names
 from ._repair import Repairs, repair
 from ._result import Result
 from ._room_explanation import RoomExplanation
@@ -52,6 +52,7 @@ class Validator:
         self._bits = self._pool.rule_bits()
         self._gpus = _gpu.Gpus(self._pool)
         self._mask_pools: dict[tuple[bool, int], _gpu.Gpus] = {}
+        self._metric_sets: dict[str, tuple[int, dict[str, int]]] = {}
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -74,7 +75,7 @@ class Validator:
         levels: Levels,
         *,
         channel_axis: int | None = None,
-        metrics: bool = False,
+        metrics: MetricNames = False,
         wait: bool = True,
         start: Array | None = None,
         goals: Array | None = None,
@@ -84,7 +85,7 @@ class Validator:
         Args:
             levels: (..., H, W) ids, nested lists, text, a room graph, a path, or a list of those.
             channel_axis: Of scores or one-hot levels: 1 for (N, C, H, W). A tile is its best channel.
-            metrics: Also fills in `Result.metrics`.
+            metrics: The names of those to put in `Result.metrics`, or True for the usual four.
             wait: With False, a CUDA array's work is only queued, and a very large level may be left deferred.
             start: (N, 2) rows and columns, which replace the levels' own starts.
             goals: Likewise (N, 2), or (N, K, 2) with (-1, -1) for none, or an (N, H, W) mask of booleans.
@@ -97,13 +98,55 @@ class Validator:
             on_gpu = self._gpus.check(levels, channel_axis, self._legend, place, wait)
             if on_gpu is not None:
                 return Result(on_gpu, self._bits, place)
-        pieces, framework = pieces_of(levels, channel_axis, self._legend)
-        if has_ends:
-            pieces = with_ends(pieces, start, goals)
-        shape = tuple(pieces[0].batch_shape) if getattr(levels, "ndim", 0) > 3 and len(pieces) == 1 else ()
+        pieces, framework, shape = self._read(levels, channel_axis, start, goals)
         if _core.may_have_a_large_level(pieces):
             return interruptibly(lambda poll: self._judge(pieces, framework, shape, metrics, poll))
         return self._judge(pieces, framework, shape, metrics, None)
+
+    def measure(
+        self,
+        levels: Levels,
+        metrics: MetricNames = True,
+        *,
+        channel_axis: int | None = None,
+        start: Array | None = None,
+        goals: Array | None = None,
+    ) -> Metrics:
+        """The metrics alone, without the time that verdicts take. It takes what `check` does."""
+        asked, bits = self._metric_set(metrics)
+        pieces, framework, shape = self._read(levels, channel_axis, start, goals)
+        if _core.may_have_a_large_level(pieces):
+            measures = interruptibly(lambda poll: _core.measure(self._pool, pieces, asked, poll))
+        else:
+            measures = _core.measure(self._pool, pieces, asked, None)
+        if not shape:
+            return Metrics(measures, bits, None if framework is NUMPY else framework.place)
+        return Metrics(measures, bits, lambda values: framework.place(values.reshape(shape)))
+
+    def distances(
+        self, levels: Levels, tiles: TileNames, *, walls: TileNames = (), channel_axis: int | None = None
+    ) -> Array:
+        """(N, H, W) steps to each tile from the nearest of `tiles`, or -1 if there is no way.
+
+        Only walls, and the tiles in `walls`, are in the way: locks, arrows and links play no part.
+        """
+        named = tile_names("tiles", tiles), tile_names("walls", walls)
+        pieces, framework, shape = self._read(levels, channel_axis)
+        return _per_tile(
+            lambda poll: _core.distances(self._pool, pieces, *named, poll), pieces, framework, shape
+        )
+
+    def entered(
+        self,
+        levels: Levels,
+        *,
+        channel_axis: int | None = None,
+        start: Array | None = None,
+        goals: Array | None = None,
+    ) -> Array:
+        """(N, H, W) int8: 1 for a tile that some play enters, 0 if none does, and -1 if that is undecided."""
+        pieces, framework, shape = self._read(levels, channel_axis, start, goals)
+        return _per_tile(lambda poll: _core.entered(self._pool, pieces, poll), pieces, framework, shape)
 
     def explain(
         self,
@@ -212,13 +255,38 @@ class Validator:
         pieces: list[_core.Piece],
         framework: Framework,
         shape: tuple[int, ...],
-        metrics: bool,
+        metrics: MetricNames,
         poll: Callable[[], None] | None,
     ) -> Result:
         if not metrics:
             return Result(self._pool.check(pieces, poll), self._bits, framework, None, shape)
-        verdicts, values, undecided = _core.check_and_measure(self._pool, pieces, poll)
-        return Result(verdicts, self._bits, framework, Metrics(*values, undecided), shape)
+        asked, bits = self._metric_set(metrics)
+        verdicts, measures = _core.check_and_measure(self._pool, pieces, asked, poll)
+        return Result(verdicts, self._bits, framework, Metrics(measures, bits), shape)
+
+    def _read(
+        self, levels: Levels, axis: int | None, start: Array | None = None, goals: Array | None = None
+    ) -> tuple[list[_core.Piece], Framework, tuple[int, ...]]:
+        """The levels' pieces and framework, and the lengths of their batch axes if they have several."""
+        pieces, framework = pieces_of(levels, axis, self._legend)
+        if start is not None or goals is not None:
+            pieces = with_ends(pieces, start, goals)
+        several = getattr(levels, "ndim", 0) > 3 and len(pieces) == 1
+        return pieces, framework, tuple(pieces[0].batch_shape) if several else ()
+
+    def _metric_set(self, metrics: MetricNames) -> tuple[int, dict[str, int]]:
+        """The set of some metrics, and the bit of each."""
+        if not isinstance(metrics, str):
+            try:
+                metrics = (
+                    ",".join(metrics) if isinstance(metrics, list | Iterable) else "default" * bool(metrics)
+                )
+            except TypeError:
+                raise OptionError(f"metrics is True, a name or a list of names, not {metrics!r}") from None
+        if (known := self._metric_sets.get(metrics)) is None:
+            bits = _core.metric_bits(metrics, self._legend)
+            known = self._metric_sets[metrics] = sum(bits.values()), bits
+        return known
 
     def _choose(
         self, levels: Levels, index: int | None, axis: int | None
@@ -237,6 +305,16 @@ class Validator:
         if (spent, rules) not in self._mask_pools:
             self._mask_pools[spent, rules] = _gpu.Gpus(self._new_pool(legend, rules))
         return self._mask_pools[spent, rules]
+
+
+def _per_tile(
+    find: Callable[[Callable[[], None] | None], Array],
+    pieces: list[_core.Piece],
+    framework: Framework,
+    shape: tuple[int, ...],
+) -> Array:
+    values = interruptibly(find) if _core.may_have_a_large_level(pieces) else find(None)
+    return framework.place(values.reshape(shape + values.shape[1:]) if shape else values)
 
 
 def _restore(cls: type[Validator], legend: Any, options: dict[str, Any]) -> Validator:

@@ -24,6 +24,7 @@ class Measure : public testing::Test {
       results.push_back(Validator(Legend(legend), {.budget = budget, .backend = std::string(backend.name)})
                             .measure(stacked.batch()));
     }
+    const std::vector<Metrics> alone = Validator(Legend(legend)).measure(stacked.batch(), metric::steps);
     for (std::size_t i = 0; i < levels.size() && !HasFailure(); ++i) {
       const reference::Level level = reference::Level::read(legend, levels[i]).value();
       const std::optional<reference::Measures> truth = measure(level, most_positions);
@@ -32,6 +33,10 @@ class Measure : public testing::Test {
       for (const std::vector<Metrics>& metrics : results) {
         EXPECT_EQ(metrics[i].undecided, results[0][i].undecided);
         expect_right(level, *truth, metrics[i]);
+      }
+      if (budget == default_budget) {  // Asked for alone, the search stops at the first win.
+        EXPECT_EQ(alone[i].steps, results[0][i].steps);
+        EXPECT_TRUE(std::isnan(alone[i].progress));
       }
       undecided |= results[0][i].undecided;
       wins += results[0][i].steps != no_steps ? 1 : 0;
@@ -105,7 +110,7 @@ TEST_F(Measure, SharedMovementCasesGetTheirSteps) {
   for_movement_cases(shared_file("movement"), View::top, expect_known_steps);
 }
 
-TEST_F(Measure, OneKindOfKeyInEveryShapeOfTwoWords) {
+TEST_F(Measure, OneKindOfKeyInNarrowShapes) {
   for (const Size size :
        {Size{1, 1}, {1, 63}, {1, 64}, {2, 63}, {128, 1}, {64, 2}, {8, 8}, {7, 11}, {8, 16}, {3, 43}}) {
     Grids levels(trials(70), filled(size, '.'));
@@ -118,6 +123,14 @@ TEST_F(Measure, OneKindOfKeyInEveryShapeOfTwoWords) {
     expect_right(usual_legend(), levels);
   }
   EXPECT_GT(wins, 0);
+}
+
+TEST_F(Measure, LevelsOfSeveralBlocksAgreeWithTheReference) {
+  for (const Maker maker : {stretched_tangle, rooms}) {
+    for (const Size size : {Size{31, 32}, {20, 64}, {9, 140}, {131, 8}, {67, 66}})
+      expect_right(usual_legend(), make(maker, random, usual_legend(), size, trials(4)));
+  }
+  EXPECT_EQ(undecided, 0U);
 }
 
 TEST_F(Measure, GemsAreFetchedInTheBestOrder) {

@@ -129,6 +129,7 @@ def test_scores_beside_levels_are_named(validator, tmp_path):
 def test_ctrl_c_does_not_wait_for_a_level(validator, tmp_path, method):
     """The level comes through a pipe that stays open, so the call cannot end by itself."""
     os.mkfifo(pipe := tmp_path / "level")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job begins without it.
     interrupted = threading.Event()
 
     def interrupt():

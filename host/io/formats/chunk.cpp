@@ -110,10 +110,10 @@ void Chunk::check(Validator& validator, std::span<Verdict> verdicts) const {
       [&](auto graphs) { return check_rooms(validator, graphs); });
 }
 
-void Chunk::measure(Validator& validator, std::span<Metrics> metrics) const {
+void Chunk::measure(Validator& validator, std::span<Metrics> metrics, MetricSet asked) const {
   for_each_batch(
-      *this, metrics, "result", [&](const Batch& batch, auto part) { validator.measure(batch, part); },
-      [&](auto graphs) { return measure_rooms(validator, graphs); });
+      *this, metrics, "result", [&](const Batch& batch, auto part) { validator.measure(batch, part, asked); },
+      [&](auto graphs) { return measure_rooms(validator, graphs, asked); });
 }
 
 }  // namespace softlock

@@ -28,10 +28,10 @@ constexpr std::size_t least_bytes_a_level = 64;
 class Pipeline {
  public:
   Pipeline(LevelReader& reader, const Legend& legend, const Options& options, MeasuredSink sink,
-           bool measuring)
+           MetricSet asked)
       : reader_(reader),
         sink_(std::move(sink)),
-        measuring_(measuring),
+        asked_(asked),
         legend_(legend),
         options_(Validator(legend, options).options()),
         on_gpu_(options_.backend == "cuda"),
@@ -63,8 +63,8 @@ class Pipeline {
           if (!validator) validator.emplace(legend_, options_);
           slot->verdicts.resize(slot->chunk.count);
           slot->chunk.check(*validator, slot->verdicts);
-          slot->metrics.resize(measuring_ ? slot->chunk.count : 0);
-          if (measuring_) slot->chunk.measure(*validator, slot->metrics);
+          slot->metrics.resize(asked_ != 0 ? slot->chunk.count : 0);
+          if (asked_ != 0) slot->chunk.measure(*validator, slot->metrics, asked_);
         }
       } catch (...) {
         slot->failure = std::current_exception();
@@ -130,7 +130,7 @@ class Pipeline {
 
   LevelReader& reader_;
   MeasuredSink sink_;
-  bool measuring_;
+  MetricSet asked_;
   const Legend& legend_;
   Options options_;
   bool on_gpu_;
@@ -156,12 +156,12 @@ void check_levels(LevelReader& reader, const Legend& legend, const Options& opti
   const auto without_metrics = [&](const Chunk& chunk, std::span<const Verdict> verdicts, auto) {
     sink(chunk, verdicts);
   };
-  Pipeline(reader, legend, options, without_metrics, false).run();
+  Pipeline(reader, legend, options, without_metrics, 0).run();
 }
 
 void measure_levels(LevelReader& reader, const Legend& legend, const Options& options,
-                    const MeasuredSink& sink) {
-  Pipeline(reader, legend, options, sink, true).run();
+                    const MeasuredSink& sink, MetricSet asked) {
+  Pipeline(reader, legend, options, sink, asked).run();
 }
 
 }  // namespace softlock

@@ -30,6 +30,21 @@ void read_tile_names(const toml::key& key, const toml::node& value, Refuse refus
   for (const toml::node& tile : *value.as_array()) read(tile);
 }
 
+/// The tables within a table, with their names, in the file's order. Anything else is refused as `expected`.
+template <class Refuse>
+auto tables_in_order(const toml::node& tables, const char* expected, Refuse refuse) {
+  if (!tables.is_table()) refuse(tables.source(), expected);
+  std::map<toml::source_position, std::pair<std::string_view, const toml::table*>> by_place;
+  for (const auto& [name, table] : *tables.as_table()) {
+    if (!table.is_table()) refuse(name.source(), expected);
+    by_place[name.source().begin] = {name.str(), table.as_table()};
+  }
+  std::vector<std::pair<std::string_view, const toml::table*>> in_order;
+  in_order.reserve(by_place.size());
+  for (const auto& [place, entry] : by_place) in_order.push_back(entry);
+  return in_order;
+}
+
 /// `refuse(place, cause)` must throw.
 template <class Refuse>
 class HouseRuleReader {
@@ -39,19 +54,13 @@ class HouseRuleReader {
   /// Adds the rules, in the file's order, to a spec that has all its tiles.
   void read(const toml::node& rules) {
     constexpr const char* expected = "each house rule is a table with a name, such as [rules.one-boss]";
-    if (!rules.is_table()) refuse_(rules.source(), expected);
-    std::map<toml::source_position, std::pair<std::string_view, const toml::table*>> in_order;
-    for (const auto& [name, rule] : *rules.as_table()) {
-      if (!rule.is_table()) refuse_(name.source(), expected);
-      in_order[name.source().begin] = {name.str(), rule.as_table()};
-    }
-    for (const auto& [place, entry] : in_order) {
-      spec_.house_rules.push_back({std::string(entry.first)});
-      for (const auto& [key, value] : *entry.second) read_setting(spec_.house_rules.back(), key, value);
+    for (const auto& [name, table] : tables_in_order(rules, expected, refuse_)) {
+      spec_.house_rules.push_back({std::string(name)});
+      for (const auto& [key, value] : *table) read_setting(spec_.house_rules.back(), key, value);
       try {
         detail::check_house_rules(spec_);
       } catch (const Error& error) {
-        refuse_(entry.second->source(), error.what());
+        refuse_(table->source(), error.what());
       }
     }
   }

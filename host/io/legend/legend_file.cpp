@@ -6,6 +6,7 @@
 #include "host/io/formats/input.hpp"
 #include "host/io/formats/strings.hpp"
 #include "host/io/legend/house_rules_file.hpp"
+#include "host/io/legend/metrics_reader.hpp"
 #include "host/io/legend/movement_reader.hpp"
 #include "host/io/legend/repair_reader.hpp"
 #include "host/io/legend/role_reader.hpp"
@@ -90,11 +91,9 @@ class LegendParser : io::RoleReader {
       refuse(error.source(), "not valid TOML: " + std::string(error.description()));
     }
     read_settings(root);
-    if (const toml::node* rules = root.get("rules")) {
-      io::HouseRuleReader(spec_, [&](const auto& place, const std::string& cause) {
-        refuse(place, cause);
-      }).read(*rules);
-    }
+    const auto refusal = [&](const auto& place, const std::string& cause) { refuse(place, cause); };
+    if (const toml::node* rules = root.get("rules")) io::HouseRuleReader(spec_, refusal).read(*rules);
+    if (const toml::node* metrics = root.get("metrics")) io::MetricsReader(spec_, refusal).read(*metrics);
     if (const toml::node* repair = root.get("repair")) io::read_repair_settings(*this, *repair, spec_);
     try {
       return Legend(spec_);
@@ -174,11 +173,11 @@ class LegendParser : io::RoleReader {
       define(node, [](LegendSpec& spec) -> Tile& { return spec.other.emplace(); });
     } else if (key == "spent") {
       read_spent(node);
-    } else if (key != "rules" && key != "movement" && key != "repair") {
-      refuse(key.source(),
-             "unknown name " + in_quotes(key.str()) +
-                 "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
-                 "[rooms], [passages], [movement], [rules], [repair], 'spent', 'holds', 'other' and 'pad'");
+    } else if (key != "rules" && key != "movement" && key != "repair" && key != "metrics") {
+      refuse(key.source(), "unknown name " + in_quotes(key.str()) +
+                               "; a legend has [tiles], [ids], [classes], [entities], [layers], [tilesets], "
+                               "[rooms], [passages], [movement], [rules], [metrics], [repair], 'spent', "
+                               "'holds', 'other' and 'pad'");
     }
   }
 

@@ -33,23 +33,26 @@ std::string Histogram::value_name(double value) const {
                                     : io::with_decimals(value, 1);
 }
 
+MetricTally::MetricTally(MetricSet set, const Legend& legend) : asked(set) {
+  for (const auto [bit, name] : each_metric(set, legend))
+    metrics.push_back({std::string(name), bit, bit == metric::progress});
+}
+
 void MetricTally::add(std::span<const Verdict> verdicts, std::span<const Metrics> measured) {
-  auto& [regions, zones, steps, progress] = metrics;
-  for (std::size_t i = 0; i < measured.size(); ++i) {
-    if (verdicts[i].status != Status::judged) continue;
-    const Metrics& level = measured[i];
-    regions.add(level.regions);
-    zones.add(level.zones);
-    if (level.steps != no_steps) steps.add(level.steps);
-    if ((level.undecided & metric::progress) == 0) progress.add(level.progress);
-    steps.undecided += (level.undecided & metric::steps) != 0 ? 1 : 0;
-    progress.undecided += (level.undecided & metric::progress) != 0 ? 1 : 0;
+  for (Histogram& histogram : metrics) {
+    for (std::size_t i = 0; i < measured.size(); ++i) {
+      if (verdicts[i].status != Status::judged) continue;
+      if (const double value = value_of(measured[i], histogram.bit); value >= 0) histogram.add(value);
+      histogram.undecided += (measured[i].undecided & histogram.bit) != 0 ? 1 : 0;
+    }
   }
 }
 
 std::string MetricTally::summarise() const {
-  const auto row = [](std::string name, const std::vector<std::string>& cells) {
-    name.resize(12, ' ');
+  std::size_t width = 12;
+  for (const Histogram& metric : metrics) width = std::max(width, metric.name.size());
+  const auto row = [&](std::string name, const std::vector<std::string>& cells) {
+    name.resize(width, ' ');
     for (const std::string& cell : cells) name.append(" ").append(right_aligned(cell, 10));
     return "  " + name + "\n";
   };

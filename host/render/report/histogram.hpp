@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "softlock/metrics.hpp"
 #include "softlock/verdict.hpp"
@@ -14,7 +15,8 @@ namespace softlock::report {
 struct Histogram {
   static constexpr std::size_t bin_count = 32;
 
-  const char* name = "";
+  std::string name{};
+  MetricSet bit = 0;
   bool is_share = false;  ///< Its values run from 0 to 1, in bins of 5%, with one more for exactly 1.
   unsigned log_width = 0;
   std::array<std::uint64_t, bin_count> bins{};
@@ -32,7 +34,10 @@ struct Histogram {
 };
 
 struct MetricTally {
-  std::array<Histogram, 4> metrics = {{{"regions"}, {"zones"}, {"steps"}, {"progress", true}}};
+  MetricSet asked;
+  std::vector<Histogram> metrics;
+
+  MetricTally(MetricSet set, const Legend& legend);
 
   void add(std::span<const Verdict> verdicts, std::span<const Metrics> measured);
 

@@ -150,7 +150,7 @@ class Page {
             << ", mean " << metric.value_name(metric.sum / static_cast<double>(metric.count));
     if (const std::uint64_t none = tally_.levels() - tally_.invalid - metric.count - metric.undecided;
         none != 0)
-      html_ << "; " << with_commas(none) << " with no win";
+      html_ << "; " << with_commas(none) << (metric.bit == metric::steps ? " with no win" : " with none");
     if (metric.undecided != 0) html_ << "; " << with_commas(metric.undecided) << " undecided";
     html_ << "</p>";
     if (metric.count != 0) {

@@ -33,11 +33,12 @@ std::string csv_path(const std::string& path) {
   return csv_field(io::printable(like_a_formula ? "./" + path : path));
 }
 
-RecordWriter::RecordWriter(io::Output& output, Format format, Legend legend, bool with_metrics)
-    : output_(output), format_(format), legend_(std::move(legend)), with_metrics_(with_metrics) {
+RecordWriter::RecordWriter(io::Output& output, Format format, Legend legend, MetricSet metrics)
+    : output_(output), format_(format), legend_(std::move(legend)), metrics_(each_metric(metrics, legend_)) {
   if (format != Format::csv) return;
-  output.write("file,level,pass,broken,undecided,invalid");
-  output.write(with_metrics ? ",regions,zones,steps,progress\n" : "\n");
+  std::string header = "file,level,pass,broken,undecided,invalid";
+  for (const NamedMetric& metric : metrics_) header.append(",").append(metric.name);
+  output.write(header + "\n");
 }
 
 std::string RecordWriter::outcome(Verdict verdict, const Metrics& metrics,
@@ -48,31 +49,32 @@ std::string RecordWriter::outcome(Verdict verdict, const Metrics& metrics,
   for (const std::string_view name : names_of_undecided(metrics)) undecided.push_back(name);
   if (format_ == Format::csv) {
     return "," + pass + "," + io::join(broken, " ") + "," + io::join(undecided, " ") + "," +
-           csv_field(why_invalid) + (with_metrics_ ? "" : "\n");
+           csv_field(why_invalid) + (metrics_.empty() ? "\n" : "");
   }
   std::string text = ", \"pass\": " + pass + ", \"broken\": " + json_names(broken) +
                      ", \"undecided\": " + json_names(undecided);
   if (verdict.status != Status::judged) text += R"(, "invalid": true, "cause": )" + json_string(why_invalid);
-  return with_metrics_ ? text : text + "}\n";
+  return metrics_.empty() ? text + "}\n" : text;
 }
 
 void RecordWriter::write_metrics(const Metrics& metrics, bool valid) {
   const bool json = format_ == Format::jsonl;
-  std::array<char, 160> line;
-  char* end = line.data();
-  const auto put = [&](std::string_view text) { end = std::ranges::copy(text, end).out; };
-  const auto field = [&](std::string_view name, bool known, auto value) {
-    json ? put(name) : put(",");
-    if (known) end = std::to_chars(end, end + 32, value).ptr;
-    if (!known && json) put("null");
-  };
-  field(", \"regions\": ", valid, metrics.regions);
-  field(", \"zones\": ", valid, metrics.zones);
-  field(", \"steps\": ", metrics.steps != no_steps, metrics.steps);
-  field(", \"progress\": ", !std::isnan(metrics.progress), metrics.progress);
-  if (metrics.progress == 0 || metrics.progress == 1) put(".0");  // So that the column has one type.
-  json ? put("}\n") : put("\n");
-  output_.write({line.data(), end});
+  line_.clear();
+  for (const auto [bit, name] : metrics_) {
+    json ? line_.append(", \"").append(name).append("\": ") : line_.append(",");
+    const double value = value_of(metrics, bit);
+    std::array<char, 32> digits;
+    char* const first = digits.data();
+    if (!valid || std::isnan(value)) {
+      if (json) line_.append("null");
+    } else if (bit != metric::progress) {
+      line_.append(first, std::to_chars(first, first + digits.size(), static_cast<std::int64_t>(value)).ptr);
+    } else {
+      line_.append(first, std::to_chars(first, first + digits.size(), value).ptr);
+      if (value == 0 || value == 1) line_.append(".0");  // So that the column has one type.
+    }
+  }
+  output_.write(line_.append(json ? "}\n" : "\n"));
 }
 
 void RecordWriter::write(const Chunk& chunk, std::span<const Verdict> verdicts,
@@ -86,7 +88,7 @@ void RecordWriter::write(const Chunk& chunk, std::span<const Verdict> verdicts,
   std::array<char, 20> digits{};
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     const Verdict verdict = verdicts[i];
-    const Metrics& measured = with_metrics_ ? metrics[i] : unmeasured;
+    const Metrics& measured = metrics_.empty() ? unmeasured : metrics[i];
     output_.write(opening_);
     output_.write(
         {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), chunk.first + i).ptr});
@@ -99,7 +101,7 @@ void RecordWriter::write(const Chunk& chunk, std::span<const Verdict> verdicts,
       if (known.empty()) known = outcome(verdict, measured, {});
       output_.write(known);
     }
-    if (with_metrics_) write_metrics(measured, verdict.status == Status::judged);
+    if (!metrics_.empty()) write_metrics(measured, verdict.status == Status::judged);
   }
 }
 

@@ -25,7 +25,7 @@ std::string csv_path(const std::string& path);
 /// Writes a line of JSON or CSV for each level.
 class RecordWriter {
  public:
-  RecordWriter(io::Output& output, Format format, Legend legend, bool with_metrics);
+  RecordWriter(io::Output& output, Format format, Legend legend, MetricSet metrics);
 
   /// `metrics` is read only if the records have them.
   void write(const Chunk& chunk, std::span<const Verdict> verdicts, std::span<const Metrics> metrics);
@@ -39,7 +39,8 @@ class RecordWriter {
   io::Output& output_;
   Format format_;
   Legend legend_;
-  bool with_metrics_;
+  std::vector<NamedMetric> metrics_;
+  std::string line_;
   std::string opening_;                                ///< All that comes before the index.
   std::array<std::string, 1 << 12> decided_outcomes_;  ///< By broken rules, made on first use.
 };

@@ -1,0 +1,56 @@
+// One thread's metrics, distance fields and entered tiles. Waves settle most levels, and an Explorer the
+// rest.
+#pragma once
+
+#include <map>
+
+#include "host/analysis/grid_walk.hpp"
+#include "host/runtime/pipeline.hpp"
+#include "softlock/validator.hpp"
+
+namespace softlock::detail {
+
+class Measurer {
+ public:
+  /// The validator must have one thread, and outlive it.
+  Measurer(Validator& validator, const Pipeline& pipeline) : validator_(validator), pipeline_(pipeline) {}
+
+  /// All but `edits`.
+  void measure(const Batch& batch, MetricSet asked, Metrics* metrics);
+
+  /// Finds `steps` where waves can, and leaves it undecided elsewhere.
+  void try_steps(const Batch& batch, Metrics* metrics);
+
+  // As Validator's.
+  void distances(const Batch& batch, const TileNames& from, const TileNames& walls, std::int32_t* steps);
+  void entered(const Batch& batch, std::int8_t* tiles);
+
+ private:
+  template <class Visit>
+  void for_each_group(const Batch& batch, const Legend& legend, MetricSet counts, Visit visit);
+
+  /// Marks the invalid levels, and calls `visit` too.
+  template <class Visit>
+  void for_each_group_as_given(const Batch& batch, MetricSet counts, Visit visit);
+
+  [[nodiscard]] bool suits_waves() const;
+
+  void measure_group(const PackedLevels& levels, MetricSet asked, Metrics* metrics);
+  void measure_own(const Batch& batch, size_t index, std::span<std::int32_t> values);
+  void add_own(const Batch& batch, MetricSet asked, Metrics* metrics);
+
+  /// A metric's marking_legend(). It is kept for the next call.
+  const Legend& marking(const OwnMetric& own, const Batch& batch);
+
+  Validator& validator_;
+  const Pipeline& pipeline_;
+  Scratch scratch_;
+  Buffer storage_;
+  Grid grid_{};
+  GridWalk walk_;
+  std::vector<u8> invalid_;
+  std::vector<std::int32_t> values_;
+  std::map<std::string, std::pair<OwnMetric, Legend>> markings_;  ///< By name. Distance fields have none.
+};
+
+}  // namespace softlock::detail

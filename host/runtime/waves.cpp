@@ -1,0 +1,126 @@
+#include "host/runtime/waves.hpp"
+
+#include "kernels/cpu/worlds.hpp"
+
+namespace softlock::detail {
+inline namespace SOFTLOCK_ISA {
+namespace {
+
+/// Calls `use(Row{})` with the smallest block that holds a level, or else the largest.
+template <class Use>
+void with_block(const PackedLevels& levels, Use use) {
+  const u32 side = greater(levels.height, levels.width);
+  side <= 16 ? use(u8{}) : side <= 32 ? use(u16{}) : use(u32{});
+}
+
+template <class Row>
+void write_entered(const WaveKernel<Row>& wave, const PackedLevels& levels, std::int8_t* entered) {
+  for (u32 y = 0; y < levels.height; ++y) {
+    for (u32 x = 0; x < levels.width; ++x) *entered++ = wave.has_seen(0, y, x) ? 1 : 0;
+  }
+}
+
+void play(const PackedLevels& levels, const PlayJob& job, Buffer& storage) {
+  constexpr u32 most_tiles = 1U << 26;  // Of all worlds together.
+  const u32 room = lesser(lesser(job.budget, most_worlds), most_tiles / levels.area());
+  const bool whole = (job.asked & metric::progress) != 0;
+  with_block(levels, [&]<class Row>(Row) {
+    Worlds<Row> worlds(levels, *job.legend, room, storage);
+    for (u32 level = 0; level < levels.count; ++level) {
+      if ((levels.census[level] & (census_unknown | census_places | census_link)) != 0 ||
+          levels.first_site[level + 1] - levels.first_site[level] > Worlds<Row>::most_sites)
+        continue;
+      Metrics& metrics = job.metrics[level];
+      const bool finished = worlds.search(level, whole);
+      if ((job.asked & metric::steps) != 0) metrics.steps = worlds.steps;
+      if (finished || worlds.steps != no_steps) metrics.undecided &= ~metric::steps;
+      if (!finished || !whole) continue;
+      const u32 open = worlds.wave.open_count();
+      metrics.progress = static_cast<double>(open - worlds.wave.unseen_count()) / greater(open, 1U);
+      metrics.undecided &= ~metric::progress;
+      if (job.entered != nullptr)
+        write_entered(worlds.wave, levels, job.entered + size_t{level} * levels.area());
+    }
+  });
+}
+
+/// Regions do not meet, so world 0 serves for the first sweep of all, and world 1 for the second.
+template <class Row>
+u32 double_sweep(WaveKernel<Row>& wave) {
+  wave.open_world(0);
+  wave.open_world(1);
+  wave.see_lone_tiles();
+  const auto sweep = [&](u32 world, u32 y, u32 x) SOFTLOCK_LAMBDA {
+    u32 steps = 0;
+    wave.drop_fronts();
+    wave.seed(world, y, x);
+    wave.run(steps);
+    return steps;
+  };
+  u32 longest = 0;
+  for (u32 y = 0, x = 0; wave.find_unseen(y, x);) {
+    if (2 * sweep(0, y, x) <= longest) continue;  // No two of its tiles are further apart than that.
+    u32 farthest = ~u32{0};
+    wave.for_each_in_front([&](u32, u32 row, u32 column)
+                               SOFTLOCK_LAMBDA { farthest = lesser(farthest, row << 16 | column); });
+    longest = greater(longest, sweep(1, farthest >> 16, farthest & 0xFFFF));
+  }
+  return longest;
+}
+
+void path(const PackedLevels& levels, Buffer& storage, std::int32_t* lengths) {
+  with_block(levels, [&]<class Row>(Row) {
+    WaveKernel<Row> wave(levels.height, levels.width, 2, storage);
+    for (u32 level = 0; level < levels.count; ++level) {
+      wave.load(levels.walkable, size_t{level} * levels.area());
+      lengths[level] = static_cast<std::int32_t>(double_sweep(wave));
+    }
+  });
+}
+
+/// Calls `use(wave, level, ends)` for each level, once its sources are seeded and its targets marked.
+template <class Use>
+void from_sources(const PackedLevels& levels, bool first, Buffer& storage, Use use) {
+  const Divider by_width(levels.width);
+  with_block(levels, [&]<class Row>(Row) {
+    WaveKernel<Row> wave(levels.height, levels.width, 1, storage);
+    for (u32 level = 0; level < levels.count; ++level) {
+      wave.load(levels.walkable, size_t{level} * levels.area());
+      wave.open_world(0);
+      const Ends ends = for_each_end(levels, level, first, [&](u32 tile, bool source, bool target) {
+        const u32 y = by_width(tile);
+        if (source) wave.seed(0, y, tile - y * levels.width);
+        wave.mark(y, tile - y * levels.width, target);
+      });
+      use(wave, level, ends);
+    }
+  });
+}
+
+void distance(const PackedLevels& levels, bool first, Buffer& storage, std::int32_t* steps) {
+  from_sources(levels, first, storage, [&](auto& wave, u32 level, Ends ends) {
+    u32 taken = 0;
+    const bool found = ends.meet || (ends.has_target && wave.run(taken));
+    steps[level] = found ? static_cast<std::int32_t>(taken) : no_steps;
+  });
+}
+
+void field(const PackedLevels& levels, Buffer& storage, std::int32_t* steps) {
+  __builtin_memset(steps, 255, sizeof *steps * levels.count * levels.area());
+  from_sources(levels, false, storage, [&](auto& wave, u32 level, Ends) {
+    std::int32_t* const tiles = steps + size_t{level} * levels.area();
+    const u32 width = levels.width;
+    for (u32 taken = 0, written = 0; written == taken; ++written, wave.run(taken, 1)) {
+      wave.for_each_in_front([&](u32, u32 y, u32 x) SOFTLOCK_LAMBDA {
+        tiles[y * width + x] = static_cast<std::int32_t>(written);
+      });
+    }
+  });
+}
+
+}  // namespace
+}  // namespace SOFTLOCK_ISA
+
+const Waves SOFTLOCK_WAVES = {play, path, distance, field};
+
+}  // namespace softlock::detail
