@@ -17,7 +17,9 @@ class Checker {
         has_mechanics_(has_marks_ || !job.legend->square_walk),
         mark_finder_(*job.legend),
         judge_(job, 0, layout, scratch, scratch.waiting, verdicts),
-        route_judge_(route_job_, ~rule::downstream, layout, scratch, scratch.waiting_routes, verdicts) {
+        // Without marks it gets no levels, and needs no memory of its own.
+        route_judge_(route_job_, ~rule::downstream, layout, scratch,
+                     has_marks_ ? scratch.waiting_routes : scratch.waiting, verdicts) {
     route_job_.rules = rule::downstream;
   }
 

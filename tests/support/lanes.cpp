@@ -79,8 +79,11 @@ LaneTrial try_lanes(Random& random, int count, const std::string& backend) {
   std::vector<Verdict> verdicts[2];
   for (const bool lanes : {false, true}) {
     verdicts[lanes].resize(count);
-    const detail::Job job = {
-        {&batch, nullptr, nullptr, shape}, &legend.compiled(), rules, default_budget, lanes};
+    const detail::Job job = {.source = {&batch, nullptr, nullptr, shape},
+                             .legend = &legend.compiled(),
+                             .rules = rules,
+                             .budget = default_budget,
+                             .lanes = lanes};
     detail::choose_backend(backend).pipeline->check(job, scratch, verdicts[lanes].data());
   }
   trial.levels = count;
