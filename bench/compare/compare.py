@@ -5,34 +5,22 @@ import json
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.figure import Figure
 from solver import solve
+from tables import Record, figure, print_table
 
-Record = dict[str, Any]
 Groups = dict[tuple[int, bool], list[Record]]
 
 RULES = ("downstream", "default rules")
 METHODS = (*RULES, "A*", "clingo")
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for cells in (headings, ["---"] * len(headings), *rows):
-        print("|", " | ".join(map(str, cells)), "|")
-    print()
-
-
 def microseconds(records: list[Record], method: str, percentile: int) -> float:
     return float(np.percentile([r["ns"][method] for r in records if method in r["ns"]], percentile)) / 1000
-
-
-def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def time_row(side: int, broken: bool, records: list[Record]) -> list[object]:

@@ -1,6 +1,7 @@
 #include <array>
 #include <charconv>
 
+#include "host/cli/copy.hpp"
 #include "host/cli/run.hpp"
 #include "host/io/formats/floors.hpp"
 
@@ -31,16 +32,6 @@ class IndexWriter {
   io::Output& output_;
   std::optional<io::NpyWriter> array_;
 };
-
-std::unique_ptr<io::LevelWriter> start_copy(const Chunk& sample, io::Output& output) {
-  auto writer = io::write_like(sample.source, output);
-  const FileFormat format = sample.source->format;
-  if (io::format_of_path(output.name()).value_or(format) != format) {
-    complain("warning: despite its name, " + output.name() + " gets the input's format, which is " +
-             std::string(io::format_name(format)));
-  }
-  return writer;
-}
 
 /// Sends each level to its output.
 class Sieve {

@@ -6,6 +6,7 @@
 #include "host/cli/explain_options.hpp"
 #include "host/cli/outputs.hpp"
 #include "host/cli/reading_options.hpp"
+#include "host/cli/repair.hpp"
 #include "host/io/formats/strings.hpp"
 #include "softlock/legend_file.hpp"
 
@@ -16,6 +17,7 @@ constexpr const char* examples = R"(Examples:
   softlock generate dungeon --count 10000 --size 32x32 --seed 1 -o levels.npy
   softlock check levels.npy
   softlock filter levels.npy -o good.npy --rejects bad.npy
+  softlock repair levels.npy -o repaired.npy
   softlock explain levels.npy --level 3 -o why.svg
   softlock generate cave --count 10000 --size 32x32 -o - | softlock filter - -o good.npy
   softlock check maps/*.txt --legend gvgai-zelda --rules all --format jsonl
@@ -29,6 +31,15 @@ constexpr const char* filter_examples = R"(Examples:
 
 Exits with 0, or with 2 on an error or when no level is valid. A failed or
 interrupted run leaves no output file.)";
+
+constexpr const char* repair_examples = R"(Examples:
+  softlock repair levels.npy -o repaired.npy
+  softlock repair levels.txt -o repaired.txt --format jsonl > edits.jsonl
+  softlock repair crypt.tmx --legend crypt.toml
+
+An editor's map is not rewritten: its edits are listed. Exits with 0 when all
+levels now pass, 1 when some could not be repaired, and 2 on an error or an
+invalid level.)";
 
 constexpr const char* generate_examples = R"(Examples:
   softlock generate dungeon --size 16x40
@@ -87,6 +98,23 @@ void add_filter_options(CLI::App& command, FilterArguments& paths) {
            paths.indices);
 }
 
+void add_repair_options(CLI::App& command, CheckArguments& arguments, std::optional<std::string>& output) {
+  command.add_option("IN", arguments.files, level_files_help)->type_name("")->required();
+  add_path(command, "-o,--output", "Where every level goes, in the input's format;\n- is standard output",
+           output);
+  add_legend(command, arguments);
+  add_rules(command, arguments);
+  add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
+                             "Text for people (default), or records of the edits", arguments.format);
+  command
+      .add_option("--backend", arguments.options.backend,
+                  "auto (default), " + io::join(backend_names(), ", "))
+      ->type_name("NAME");
+  add_threads(command, arguments.options.threads);
+  add_budget(command, arguments.options);
+  add_reading_options(command, arguments);
+}
+
 }  // namespace
 
 ExitCode run_command_line(int argc, char** argv) {
@@ -119,6 +147,11 @@ ExitCode run_command_line(int argc, char** argv) {
   add_filter_options(filter_command, filtering);
   add_check_options(filter_command, checking);
   add_report(filter_command, checking);
+
+  std::optional<std::string> repaired;
+  add_repair_options(add_command("repair", "Make failing levels pass with few edits", repair_examples,
+                                 [&] { return repair(checking, repaired); }),
+                     checking, repaired);
 
   ExplainArguments explaining;
   add_explain_commands(add_command, checking, explaining);

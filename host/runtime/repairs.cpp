@@ -12,7 +12,9 @@ void Validator::repair(const Batch& batch, std::span<Repair> repairs) {
   for (std::size_t i = 0; i < shape.count; ++i) repairs[i] = {verdicts[i]};
   if (shape.count == 0) return;
 
-  const unsigned threads = detail::useful_threads(shape, state.options.threads);
+  // A repair takes as long as a verdict on a level of many times its size.
+  const unsigned threads =
+      detail::useful_threads({shape.count, 4 * shape.height, 4 * shape.width}, state.options.threads);
   while (state.workers.size() < threads) state.workers.emplace_back();
   while (state.repairers.size() < threads) {
     detail::Scratch& scratch = state.workers[state.repairers.size()].scratch;

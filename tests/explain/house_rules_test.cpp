@@ -81,6 +81,57 @@ TEST(HouseRules, RandomLevelsAgreeWithTheReference) {
   EXPECT_EQ(seen_broken & seen_held, 31 * first_rule);
 }
 
+/// Whether the reference finds a play that wins and never enters a tile.
+bool wins_without(reference::Game& game, int tile) {
+  std::vector<reference::Position> todo = {game.start()};
+  std::set<std::tuple<int, int, int>> seen;
+  while (!todo.empty()) {
+    const reference::Position from = todo.back();
+    todo.pop_back();
+    if (game.tile(from) == tile || !seen.emplace(from.place, from.way_back, from.world).second) continue;
+    if (game.won(from)) return true;
+    for (const auto& step : game.steps(from)) {
+      if (const auto next = game.take(from, step)) todo.push_back(*next);
+    }
+  }
+  return false;
+}
+
+TEST(HouseRules, RequiredTilesAgreeWithTheReference) {
+  Random random = test_random();
+  std::array<int, 2> seen{};
+  const auto compare = [&](LegendSpec legend, const Grids& levels) {
+    if (levels.empty() || levels.front().area() > 42) return;
+    // One tile of each level gets a character of its own.
+    Grid level = levels.front();
+    const int at = random.below(level.area());
+    const Tile tile = legend.tiles[U'①'] = legend.tiles.at(static_cast<char32_t>(level.values[at]));
+    if (tile.role == Role::wall || tile.role == Role::deadly) return;
+    level.values[at] = U'①';
+    legend.house_rules = {{.name = "boss", .tiles = {U'①'}, .required = true}};
+    Played played(legend, level);
+    if (!played.future || played.level.find(Role::goal).empty()) return;
+    const bool avoidable = wins_without(played.game, at);
+    const Verdict verdict = Validator(Legend(legend), {.rules = first_rule}).check(batch_of(level)).front();
+    EXPECT_EQ(verdict, Verdict{avoidable ? first_rule : 0}) << to_text(level) << describe(legend, level);
+    seen[avoidable] += played.future->steps ? 1 : 0;
+  };
+  for_moving_levels(random, 1, [&](const LegendSpec& legend, const Grids& levels) {
+    for (const Grid& level : levels) compare(legend, {level});
+  });
+  EXPECT_GT(std::min(seen[0], seen[1]), 3);
+}
+
+TEST(HouseRules, ARequiredDoorIsOneHoweverWide) {
+  Validator validator(parse_legend(legend_text("builtin") + "[rules.boss]\ntiles = 'A'\nrequired = true"));
+  const auto broken = [&](std::initializer_list<std::string_view> rows) {
+    return validator.check(batch_of(from_rows(rows))).front().broken;
+  };
+  EXPECT_EQ(broken({"S.A.G", "a.A.#"}), 0U);
+  EXPECT_EQ(broken({"S.A.G", "a...#"}), first_rule);
+  EXPECT_EQ(broken({"S.A.G", "aA###"}), first_rule);
+}
+
 constexpr std::string_view zelda = R"(
 [tiles]
 "." = "floor"
@@ -151,6 +202,7 @@ TEST(HouseRules, MistakesAreRefusedWithTheirLine) {
            {"[rules.a]\ntiles = 'e'\ncount = { min = 3, max = 2 }", "above its greatest"},
            {"[rules.a]\ntiles = 'e'\ncount = '2-5'", "line 16: 'count' is a whole number, or a range"},
            {"[rules.a]\ntiles = '#'\nreachable = true", "it is a wall"},
+           {"[rules.a]\ntiles = '#'\nrequired = true", "to be required, but it is a wall"},
            {"[rules.a]\nmin-steps = -1", "'min-steps' is a whole number from 1"},
            {"[rules.goal]\nmin-steps = 2", "has a built-in name"},
            {"[rules.'a, b']\nmin-steps = 2", "needs a name of ASCII letters"},

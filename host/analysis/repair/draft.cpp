@@ -7,21 +7,22 @@
 
 namespace softlock::detail {
 
-void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const Batch& level) {
+void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const Neighbours& neighbours,
+                  const Stages& stages, const Batch& level) {
   legend = &compiled;
   palette_ = &palette;
-  level_ = level;
+  neighbours_ = &neighbours;
   grid = Grid::of(shape_of(level).height, shape_of(level).width, compiled.spec.movement);
   original.resize(grid.area());
-}
-
-void Draft::begin() {
+  stages.decode(level, original.data());
   chosen_.reset();
   values_.clear();
   frozen_.clear();
-  if (palette_->needs_values()) Palette::read(level_, values_);
+  if (palette_->needs_values()) Palette::read(level, values_);
   for (u32 tile = 0; palette_->freezes() && tile < grid.area(); ++tile)
     frozen_.push_back(palette_->is_frozen(values_.empty() ? original[tile] : values_[tile]));
+  digs_ = allows(EditKind::dig, code::floor);
+  fills_ = allows(EditKind::fill, code::wall);
   changes_.clear();
   drawn = original;
   take_stock();
@@ -44,6 +45,7 @@ void Draft::take_stock() {
   codes = drawn;
   if (!legend->square_walk) place_ends(*legend, grid.width, codes);
   sites.clear();
+  loose_keys.clear();
   starts = goals = 0;
   const u32 area = grid.area();
   const TileCode* const tiles = codes.data();
@@ -55,6 +57,9 @@ void Draft::take_stock() {
     for (u32 tile = first; tile < std::min(first + 8, area); ++tile) {
       if (tiles[tile] <= code::floor) continue;
       sites.push_back(tile);
+      if (meaning(tile).role == Role::key && is_free(tile) && weight(EditKind::move_key) != 0)
+        loose_keys.push_back(tile);
+      if (tiles[tile] == code::start) start = tile;
       starts += tiles[tile] == code::start ? 1 : 0;
       goals += meaning(tile).role == Role::goal ? 1 : 0;
     }
@@ -98,12 +103,22 @@ u32 Draft::weight(std::span<const Change> changes) const {
   return sum;
 }
 
-bool Draft::is_outer(u32 tile) const {
-  const u32 row = tile / grid.width;
-  const u32 column = tile - row * grid.width;
-  // A level of one row or column has no outer wall along it.
-  return (!grid.wraps_y && grid.height > 1 && (row == 0 || row + 1 == grid.height)) ||
-         (!grid.wraps_x && grid.width > 1 && (column == 0 || column + 1 == grid.width));
+std::vector<std::vector<u32>> Draft::doors() const {
+  Things things;
+  std::vector<std::vector<u32>> found;
+  for (const u32 tile : sites) {
+    if (meaning(tile).role == Role::door) things.add(grid, legend->flat, codes, tile);
+  }
+  for (const u32 tile : sites) {
+    if (meaning(tile).role != Role::door) continue;
+    const u32 first = things.first_tile(tile);
+    if (first == tile) found.emplace_back();
+    const auto door = first == tile ? found.end() - 1
+                                    : std::ranges::lower_bound(found, first, {},
+                                                               [](const auto& tiles) { return tiles[0]; });
+    door->push_back(tile);
+  }
+  return found;
 }
 
 void Draft::list_site_edits(u32 tile, Changes& edits) const {
@@ -122,7 +137,7 @@ void Draft::list_site_edits(u32 tile, Changes& edits) const {
   if (meaning(tile).role == Role::goal && goals > 1) add(EditKind::remove_goal, code::floor);
 }
 
-void Draft::list_placings(u32 tile, Changes& edits) const {
+void Draft::list_additions(u32 tile, Changes& edits) const {
   const auto add = [&](EditKind kind, size_t code) {
     if (allows(kind, static_cast<TileCode>(code))) edits.push_back({kind, static_cast<TileCode>(code), tile});
   };
@@ -140,22 +155,15 @@ void Draft::list_placings(u32 tile, Changes& edits) const {
   }
 }
 
-void Draft::list_every_edit(Changes& edits) const {
-  std::vector<u32> keys;
-  for (const u32 tile : sites) {
-    list_site_edits(tile, edits);
-    if (meaning(tile).role == Role::key && is_free(tile) && weight(EditKind::move_key) != 0)
-      keys.push_back(tile);
-  }
-  const bool digs = allows(EditKind::dig, code::floor);
-  const bool fills = allows(EditKind::fill, code::wall);
-  for (u32 tile = 0; tile < grid.area(); ++tile) {
-    if (digs && can_dig(tile)) edits.push_back({EditKind::dig, code::floor, tile});
-    if (!is_free_floor(tile)) continue;
-    if (fills) edits.push_back({EditKind::fill, code::wall, tile});
-    list_placings(tile, edits);
-    for (const u32 key : keys) edits.push_back({EditKind::move_key, codes[key], tile, key});
-  }
+void Draft::list_moves(u32 tile, Changes& edits) const {
+  for (const u32 key : loose_keys) edits.push_back({EditKind::move_key, codes[key], tile, key});
+}
+
+void Draft::list_edits_at(u32 tile, Changes& edits) const {
+  if (codes[tile] > code::floor) return list_site_edits(tile, edits);
+  if (can_dig(tile)) edits.push_back({EditKind::dig, code::floor, tile});
+  if (can_fill(tile)) edits.push_back({EditKind::fill, code::wall, tile});
+  if (is_free_floor(tile)) list_additions(tile, edits);
 }
 
 std::optional<std::int64_t> Draft::value_for(TileCode code) const {

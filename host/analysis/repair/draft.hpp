@@ -2,13 +2,20 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
+#include <utility>
 
+#include "host/analysis/repair/neighbours.hpp"
 #include "host/analysis/repair/palette.hpp"
-#include "host/graph/nodes.hpp"
-#include "host/graph/places/grid.hpp"
 #include "softlock/repair.hpp"
 
 namespace softlock::detail {
+
+/// The back end's first stages, for a batch of one level. See Pipeline.
+struct Stages {
+  std::function<void(const Batch&, TileCode*)> decode;
+  std::function<void(const Batch&, u32*)> label;
+};
 
 /// An edit, in tile codes.
 struct Change {
@@ -27,9 +34,9 @@ using Changes = std::vector<Change>;
 
 class Draft {
  public:
-  /// Begins on a batch of one level. Fill in `original` next, and then call begin().
-  void reset(const CompiledLegend& compiled, const Palette& palette, const Batch& level);
-  void begin();
+  /// Begins on a batch of one valid level. The others must outlast the work on it.
+  void reset(const CompiledLegend& compiled, const Palette& palette, const Neighbours& neighbours,
+             const Stages& stages, const Batch& level);
 
   const CompiledLegend* legend = nullptr;
   Grid grid{};
@@ -37,6 +44,8 @@ class Draft {
   std::vector<TileCode> drawn;     ///< With the changes so far.
   std::vector<TileCode> codes;     ///< As they are played.
   std::vector<u32> sites;          ///< The tiles that are neither plain wall nor plain floor.
+  std::vector<u32> loose_keys;     ///< Those that may be moved.
+  u32 start = no_tile;             ///< The last, if there are several.
   u32 starts = 0;
   u32 goals = 0;
   std::vector<TileCode> missing_keys;  ///< The kinds of which the level has too few for its locks.
@@ -55,19 +64,31 @@ class Draft {
   [[nodiscard]] bool allows(EditKind kind, TileCode code) const {
     return weight(kind) != 0 && can_write(code);
   }
-  [[nodiscard]] bool is_free(u32 tile) const { return drawn[tile] == codes[tile] && !is_frozen(tile); }
-  [[nodiscard]] bool is_free_floor(u32 tile) const { return codes[tile] == code::floor && is_free(tile); }
-  [[nodiscard]] bool is_outer(u32 tile) const;
+
+  /// A tile is edited once at most, but something may be put on floor that an edit made.
+  [[nodiscard]] bool is_free(u32 tile) const { return original[tile] == codes[tile] && !is_frozen(tile); }
+  [[nodiscard]] bool is_free_floor(u32 tile) const { return codes[tile] == code::floor && !is_frozen(tile); }
   [[nodiscard]] bool can_dig(u32 tile) const {
-    return codes[tile] == code::wall && !is_frozen(tile) && !is_outer(tile);
+    return codes[tile] == code::wall && digs_ && is_free(tile) && !neighbours_->is_outer(tile);
+  }
+  [[nodiscard]] bool can_fill(u32 tile) const {
+    return codes[tile] == code::floor && fills_ && is_free(tile);
   }
 
-  /// These list the edits that change a site, and those that put something on a tile of floor.
+  /// These list the edits that may be made next: of a site, that add something on free floor, and that move a
+  /// key there.
   void list_site_edits(u32 tile, Changes& edits) const;
-  void list_placings(u32 tile, Changes& edits) const;
+  void list_additions(u32 tile, Changes& edits) const;
+  void list_moves(u32 tile, Changes& edits) const;
 
-  /// Every edit that may be made next.
-  void list_every_edit(Changes& edits) const;
+  /// All that may be done to a tile, but to move a key there.
+  void list_edits_at(u32 tile, Changes& edits) const;
+
+  /// The tiles of each door.
+  [[nodiscard]] std::vector<std::vector<u32>> doors() const;
+
+  [[nodiscard]] const Neighbours& neighbours() const { return *neighbours_; }
+  [[nodiscard]] bool is_side_view() const { return legend->spec.movement.view == Movement::View::side; }
 
   /// Some changes to the original, in the user's values. With `values`, also the level that they give.
   [[nodiscard]] std::vector<Edit> edits_of(std::span<const Change> changes,
@@ -77,11 +98,13 @@ class Draft {
   void take_stock();
   void find_missing_keys();
   [[nodiscard]] bool is_frozen(u32 tile) const { return !frozen_.empty() && frozen_[tile]; }
-  [[nodiscard]] bool can_write(TileCode code) const { return value_for(code).has_value(); }
+  [[nodiscard]] bool can_write(TileCode code) const { return palette_->lists(code) || value_for(code); }
   [[nodiscard]] std::optional<std::int64_t> value_for(TileCode code) const;
 
   const Palette* palette_ = nullptr;
-  Batch level_;
+  const Neighbours* neighbours_ = nullptr;
+  bool digs_ = false;
+  bool fills_ = false;
   Changes changes_;
   std::vector<std::int64_t> values_;  ///< Of the original, if the palette needs them.
   std::vector<bool> frozen_;          ///< Empty if none is.

@@ -30,6 +30,9 @@ class Palette {
   /// Padding, which the level's file does not have, is frozen too.
   [[nodiscard]] bool is_frozen(std::int64_t value) const { return frozen_.contains(value); }
 
+  /// Whether value_for() has one whatever the level is.
+  [[nodiscard]] bool lists(TileCode code) const { return listed_[code].has_value(); }
+
   /// The value that an edit writes for a code, if there is one. Where the legend has several, it is the one
   /// that the level has most of, and if possible one that no house rule counts. `values` is empty unless
   /// needs_values().

@@ -1,34 +1,69 @@
 #include "host/analysis/repair/repairer.hpp"
 
-#include "host/analysis/house.hpp"
+#include <deque>
+
+#include "host/analysis/repair/search.hpp"
 
 namespace softlock::detail {
 
+struct Repairer::State {
+  Trials trials;
+  Stages stages;
+  Neighbours neighbours;
+  std::optional<Palette> palette;
+  std::deque<RepairSearch> searches;
+
+  State(const Legend& legend, const Options& options, Stages own)
+      : trials(legend, options), stages(std::move(own)) {}
+};
+
 Repairer::Repairer(const Legend& legend, const Options& options, Stages stages)
-    : validator_(legend, for_one_level(options, options.rules)), stages_(std::move(stages)) {}
+    : state_(std::make_unique<State>(legend, options, std::move(stages))) {}
+
+Repairer::~Repairer() = default;
 
 void Repairer::repair(const Batch& batch, std::span<Repair> repairs) {
-  const Palette palette(validator_.legend(), batch);
-  Draft draft;
-  std::vector<std::int64_t> values;
-  for (size_t i = 0; i < repairs.size(); ++i) {
-    Repair& repair = repairs[i];
-    repair.passed = repair.fewest = repair.before.passed();
-    if (repair.passed || repair.before.status != Status::judged) continue;
-    const Batch level = slice(batch, i, 1);
-    draft.reset(validator_.legend().compiled(), palette, level);
-    stages_.decode(level, draft.original.data());
-    draft.begin();
-    Changes edits;
-    draft.list_every_edit(edits);
-    std::ranges::stable_sort(edits, {}, [&](const Change& change) { return draft.weight(change.kind); });
-    for (const Change& change : edits) {
-      std::vector<Edit> made = draft.edits_of({&change, 1}, &values);
-      if (!validator_.check(TileBatch::of(values.data(), shape_of(level), alphabet_of(batch)))[0].passed())
-        continue;
-      repair = {repair.before, std::move(made), true, draft.weight(change.kind) <= 2};
-      break;
+  State& state = *state_;
+  const Legend& legend = state.trials.validator().legend();
+  const Shape shape = shape_of(batch);
+  if (!state.palette || !state.palette->suits(batch)) state.palette.emplace(legend, batch);
+  state.neighbours.reset(Grid::of(shape.height, shape.width, legend.spec().movement));
+  state.trials.reset(batch);
+
+  // Enough levels are searched at once to fill the judge's lanes, and few enough to stay in the cache.
+  struct Slot {
+    std::optional<Task<Repair>> task;
+    size_t level = 0;
+  };
+  std::vector<Slot> slots(
+      std::min(std::clamp<size_t>((size_t{1} << 15) / shape.area(), 1, 32), repairs.size()));
+  size_t next = 0;
+  const auto begin_next = [&](size_t index) {
+    for (; next < repairs.size(); ++next) {
+      Repair& repair = repairs[next];
+      repair.passed = repair.fewest = repair.before.passed();
+      if (repair.passed || repair.before.status != Status::judged) continue;
+      while (state.searches.size() <= index) state.searches.emplace_back(state.trials, state.stages);
+      RepairSearch& search = state.searches[index];
+      search.draft.reset(legend.compiled(), *state.palette, state.neighbours, state.stages,
+                         slice(batch, next, 1));
+      slots[index].level = next++;
+      slots[index].task.emplace(search.run(repair.before)).start();
+      return true;
     }
+    return false;
+  };
+  for (;; state.trials.run()) {
+    bool busy = false;
+    for (size_t index = 0; index < slots.size(); ++index) {
+      Slot& slot = slots[index];
+      while ((slot.task || begin_next(index)) && slot.task->await_ready()) {
+        repairs[slot.level] = slot.task->await_resume();
+        slot.task.reset();
+      }
+      busy = busy || slot.task;
+    }
+    if (!busy) return;
   }
 }
 

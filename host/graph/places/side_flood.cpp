@@ -81,16 +81,27 @@ Flooder::Flooder(const CompiledLegend& legend)
   padding_ = static_cast<u32>(std::max({rise_, drop_, 1}));
 }
 
-std::optional<Finding> Flooder::judge(const Grid& grid, const TileCode* codes, Rules asked) {
-  if (grid.wraps_y || (grid.wraps_x && grid.width == 1) || length_ > longest_jump) return std::nullopt;
+inline bool Flooder::prepare(const Grid& grid, const TileCode* codes, u32& roles) {
+  if (grid.wraps_y || (grid.wraps_x && grid.width == 1) || length_ > longest_jump) return false;
   if (grid != grid_) set_shape(grid);
   news_.assign(strips_, {});
   todo_.clear();
-  u32 roles = 0;
   for (u32 strip = 0; strip < strips_; ++strip) {
-    if (!survey(strip, codes, roles)) return std::nullopt;
+    if (!survey(strip, codes, roles)) return false;
     lay_out(strip);
   }
+  return true;
+}
+
+inline Flooder::Spot Flooder::spot_of(u32 tile) const {
+  const u32 stride = 64 - length_;
+  const u32 strip = lesser(tile % grid_.width / stride, strips_ - 1);
+  return {strip, static_cast<int>(sky_ + tile / grid_.width), bit(tile % grid_.width - strip * stride)};
+}
+
+std::optional<Finding> Flooder::judge(const Grid& grid, const TileCode* codes, Rules asked) {
+  u32 roles = 0;
+  if (!prepare(grid, codes, roles)) return std::nullopt;
   const auto find_start = [&](const TileCode* from) {
     return static_cast<const TileCode*>(std::memchr(from, code::start, codes + grid.area() - from));
   };
@@ -103,11 +114,7 @@ std::optional<Finding> Flooder::judge(const Grid& grid, const TileCode* codes, R
 
   std::ranges::fill(flying_, 0);
   flood<true>();
-  const auto tile = static_cast<u32>(start - codes);
-  const u32 stride = 64 - length_;
-  const u32 strip = lesser(tile % grid.width / stride, strips_ - 1);
-  const auto row = static_cast<int>(sky_ + tile / grid.width);
-  const u64 column = bit(tile % grid.width - strip * stride);
+  const auto [strip, row, column] = spot_of(static_cast<u32>(start - codes));
   const auto has_lost_tile = [](const Row& any) { return (any.held & ~any.found[1]) != 0; };
   if ((rows_of(strip)[row].found[1] & column) == 0) {
     finding.broken |= wanted & rule::unwinnable;
@@ -116,6 +123,28 @@ std::optional<Finding> Flooder::judge(const Grid& grid, const TileCode* codes, R
     if (flood<false>()) finding.broken |= rule::dead_end;
   }
   return finding;
+}
+
+void Flooder::flood_all(const Grid& grid, const TileCode* codes, u32 start, std::vector<Part>& parts) {
+  parts.clear();
+  u32 roles = 0;
+  if (!prepare(grid, codes, roles)) return;
+  std::ranges::fill(flying_, 0);
+  flood<true>();
+  for (u32 strip = 0; strip < strips_; ++strip) {
+    for (u32 y = 0; y < grid.height; ++y) {
+      const Row& row = rows_of(strip)[sky_ + y];
+      const u64 walks = (row.found[1] >> 1 & row.unbarred[east]) | (row.found[1] << 1 & row.unbarred[west]);
+      parts.push_back({y, strip * (64 - length_), 0, row.held, row.found[1],
+                       walks | winning_take_offs(&row, hops_.size())});
+    }
+  }
+  for (Row& row : rows_) row.found[1] = ~u64{0};  // So that the forward flood stops at no lost player.
+  const auto [strip, row, column] = spot_of(start);
+  note(false, strip, row, column);
+  flood<false>();
+  for (size_t i = 0; i < parts.size(); ++i)
+    parts[i].reached = rows_of(static_cast<u32>(i / grid.height))[sky_ + parts[i].row].found[0];
 }
 
 void Flooder::set_shape(const Grid& grid) {

@@ -25,6 +25,19 @@ class Flooder {
   /// `codes` must be readable.
   std::optional<Finding> judge(const Grid& grid, const TileCode* codes, Rules asked);
 
+  /// What the floods find in 64 tiles of a row. Bit `i` is for `column + i`, which may wrap. Parts overlap.
+  struct Part {
+    u32 row;
+    u32 column;
+    u64 reached;
+    u64 held;
+    u64 winning;
+    u64 take_offs;  ///< Those from which a player could win, if something held them up there.
+  };
+
+  /// Floods a level both ways in full. It has no parts if it is one that judge() gives nothing for.
+  void flood_all(const Grid& grid, const TileCode* codes, u32 start, std::vector<Part>& parts);
+
  private:
   struct Bits {
     u64 word;
@@ -63,11 +76,19 @@ class Flooder {
     int unbarred;  ///< Likewise, the word of the row before that allows the step.
   };
 
+  bool prepare(const Grid& grid, const TileCode* codes, u32& roles);
   void set_shape(const Grid& grid);
   bool survey(u32 strip, const TileCode* codes, u32& roles);
   void lay_out(u32 strip);
   Row* rows_of(u32 strip) { return &rows_[padding_ + size_t{strip} * (height_ + padding_)]; }
   void note(bool backward, u32 strip, int row, u64 bits);
+
+  struct Spot {
+    u32 strip;
+    int row;
+    u64 column;
+  };
+  [[nodiscard]] Spot spot_of(u32 tile) const;
 
   /// These return true if the forward flood finds a player who is lost, and then stop.
   template <bool Backward>

@@ -1,0 +1,2 @@
+target_sources(softlock PRIVATE
+  cuts.cpp draft.cpp outlook.cpp palette.cpp plans.cpp repairer.cpp search.cpp singles.cpp sketch.cpp tunnel.cpp)

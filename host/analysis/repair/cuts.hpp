@@ -1,0 +1,60 @@
+// Sorts a zone's tiles by what they would cut off from what, if they were filled or had something put on
+// them.
+#pragma once
+
+#include "host/analysis/repair/sketch.hpp"
+
+namespace softlock::detail {
+
+/// Stirs the bits of a number, so that the sum of several stands for their set.
+inline u64 stirred(u64 value) {
+  value = (value ^ value >> 30) * 0xBF58'476D'1CE4'E5B9;
+  value = (value ^ value >> 27) * 0x94D0'49BB'1331'11EB;
+  return value ^ value >> 31;
+}
+
+/// Stands for the touch of a node. The side matters only to a one-way or collapsing tile.
+inline u64 contact(const Sketch& sketch, u32 node, u32 direction) {
+  const TileCode code = sketch.nodes()[node].code;
+  return stirred(u64{node} << 4 | (is_one_way(code) || code == code::collapsing ? direction : 8));
+}
+
+class Cuts {
+ public:
+  struct Sort {
+    u32 tile;     ///< One of its free tiles.
+    u64 parting;  ///< It stands for the sites beside the tile, and how it parts the rest. 0 if there are
+                  ///< none.
+  };
+
+  /// Forgets every zone. The draft must have no ice.
+  void reset(const Draft& draft);
+
+  /// Two tiles of one sort give the same graph, whatever is done to them. `root` is a tile of the zone.
+  std::span<const Sort> sort_zone(const Draft& draft, const Sketch& sketch, u32 root);
+
+ private:
+  /// A tile, by the order in which a depth-first search found it.
+  struct Visit {
+    u32 tile;
+    u32 parent;
+    u32 low;      ///< The earliest that its subtree touches.
+    u64 own;      ///< Its contacts.
+    u64 below;    ///< Those of its subtree.
+    u64 cut_off;  ///< Those of the subtrees that it cuts off.
+    u64 parts;    ///< The same, each stirred.
+  };
+
+  struct Pending {
+    u32 tile;
+    u32 parent;
+  };
+
+  std::vector<u32> order_;
+  size_t room_ = 0;  ///< The area that the next two are for.
+  std::unique_ptr<Visit[]> visits_;
+  std::unique_ptr<Pending[]> todo_;
+  std::vector<Sort> sorts_;
+};
+
+}  // namespace softlock::detail

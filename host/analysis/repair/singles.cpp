@@ -1,0 +1,333 @@
+#include "host/analysis/repair/singles.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "host/graph/finding.hpp"
+
+namespace softlock::detail {
+namespace {
+
+/// What the nodes on and beside a tile are.
+struct Touch {
+  u32 any = 0;  ///< The marks that some have.
+  u32 all = ~u32{0};
+  u32 traps = 0;
+
+  void add(const Sketch::Node& node) {
+    any |= node.marks;
+    all &= node.marks;
+    traps |= node.traps;
+  }
+};
+
+/// What a sketch shows that any repair must do.
+struct Needs {
+  bool reach = false;  ///< Let a player get further.
+  bool route = false;  ///< Make a route to a goal.
+  u32 traps = 0;       ///< Open these or shut them off.
+
+  explicit Needs(const Case& of) {
+    if (of.sketch == nullptr || of.draft.starts != 1 || of.draft.goals == 0) return;
+    reach = (of.asked & rule::unwinnable) != 0 && !of.sketch->has_hope();
+    route = reach && !of.sketch->has_route();
+    if ((of.asked & play_rules) == play_rules) traps = of.sketch->traps();
+  }
+
+  /// Whether new steps between these nodes could do all that.
+  [[nodiscard]] bool met_by(const Touch& touch, bool may_shut_traps) const {
+    if (reach && (touch.any & ~touch.all & Sketch::hoped) == 0) return false;
+    const bool leads_on = (touch.any & Sketch::winning) != 0;
+    return (leads_on || !route) && (traps == 0 || may_shut_traps || (leads_on && touch.traps == traps));
+  }
+};
+
+bool mends_the_census(const Case& of, const Change& change) {
+  const Movement& movement = of.draft.legend->spec.movement;
+  const EditKind kind = change.kind;
+  // A legend places its start and goals on floor, which an edit may make.
+  const bool may_place = change.code == code::floor && (movement.start || movement.goal);
+  const u32 starts = of.draft.starts + u32{kind == EditKind::add_start} - u32{kind == EditKind::remove_start};
+  return may_place || (((of.broken & rule::start) == 0 || starts == 1) &&
+                       ((of.broken & rule::goal) == 0 || kind == EditKind::add_goal));
+}
+
+/// False only for an edit after which the draft must still fail.
+bool may_help(const Case& of, const Needs& needs, const Change& change) {
+  if (!mends_the_census(of, change)) return false;
+  const bool keeps_regions = change.code != code::wall && change.kind != EditKind::dig;
+  if ((of.broken & rule::disconnected) != 0 && keeps_regions) return false;
+  if (of.sketch == nullptr) return true;
+  const Sketch& sketch = *of.sketch;
+  const u32 marks = sketch.at(change.tile).marks;
+  switch (change.kind) {
+    case EditKind::add_start:
+    case EditKind::remove_start:
+    case EditKind::add_goal:
+    case EditKind::remove_goal: return true;
+    case EditKind::fill:
+      if ((of.broken & rule::unwinnable) != 0 && !sketch.has_ice()) return false;
+      return !needs.reach && (needs.traps == 0 || (marks & Sketch::sure) != 0);
+    case EditKind::move_key:
+    case EditKind::add_key: {
+      if (needs.route || (needs.reach && (marks & Sketch::hoped) == 0)) return false;
+      if (needs.traps != 0 && sketch.has_open_trap()) return false;
+      if (change.kind == EditKind::add_key) return true;
+      const u32 key = sketch.at(change.from).marks;
+      return !(needs.reach && (key & Sketch::hoped) != 0) && (needs.traps == 0 || (key & Sketch::sure) != 0);
+    }
+    default: {
+      Touch touch;
+      if (change.kind != EditKind::dig) touch.add(sketch.at(change.tile));
+      of.draft.neighbours().for_each(change.tile, [&](u32 next, u32) {
+        if (sketch.node_of(next) != 0) touch.add(sketch.at(next));
+      });
+      return needs.met_by(touch, change.kind == EditKind::turn_one_way && (marks & Sketch::sure) != 0);
+    }
+  }
+}
+
+/// Drops the edits from `first` on that cannot help.
+void sift(const Case& of, const Needs& needs, Changes& edits, size_t first) {
+  const auto idle = [&](const Change& change) { return !may_help(of, needs, change); };
+  edits.erase(std::remove_if(edits.begin() + static_cast<std::ptrdiff_t>(first), edits.end(), idle),
+              edits.end());
+}
+
+void list_placings(const Case& of, const Needs& needs, u32 tile, Changes& edits) {
+  const size_t first = edits.size();
+  of.draft.list_additions(tile, edits);
+  of.draft.list_moves(tile, edits);
+  sift(of, needs, edits, first);
+}
+
+/// Whether to dig or fill a tile could change nothing for a player who is seen from above, or only harm.
+bool is_idle(const Case& of, u32 tile) {
+  const Draft& draft = of.draft;
+  if (of.sketch == nullptr || draft.codes[tile] > code::floor || (of.broken & play_rules) == 0) return false;
+  u32 open = 0;
+  bool icy = false;
+  draft.neighbours().for_each(tile, [&](u32 next, u32) {
+    open += draft.codes[next] != code::wall ? 1 : 0;
+    icy = icy || draft.meaning(next).role == Role::ice;
+  });
+  if (icy || draft.legend->spec.movement.goal) return false;
+  return draft.codes[tile] == code::wall ? open < 2
+                                         : (of.broken & rule::unwinnable) != 0 && draft.missing_keys.empty();
+}
+
+/// The most rows plus columns between two points of an arc.
+u32 longest_arc(const Movement& movement) {
+  int most = 0;
+  for (const Movement::Jump& jump : movement.jumps) {
+    for (const std::vector<Movement::Offset>& arc : jump.arcs) {
+      for (const Movement::Offset a : arc) {
+        most = std::max(most, std::abs(a.x) + std::abs(a.y));
+        for (const Movement::Offset b : arc) most = std::max(most, std::abs(a.x - b.x) + std::abs(a.y - b.y));
+      }
+    }
+  }
+  return static_cast<u32>(most);
+}
+
+}  // namespace
+
+u32 farthest_in_zone(const Draft& draft, const Sketch& sketch, u32 tile, u32 other) {
+  const u32 width = draft.grid.width;
+  const u32* const labels = sketch.labels();
+  const u32 zone = labels[tile];
+  const auto apart = [](u32 a, u32 b) { return std::max(a, b) - std::min(a, b); };
+  const u32 other_row = other / width;
+  const u32 other_column = other % width;
+  u32 most = 0;
+  for (u32 row = 0, next = 0; row < draft.grid.height; ++row) {
+    for (u32 column = 0; column < width; ++column, ++next) {
+      const u32 distance = apart(row, other_row) + apart(column, other_column);
+      if (distance <= most || labels[next] != zone || !draft.is_free_floor(next)) continue;
+      most = distance;
+      tile = next;
+    }
+  }
+  return tile;
+}
+
+bool Singles::sketch_is_enough(const Case& of) {
+  const Draft& draft = of.draft;
+  const Movement& movement = draft.legend->spec.movement;
+  const bool places_more = (movement.start || movement.goal) &&
+                           (draft.starts != 1 || draft.goals == 0 || movement.wrap != Movement::Wrap::none);
+  return of.sketch != nullptr && !of.sketch->has_ice() && !places_more &&
+         (of.asked & (rule::disconnected | rule::house)) == 0;
+}
+
+void Singles::list_likely(const Case& of, Changes& edits) {
+  const Draft& draft = of.draft;
+  const Sketch& sketch = *of.sketch;
+  const Needs needs(of);
+  const std::span<const Sketch::Node> nodes = sketch.nodes();
+  u32 node = 1;
+  for (; node < nodes.size() && !sketch.is_zone(node); ++node) draft.list_site_edits(nodes[node].tile, edits);
+  sift(of, needs, edits, 0);
+  for (; node < nodes.size() && !needs.route; ++node) {
+    u32 tile = nodes[node].tile;
+    if (tile == no_tile) continue;
+    if (draft.starts == 1 && draft.goals == 0) {
+      if ((of.asked & rule::unwinnable) != 0 && (nodes[node].marks & Sketch::hoped) == 0) continue;
+      tile = farthest_in_zone(draft, sketch, tile, draft.start);
+    }
+    if (draft.starts == 0) tile = farthest_in_zone(draft, sketch, tile, tile);
+    list_placings(of, needs, tile, edits);
+  }
+}
+
+void Singles::find_walls_between(const Case& of) {
+  const Draft& draft = of.draft;
+  const u32 area = draft.grid.area();
+  const u32 width = draft.grid.width;
+  tiles_.clear();
+  if (!draft.neighbours().is_plain() || width == 1 || draft.grid.height == 1) {
+    for (u32 tile = 0; tile < area; ++tile) tiles_.push_back(tile);
+    return;
+  }
+  // Labels that are all 0 or alike each equal 0 or their union. The outer wall is left out later.
+  flags_.assign(area + 8, 0);
+  const u32* const __restrict labels = of.sketch->labels();
+  u8* const __restrict flags = flags_.data();
+  for (size_t tile = width, end = area - width; tile < end; ++tile) {
+    const u32 all = labels[tile - width] | labels[tile - 1] | labels[tile + 1] | labels[tile + width];
+    const auto differs = [&](size_t next) { return u32{labels[next] != 0} & u32{labels[next] != all}; };
+    flags[tile] = static_cast<u8>(u32{labels[tile] == 0} & (differs(tile - width) | differs(tile - 1) |
+                                                            differs(tile + 1) | differs(tile + width)));
+  }
+  for (u32 first = 0; first < area; first += 8)
+    for_each_bit(load_as<u64>(flags + first), [&](u32 bit) { tiles_.push_back(first + bit / 8); });
+}
+
+void Singles::list_digs(const Case& of, Changes& edits) {
+  const Sketch& sketch = *of.sketch;
+  const Needs needs(of);
+  if ((of.broken & (rule::start | rule::goal)) != 0) return;
+  find_walls_between(of);
+  seen_.assign(std::bit_ceil(2 * tiles_.size() + 1), 0);
+  for (const u32 tile : tiles_) {
+    std::array<u32, direction_count> nodes{};
+    std::array<u32, direction_count> directions{};
+    u32 count = 0;
+    Touch touch;
+    of.draft.neighbours().for_each(tile, [&](u32 next, u32 direction) {
+      const u32 node = sketch.node_of(next);
+      if (node == 0) return;
+      touch.add(sketch.nodes()[node]);
+      directions[count] = direction;
+      nodes[count++] = node;
+    });
+    if (count < 2 || !needs.met_by(touch, false) || !of.draft.can_dig(tile)) continue;
+    u64 sum = 0;
+    u32 distinct = 0;
+    u32 other = 0;
+    for (u32 i = 0; i < count; ++i) {
+      if (sketch.is_zone(nodes[i]) && std::find(&nodes[0], &nodes[i], nodes[i]) != &nodes[i]) continue;
+      sum += contact(sketch, nodes[i], directions[i]);
+      other = nodes[i];
+      ++distinct;
+    }
+    const auto is_plain = [&](u32 node) {
+      return !has_trait(of.draft.legend->flat.tiles[sketch.nodes()[node].code].role, trait::irreversible);
+    };
+    const u32 site = std::min(nodes[0], other);
+    if (distinct < 2 || (distinct == 2 && is_plain(nodes[0]) && is_plain(other) &&
+                         sketch.leads(site, nodes[0] + other - site)))
+      continue;
+    size_t slot = sum;
+    while (seen_[slot &= seen_.size() - 1] != 0 && seen_[slot] != sum) ++slot;
+    if (std::exchange(seen_[slot], sum) != sum) edits.push_back({EditKind::dig, code::floor, tile});
+  }
+}
+
+void Singles::list_cuts(const Case& of, std::span<const Change> missable, Changes& edits) {
+  const Draft& draft = of.draft;
+  const Sketch& sketch = *of.sketch;
+  const Needs needs(of);
+  if (needs.route) return;
+  const auto list_at = [&](u32 zone, u32 tile, bool cuts) {
+    const Change fill = {EditKind::fill, code::wall, tile};
+    if (cuts && draft.allows(fill.kind, fill.code) && may_help(of, needs, fill)) edits.push_back(fill);
+    if (draft.goals == 0 || sketch.nodes()[zone].tile == no_tile)
+      return list_placings(of, needs, tile, edits);
+    for (const Change& change : missable) {
+      if (sketch.node_of(change.tile) == zone) edits.push_back({change.kind, change.code, tile, change.from});
+    }
+  };
+  bool begun = false;
+  flags_.assign(sketch.nodes().size(), 0);
+  for (const u32 site : draft.sites) {
+    draft.neighbours().for_each(site, [&](u32 root, u32) {
+      const u32 zone = sketch.node_of(root);
+      if (!sketch.is_zone(zone) || std::exchange(flags_[zone], 1) != 0) return;
+      // Most zones have no tile that could help. may_help() looks only at a tile's node, so any will tell.
+      const size_t known = edits.size();
+      list_at(zone, root, true);
+      if (edits.size() == known) return;
+      edits.resize(known);
+      if (!std::exchange(begun, true)) cuts_.reset(draft);
+      for (const Cuts::Sort& sort : cuts_.sort_zone(draft, sketch, root))
+        list_at(zone, sort.tile, sort.parting != 0 && draft.can_fill(sort.tile));
+    });
+  }
+  if (needs.reach || (needs.traps != 0 && sketch.has_open_trap())) return;
+  // All floor that touches no site is alike.
+  for (u32 tile = 0; tile < draft.grid.area(); ++tile) {
+    if (sketch.node_of(tile) == 0 && draft.is_free_floor(tile)) return list_placings(of, needs, tile, edits);
+  }
+}
+
+bool Singles::list_all(const Case& of, const Outlook* outlook, std::span<const u32> trouble, size_t most,
+                       Changes& edits) {
+  const Draft& draft = of.draft;
+  const Needs needs(of);
+  const u32 area = draft.grid.area();
+  constexpr u32 far = 32;
+  constexpr u32 never = 2 * far;
+  measure_from(draft.grid, trouble, ranks_);
+  std::array<u32, never + 2> ends{};
+  for (u32 tile = 0; tile < area; ++tile) {
+    const bool likely = outlook != nullptr && outlook->joins(draft, tile);
+    ranks_[tile] = static_cast<u16>(std::min<u32>(ranks_[tile], far - 1) + (likely ? 0 : far));
+  }
+  const bool narrows = outlook != nullptr && outlook->exact && most > area;
+  // With every lock open, there is no way to a goal.
+  const bool is_barred =
+      narrows && (of.broken & rule::unwinnable) != 0 && (outlook->marks[draft.start] & Outlook::winning) == 0;
+  const auto keep_near = [&](Outlook::Mark mark, u32 reach) {
+    measure_from(draft.grid, outlook->tiles(mark), apart_);
+    for (u32 tile = 0; tile < area; ++tile)
+      ranks_[tile] = apart_[tile] > reach && draft.codes[tile] <= code::floor ? never : ranks_[tile];
+  };
+  // A dig or a fill changes only the steps beside it. The last of those must lead on to a win.
+  if (narrows && (is_barred || (draft.loose_keys.empty() && draft.missing_keys.empty())))
+    keep_near(Outlook::reached, 2);
+  if (is_barred && draft.is_side_view())
+    keep_near(Outlook::winning, 4 + longest_arc(draft.legend->spec.movement));
+  for (const u16 rank : ranks_) ++ends[rank + 1];
+  for (u32 rank = 0; rank <= never; ++rank) ends[rank + 1] += ends[rank];
+  tiles_.resize(area);
+  for (u32 tile = 0; tile < area; ++tile) tiles_[ends[ranks_[tile]]++] = tile;
+  tiles_.resize(ends[never - 1]);
+
+  for (const u32 tile : tiles_) {
+    if (edits.size() >= most) return false;
+    const size_t first = edits.size();
+    if (!is_idle(of, tile)) draft.list_edits_at(tile, edits);
+    sift(of, needs, edits, first);
+  }
+  for (const u32 tile : draft.loose_keys.empty() || is_barred ? std::span<u32>() : std::span(tiles_)) {
+    if (edits.size() >= most) return false;
+    const size_t first = edits.size();
+    if (draft.is_free_floor(tile)) draft.list_moves(tile, edits);
+    sift(of, needs, edits, first);
+  }
+  return true;
+}
+
+}  // namespace softlock::detail

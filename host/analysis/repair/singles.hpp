@@ -1,0 +1,50 @@
+// Lists the single edits that are worth a verdict. If any one edit makes a draft pass, one of these does.
+#pragma once
+
+#include "host/analysis/repair/cuts.hpp"
+#include "host/analysis/repair/outlook.hpp"
+
+namespace softlock::detail {
+
+/// A draft, the rules asked of it and those that it is known to break. `sketch` is null in a side view.
+struct Case {
+  const Draft& draft;
+  const Sketch* sketch;
+  Rules asked;
+  Rules broken;
+};
+
+class Singles {
+ public:
+  /// Whether the first three lists are enough. They are if two edits that give one graph give one verdict.
+  static bool sketch_is_enough(const Case& of);
+
+  /// The edits of sites, and each addition and move of a key to each zone.
+  static void list_likely(const Case& of, Changes& edits);
+
+  /// A dig for each set of nodes that one can join.
+  void list_digs(const Case& of, Changes& edits);
+
+  /// The fills and new goals for each sort of tile in each zone. Where in its zone a key lies matters only to
+  /// `missable`, so keys are tried there only for the likely edits that broke nothing else.
+  void list_cuts(const Case& of, std::span<const Change> missable, Changes& edits);
+
+  /// Every edit, the nearest to `trouble` first. Returns false if it stopped for having `most`.
+  bool list_all(const Case& of, const Outlook* outlook, std::span<const u32> trouble, size_t most,
+                Changes& edits);
+
+ private:
+  void find_walls_between(const Case& of);
+
+  Cuts cuts_;
+  std::vector<u32> tiles_;
+  std::vector<u8> flags_;
+  std::vector<u64> seen_;
+  std::vector<u16> ranks_;
+  std::vector<u16> apart_;
+};
+
+/// The free floor in the zone of `tile` that is farthest from `other`.
+u32 farthest_in_zone(const Draft& draft, const Sketch& sketch, u32 tile, u32 other);
+
+}  // namespace softlock::detail

@@ -1,0 +1,71 @@
+#include "tests/cli/shell.hpp"
+
+namespace softlock::test {
+namespace {
+
+using RepairCommand = Shell;
+
+TEST_F(RepairCommand, ChangesOnlyTheEditedTilesOfText) {
+  write("in.txt", "; fine\r\nS.G\r\n\r\n; walled\r\n  # # # # #\r\n  # S # G #\r\n  # # # # #\r\n");
+  const std::string said = output_of("softlock repair in.txt -o out.txt");
+  EXPECT_EQ(read("out.txt"),
+            "; fine\r\nS.G\r\n\r\n; walled\r\n  # # # # #\r\n  # S . G #\r\n  # # # # #\r\n");
+  EXPECT_THAT(said, HasSubstr("dig: '#' at row 1, column 2 becomes '.'"));
+  EXPECT_THAT(said, HasSubstr("2 levels: 1 passed, 1 repaired, 0 not repaired, 0 invalid"));
+}
+
+TEST_F(RepairCommand, KeepsTheFormOfCsvAndJson) {
+  write("in.csv", ",a,b,c,d\nr,2,1,3,4\n");
+  EXPECT_EQ(output_of("softlock repair in.csv --labels both --legend pcgrl-zelda -o -"),
+            ",a,b,c,d\nr,2,0,3,4\n");
+  write("in.jsonl", "[\"S#G\"]\n\"S#G\"\n[[\"S\", \"#\", \"G\"]]\n");
+  EXPECT_EQ(output_of("softlock repair in.jsonl -o -"), "[\"S.G\"]\n\"S.G\"\n[[\"S\", \".\", \"G\"]]\n");
+  write("in.json", "[[[2,3,4]],\n[[2,1,\n3,4]]]");
+  EXPECT_EQ(output_of("softlock repair in.json --legend pcgrl-zelda -o -"),
+            "[\n[[2,3,4]],\n[[2,0,3,4]]\n]\n");
+}
+
+TEST_F(RepairCommand, AnArrayThenPassesAndIsLeftAloneASecondTime) {
+  succeed(
+      "softlock generate dungeon --count 200 --size 20x24 -o in.npy && softlock repair in.npy -o out.npy");
+  succeed("softlock check out.npy && softlock repair out.npy -o again.npy");
+  EXPECT_NE(read("out.npy"), read("in.npy"));
+  EXPECT_EQ(read("out.npy"), read("again.npy"));
+}
+
+TEST_F(RepairCommand, RecordsGiveEachEditAndTheExitCodeWhetherAllPass) {
+  write("in.txt", "S.AGa\n\nS#G\n###\n");
+  EXPECT_EQ(
+      output_of("softlock repair in.txt -o out.txt --format jsonl", 1),
+      R"({"file": "in.txt", "level": 0, "pass": true, "broke": ["unwinnable"], "fewest": true, "edits": )"
+      R"([{"edit": "move-key", "row": 0, "column": 1, "old": ".", "new": "a", )"
+      R"("from": {"row": 0, "column": 4}}]})"
+      "\n"
+      R"({"file": "in.txt", "level": 1, "pass": false, "broke": ["unwinnable"], "fewest": false, )"
+      R"("edits": []})"
+      "\n");
+  EXPECT_EQ(read("out.txt"), "SaAG.\n\nS#G\n###\n");
+  EXPECT_THAT(output_of("softlock repair in.txt --format csv", 1),
+              HasSubstr("in.txt,0,true,true,move-key,0,1,,\".\",\"a\",0,4,\nin.txt,1,false,false,,"));
+  write("bad.txt", "S#G\n\nS?G\n");
+  expect_error("softlock repair bad.txt -o out.txt", "unknown tile '?'");
+  EXPECT_EQ(read("out.txt"), "S.G\n\nS?G\n");
+}
+
+TEST_F(RepairCommand, ListsTheEditsOfAMapAndWritesNothing) {
+  const Result result = run("softlock repair $DATA/maps/crypt.tmx --legend $DATA/maps/crypt.toml -o out.tmx");
+  EXPECT_EQ(result.code, 0);
+  EXPECT_THAT(result.out, HasSubstr("dig: 'wall' at x 4, y 5 becomes 'floor'"));
+  EXPECT_THAT(result.err, HasSubstr("a map is not rewritten"));
+  EXPECT_EQ(files(), Names());
+}
+
+TEST_F(RepairCommand, RefusesItsOwnInputAndARoomGraph) {
+  write("in.txt", "S#G\n");
+  expect_error("softlock repair in.txt -o in.txt", "in.txt");
+  EXPECT_EQ(read("in.txt"), "S#G\n");
+  expect_error("softlock repair $DATA/graphs/keep.dot --legend $DATA/graphs/keep.toml", "no tiles to repair");
+}
+
+}  // namespace
+}  // namespace softlock::test

@@ -1,0 +1,52 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import softlock
+
+WALLED = [[2, 1, 3, 4]]
+
+
+def test_text_comes_back_as_text():
+    repairs = softlock.Validator().repair("S.G\n\nS.AGa\n\nS#G\n###\n\nS?G\n")
+    assert repairs.levels == ["S.G\n", "SaAG.\n", "S#G\n###\n", "S?G\n"]
+    assert repairs.passed.tolist() == repairs.fewest.tolist() == [True, True, False, False]
+    assert repairs.count.tolist() == [0, 1, -1, -1]
+    assert list(repairs.edits) == [[], [softlock.Edit("move-key", 0, 1, ".", "a", (0, 4))], [], []]
+    assert repairs.before.invalid.tolist() == [False, False, False, True]
+    assert pickle.loads(pickle.dumps(repairs)).edits[1] == repairs.edits[1]
+
+
+@pytest.mark.parametrize("dtype", ["u1", ">i4", "i8"])
+def test_an_array_keeps_its_type_and_is_not_changed(dtype):
+    levels = np.array([WALLED, [[2, 0, 3, 4]]], dtype)
+    repaired = softlock.Validator("pcgrl-zelda").repair(levels).levels
+    assert repaired.dtype == levels.dtype
+    assert repaired.tolist() == [[[2, 0, 3, 4]]] * 2
+    assert levels[0].tolist() == WALLED
+
+
+def test_scores_and_several_batch_axes_give_ids():
+    validator = softlock.Validator("pcgrl-zelda")
+    scores = np.eye(8, dtype=np.float32)[[WALLED]]
+    assert validator.repair(scores, channel_axis=-1).levels.tolist() == [[[2, 0, 3, 4]]]
+    repairs = validator.repair(np.tile(np.array([[2, 1, 3, 4], [0, 0, 0, 0], [1, 1, 1, 1]]), (2, 3, 1, 1)))
+    assert repairs.count.tolist() == [[1] * 3] * 2
+    assert validator.check(repairs.levels).passed.shape == (2, 3)
+
+
+def test_random_levels_pass_once_repaired():
+    validator = softlock.Validator("pcgrl-zelda")
+    shares = [0.58, 0.3, 0.02, 0.02, 0.02, 0.02, 0.02, 0.02]
+    levels = np.random.default_rng(1).choice(8, (2000, 7, 11), p=shares).astype(np.uint8)
+    repairs = validator.repair(levels)
+    assert repairs.passed.mean() >= 0.99
+    assert repairs.count.max() > 2
+    assert validator.check(repairs.levels).passed.tolist() == repairs.passed.tolist()
+
+
+def test_the_legend_says_which_edits_are_allowed():
+    tiles = {"S": "start", "G": "goal", "#": "wall", ".": "floor"}
+    validator = softlock.Validator({"tiles": tiles, "repair": {"frozen": "#"}})
+    assert not validator.repair("S#G\n").passed.any()

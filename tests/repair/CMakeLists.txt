@@ -1,0 +1,1 @@
+softlock_add_test(repair SOURCES brute_force_test.cpp repair_test.cpp LIBRARIES softlock_test_support)

@@ -1,0 +1,127 @@
+#include "softlock/repair.hpp"
+
+#include "softlock/generate.hpp"
+#include "softlock/legend_file.hpp"
+#include "tests/explain/played.hpp"
+#include "tests/support/errors.hpp"
+
+namespace softlock::test {
+namespace {
+
+using Rows = std::initializer_list<std::string_view>;
+
+Legend builtin_with(const std::string& more) {
+  return parse_legend(legend_text("builtin") + more, "my.toml");
+}
+
+/// The kinds of a level's edits, and then the level that they give.
+std::string repaired(Rows rows, const Legend& legend = {}) {
+  Grid level = from_rows(rows);
+  const Repair repair = Validator(legend).repair(batch_of(level)).front();
+  std::string text;
+  for (const Edit& edit : repair.edits)
+    text.append(edit_names[static_cast<std::size_t>(edit.kind)]).append(" ");
+  apply(repair, std::span(level.values), level.width);
+  return repair.passed ? text.append(level.values.begin(), level.values.end()) : "none";
+}
+
+TEST(Repair, MakesEachKindOfEdit) {
+  EXPECT_EQ(repaired({"S#G"}), "dig S.G");
+  EXPECT_EQ(repaired({"S<G"}), "turn-one-way S>G");
+  EXPECT_EQ(repaired({"GAS>a"}), "remove-one-way GAS.a");
+  EXPECT_EQ(repaired({"GAS~a"}), "remove-collapsing GAS.a");
+  EXPECT_EQ(repaired({"S.AGa"}), "move-key SaAG.");
+  EXPECT_EQ(repaired({"S.AG"}), "add-key SaAG");
+  EXPECT_EQ(repaired({"..G"}), "add-start S.G");
+  EXPECT_EQ(repaired({"S#SG"}), "remove-start .#SG");
+  EXPECT_EQ(repaired({"S.."}), "add-goal S.G");
+  EXPECT_EQ(repaired({"GS.>."}, builtin_with("[repair]\nedits = ['fill']")), "fill GS#>.");
+}
+
+TEST(Repair, KnowsWhenATunnelIsShortest) {
+  const Repair repair = Validator().repair(TileBatch::of("S####G", {1, 1, 6})).front();
+  EXPECT_EQ(repair.edits.size(), 4U);
+  EXPECT_TRUE(repair.fewest);
+}
+
+TEST(Repair, MovesAnEndThatTheOuterWallShutsIn) {
+  EXPECT_EQ(repaired({"S##", "#.G", "###"}), "remove-start add-start .###SG###");
+  EXPECT_EQ(repaired({"S#G", "###"}), "none");
+}
+
+TEST(Repair, PrefersToLeaveEveryDoorNeeded) {
+  // To dig at row 1 would go round the door.
+  const Rows rows = {"#######", "#S.#..#", "#.#A.G#", "#a#####"};
+  EXPECT_EQ(repaired(rows), "dig ########S.#..##..A.G##a#####");
+}
+
+TEST(Repair, TheLegendNarrowsWeighsAndFreezes) {
+  EXPECT_EQ(repaired({"GA.S.>a"}, builtin_with("[repair]\nfrozen = '>'")), "fill move-key GAaS#>.");
+  EXPECT_EQ(repaired({"S.AGa"}, builtin_with("[repair]\nfrozen = ['a']")), "none");
+  EXPECT_EQ(repaired({"S<G"}, builtin_with("[repair]\nweights = { turn-one-way = 2 }")),
+            "remove-one-way S.G");
+  const Rows two_ways = {"#####", "#S#G#", "#<.v#", "#####"};
+  EXPECT_EQ(repaired(two_ways, builtin_with("[repair]\nweights = { dig = 3 }")),
+            "remove-one-way remove-one-way ######S#G##...######");
+}
+
+TEST(Repair, MistakesInTheSettingsAreRefusedWithTheirLine) {
+  for (const auto& [settings, words] : std::vector<std::pair<std::string, const char*>>{
+           {"edit = []", "my.toml, line 4: unknown name 'edit'"},
+           {"edits = ['mine']", "line 4: unknown edit 'mine'; the edits are dig, fill"},
+           {"edits = 'dig'", "line 4: 'edits' lists"},
+           {"weights = { dig = 0 }", "line 4: a weight is a whole number from 1 to 1000"},
+           {"frozen = '?'", "line 4: 'frozen' names tile '?', which the legend does not list"}}) {
+    const std::string text = "[tiles]\n'#' = 'wall'\n[repair]\n" + settings;
+    expect_error(ErrorCode::bad_legend, words, [&] { parse_legend(text, "my.toml"); });
+  }
+  Validator validator(parse_legend("[tiles]\nX = 'wall'\n[ids]\n0 = 'wall'\n[repair]\nfrozen = 'X'"));
+  expect_error(ErrorCode::bad_batch, "'frozen' names characters only", [&] {
+    std::ignore = validator.repair(TileBatch::of("", {1, 1, 1}));
+  });
+}
+
+TEST(Repair, WritesTheLevelsOwnValues) {
+  Validator validator(parse_legend("[ids]\n0 = 'floor'\n1 = 'wall'\n2 = 'start'\n3 = 'goal'\n4 = 'floor'"));
+  const std::vector<std::int16_t> ids = {2, 4, 1, 4, 0, 3};
+  const Batch tiles = TileBatch::of(ids.data(), {1, 1, 6});
+  const Edit dig = {EditKind::dig, 0, 2, 0, 1, 1, 4, 0, 2};
+  EXPECT_EQ(validator.repair(tiles).front().edits, std::vector{dig});
+
+  std::vector<float> scores(5 * ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) scores[ids[i] * ids.size() + i] = 1;
+  EXPECT_EQ(validator.repair(ScoreBatch::of(scores.data(), ScoreType::float32, {1, 1, 6}, 5)).front().edits,
+            std::vector{dig});
+  const Layers packed = validator.pack(tiles);
+  EXPECT_EQ(validator.repair(packed.view()).front().edits.at(0).new_value, static_cast<int>(Role::floor));
+}
+
+TEST(Repair, LeavesAnInvalidLevelAlone) {
+  const std::vector<Repair> repairs = Validator().repair(TileBatch::of("S?GS#G", {2, 1, 3}));
+  EXPECT_EQ(repairs[0], Repair{{.status = Status::invalid}});
+  EXPECT_TRUE(repairs[1].passed);
+}
+
+TEST(Repair, MendsEveryFamilyWhateverTheThreadsAndBatch) {
+  for (const std::string_view name : families()) {
+    const std::string family(name);
+    const bool is_slow = family == "puzzle" || family == "platformer";
+    const Legend legend = load_legend(family == "puzzle" ? "puzzle" : is_slow ? "vglc-mario" : "builtin");
+    const Shape shape = {is_slow ? 40U : 300U, 24, 32};
+    std::vector<std::uint8_t> tiles(shape.count * shape.area());
+    generate({family, shape.height, shape.width, 1, 1'000'000}, 0, tiles);
+    const Batch batch = TileBatch::of(tiles.data(), shape);
+    Validator validator(legend, {.threads = 3});
+    const std::vector<Repair> repairs = validator.repair(batch);
+    Validator alone(legend, {.threads = 1, .backend = "scalar"});
+    for (std::size_t i = 0; i < shape.count; ++i) {
+      ASSERT_TRUE(i % 4 != 0 || alone.repair(slice(batch, i, 1)).front() == repairs[i]) << family << " " << i;
+      apply(repairs[i], std::span(tiles).subspan(i * shape.area(), shape.area()), shape.width);
+    }
+    const std::vector<Verdict> verdicts = validator.check(batch);
+    EXPECT_GE(std::ranges::count_if(verdicts, &Verdict::passed) * 100, std::ssize(verdicts) * 99) << family;
+  }
+}
+
+}  // namespace
+}  // namespace softlock::test
