@@ -1,35 +1,95 @@
 #include "host/analysis/estimate.hpp"
 
 #include <bitset>
+#include <utility>
 
 namespace softlock::detail {
 namespace {
 
 constexpr size_t most_musts = 64;
 constexpr size_t least_musts = 3;  // Fewer can be tried in every order sooner than they can be measured.
+constexpr size_t most_toured = 12;
 constexpr u64 most_work = u64{1} << 23;
 
-/// The kinds of which every goal needs every key.
-std::bitset<256> kinds_needed_in_full(const Level& level, std::span<const u32> goals,
-                                      const KeyTally& supply) {
-  std::bitset<256> locks;
-  for (const u32 goal : goals) locks.set(level.code(goal));
-  std::bitset<256> kinds;
-  for (u32 kind = code::first_key; kind < level.legend.first_extra; ++kind) {
-    const auto spares_one = [&](const LockTerm& term) {
-      return term.key != kind || keys_needed(term, supply[kind]) < supply[kind];
-    };
-    kinds[kind] = supply[kind] != 0;
-    for (u32 lock = 0; lock < level.legend.tile_count && kinds[kind]; ++lock) {
-      kinds[kind] = !locks[lock] || !is_met(level.legend.terms, level.legend.tiles[lock], false, spares_one);
+/// Finds the keys that every win collects, as far as floods that ignore most locks can tell.
+class Necessities {
+ public:
+  Necessities(const Level& level, Wave& wave, u32 start, const KeyTally& supply, u64& work)
+      : level_(level), wave_(wave), start_(start), supply_(supply), work_(work) {}
+
+  /// As features. Those of the kinds that a lock wants all at once come first.
+  std::vector<u32> find() {
+    for (u32 kind = code::first_key; kind < level_.legend.first_extra; ++kind) {
+      if (supply_[kind] != 0 && is_needed_at_once(kind)) add_keys(kind);
+    }
+    if (keys_.size() < least_musts) return {};
+    for (u32 kind = code::first_key; kind < level_.legend.first_extra; ++kind) {
+      if (supply_[kind] != 0 && !added_[kind] && is_used_up(kind)) add_keys(kind);
+    }
+    return keys_;
+  }
+
+ private:
+  void add_keys(u32 kind) {
+    added_.set(kind);
+    const std::vector<u32>& features = wave_.features();
+    for (u32 i = 0; i < features.size() && keys_.size() < most_musts; ++i) {
+      if (level_.meaning(features[i]).like == kind) keys_.push_back(i);
     }
   }
-  return kinds;
-}
+
+  /// Whether a player who never enters what is `shut` surely misses every goal, or a key that is needed.
+  template <class Shut>
+  bool cannot_avoid(Shut shut) {
+    if (work_ >= most_work) return false;
+    bool wins = false;
+    wave_.spread(start_, [&](u32 place, u32) {
+      if (shut(place)) return Onward::refuse;
+      wins |= level_.role(place) == Role::goal;
+      return level_.role(place) == Role::goal ? Onward::halt : Onward::pass;
+    });
+    work_ += wave_.effort();
+    const auto is_entered = [&](u32 key) { return wave_.entered(level_.spot_of(wave_.features()[key])); };
+    return !wins || !std::ranges::all_of(keys_, is_entered);
+  }
+
+  bool is_needed_at_once(u32 kind) {
+    const auto spares_one = [&](const LockTerm& term) {
+      return term.key != kind || keys_needed(term, supply_[kind]) < supply_[kind];
+    };
+    return cannot_avoid(
+        [&](u32 place) { return !is_met(level_.legend.terms, level_.meaning(place), false, spares_one); });
+  }
+
+  /// Whether the doors that cannot be avoided cost every small key of a kind.
+  bool is_used_up(u32 kind) {
+    const std::vector<u32>& features = wave_.features();
+    const std::vector<u32> things = level_.things_at(features);
+    u64 cost = 0;
+    for (size_t i = 0; i < features.size(); ++i) {
+      const FlatTile& door = level_.meaning(features[i]);
+      if (!door.spent || door.master || door.key != kind || things[i] != level_.spot_of(features[i]))
+        continue;
+      const auto is_it = [&](u32 place) {
+        return level_.is_locked(place) && things[index_in(features, place)] == things[i];
+      };
+      if (cannot_avoid(is_it)) cost += door.count;
+    }
+    return cost >= supply_[kind] + level_.legend.tiles[kind].held;
+  }
+
+  const Level& level_;
+  Wave& wave_;
+  u32 start_;
+  const KeyTally& supply_;
+  u64& work_;
+  std::bitset<256> added_;
+  std::vector<u32> keys_;
+};
 
 }  // namespace
 
-Estimate::Estimate(const Level& level, Wave& wave, const KeyTally& supply, u64& work) {
+Estimate::Estimate(const Level& level, Wave& wave, u32 start, const KeyTally& supply, u64& work) {
   const std::vector<u32>& features = wave.features();
   const auto distances_to = [&](std::span<const u32> seeds) {
     std::vector<u32> distances(features.size(), too_far);
@@ -50,15 +110,31 @@ Estimate::Estimate(const Level& level, Wave& wave, const KeyTally& supply, u64& 
   to_goal_ = distances_to(goals);
 
   if (level.steps && level.steps->places.planes.size() != 1) return;  // A key may stand at several places.
-  const std::bitset<256> kinds = kinds_needed_in_full(level, goals, supply);
-  for (u32 i = 0; i < features.size() && musts_.size() < most_musts; ++i) {
-    if (kinds[level.meaning(features[i]).like]) musts_.push_back(i);
-  }
-  if (musts_.size() < least_musts) musts_.clear();
+  const auto is_key = [&](u32 place) { return level.role(place) == Role::key; };
+  if (std::cmp_less(std::ranges::count_if(features, is_key), least_musts)) return;
+  musts_ = Necessities(level, wave, start, supply, work).find();
   while (to_must_.size() < musts_.size() && work < most_work) {
     to_must_.push_back(distances_to(std::span(&features[musts_[to_must_.size()]], 1)));
   }
   musts_.resize(to_must_.size());
+  plan_tours(work);
+}
+
+// Held and Karp's table, for the travelling salesman.
+void Estimate::plan_tours(u64& work) {
+  toured_ = static_cast<u32>(std::min(musts_.size(), most_toured));
+  tours_.assign(toured_ << toured_, too_far);
+  for (u32 set = 1; set < 1U << toured_; ++set) {
+    for_each_bit(set, [&](u32 first) {
+      const u32 rest = set ^ 1U << first;
+      u32& best = tours_[set * toured_ + first];
+      if (rest == 0) best = to_goal_[musts_[first]];
+      for_each_bit(rest, [&](u32 next) {
+        best = std::min(best, to_must_[next][musts_[first]] + tours_[rest * toured_ + next]);
+      });
+    });
+  }
+  work += tours_.size();
 }
 
 // A way through all the owed keys is a spanning tree of them, so it is no shorter than the least one (Prim's
@@ -93,7 +169,10 @@ u32 Estimate::from(u32 feature) const {
     nearest = std::min(nearest, to_must_[i][feature]);
     longest = std::max(longest, to_must_[i][feature] + to_goal_[musts_[i]]);
   }
-  return std::max(longest, nearest + after_first_);
+  const u64 set = owed_ & low_bits(toured_);
+  u32 tour = set == 0 ? 0 : too_far;
+  for_each_bit(set, [&](u32 i) { tour = std::min(tour, to_must_[i][feature] + tours_[set * toured_ + i]); });
+  return std::max({longest, nearest + after_first_, tour});
 }
 
 }  // namespace softlock::detail

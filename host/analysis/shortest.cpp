@@ -28,7 +28,7 @@ class ShortestWin {
         allowance_(budget * state_work),
         things_(level.things_at(features_)),
         supply_(count_things()),
-        estimate_(level, wave, supply_, work_) {
+        estimate_(level, wave, start, supply_, work_) {
     choose_stops();
   }
 

@@ -97,22 +97,26 @@ struct Quarter {
     return total;
   }
 
-  /// Calls `visit(y, x)` for each bit, in an order that depends on the instruction set.
+  /// Calls `visit(which, y, x)` for each bit of two quarters, in an order that depends on the instruction
+  /// set.
   template <class Visit>
-  SOFTLOCK_INLINE void for_each(Visit visit) const {
-    u64 words[word_count];
-    store_as(words, *this);
-    u64 occupied = 1;
-    if constexpr (!is_word) {
-      occupied = 0;
-      for (u32 i = 0; i < word_count; i += vector_words) occupied |= nonzero_words(words + i) << i;
+  SOFTLOCK_INLINE static void for_each(const Quarter (&both)[2], Visit visit) {
+    u64 words[2 * word_count];
+    memcpy(words, both, sizeof words);
+    u64 occupied = 0;
+    if constexpr (is_word) {
+      occupied = u64{words[0] != 0} | u64{words[1] != 0} << 1;
+    } else {
+      for (u32 i = 0; i < 2 * word_count; i += vector_words) occupied |= nonzero_words(words + i) << i;
     }
     for (; occupied != 0; occupied &= occupied - 1) {
       const u32 word = lowest_bit(occupied);
-      for (u64 bits = words[word]; bits != 0; bits &= bits - 1) {
-        const u32 index = 64 * word + lowest_bit(bits);
-        visit(index / width % lanes * part_count + index / width / lanes, index % width);
-      }
+      u64 bits = words[word];
+      do {
+        const u32 index = word % word_count * 64 + lowest_bit(bits);
+        visit(word / word_count, index / width % lanes * part_count + index / width / lanes, index % width);
+        bits &= bits - 1;
+      } while (bits != 0);
     }
   }
 

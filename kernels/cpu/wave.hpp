@@ -278,11 +278,9 @@ class WaveKernel {
   SOFTLOCK_INLINE void for_each(const Half& tiles, u32 cell, Visit visit) const {
     const u32 band = cell < 2 ? 0 : cell / 2 / across_;
     const u32 left = (cell / 2 - band * across_) * block_width;
-    for (u32 odd = 0; odd < 2; ++odd) {
-      tiles.rows[odd].for_each([&](u32 y, u32 x) SOFTLOCK_LAMBDA {
-        visit(band * block_height + 2 * y + odd, left + 2 * x + (odd ^ cell) % 2);
-      });
-    }
+    Bits::for_each(tiles.rows, [&](u32 odd, u32 y, u32 x) SOFTLOCK_LAMBDA {
+      visit(band * block_height + 2 * y + odd, left + 2 * x + (odd ^ cell) % 2);
+    });
   }
 
   /// The tiles of the same block that are one step from some of colour `From`.
@@ -349,15 +347,39 @@ class WaveKernel {
     return marked;
   }
 
+  /// Takes one step in a level of several blocks.
   template <u32 From, bool Directed>
   SOFTLOCK_INLINE bool advance(Owner from, const Half& tiles) {
     const Owner to = {from.world, from.cell ^ 1};
     bool marked = enter(to, step<From, Directed>(tiles, ground_[to.cell].enter));
-    if (cell_count_ == 2) return marked;
     const Bits sides = tiles.rows[1 - From].west(Bits::width - 1) | tiles.rows[From].east(Bits::width - 1);
     if (sides.any() | ((tiles.rows[0].row(0) | tiles.rows[1].row(Bits::height - 1)) != 0))
       marked |= cross(from, tiles);
     return marked;
+  }
+
+  /// Takes one step in a level of one block, where no two fronts can meet.
+  template <bool Directed>
+  SOFTLOCK_INLINE bool advance_apart(const Fronts& now) {
+    const Ground* const ground = ground_;
+    Half* const unseen = unseen_;
+    u32* const slots = slots_;
+    Fronts next = fronts_;
+    Half marked{};
+    for (u32 i = 0; i < now.count; ++i) {
+      const Owner to = {now.owners[i].world, now.owners[i].cell ^ 1};
+      const u32 index = 2 * to.world + to.cell;
+      const Half fresh = unseen[index] & (to.cell == 1 ? step<0, Directed>(now.tiles[i], ground[1].enter)
+                                                       : step<1, Directed>(now.tiles[i], ground[0].enter));
+      if (!fresh.any()) continue;
+      unseen[index] = unseen[index] - fresh;
+      marked = marked | (fresh & ground[to.cell].marks);
+      slots[index] = next.count;
+      next.owners[next.count] = to;
+      next.tiles[next.count++] = fresh;
+    }
+    fronts_.count = next.count;
+    return marked.any();
   }
 
   /// run(), for the only front of a level of one block. It then stays in registers.
@@ -398,8 +420,8 @@ class WaveKernel {
       if (fronts_.count == 1 && cell_count_ == 2) return run_alone<Directed>(steps, most);
       const Fronts now = fronts_;
       fronts_ = {before_.tiles, before_.owners, 0};
-      bool marked = false;
-      for (u32 i = 0; i < now.count; ++i) {
+      bool marked = cell_count_ == 2 && advance_apart<Directed>(now);
+      for (u32 i = 0; i < now.count && cell_count_ != 2; ++i) {
         const Owner owner = now.owners[i];
         marked |= owner.cell % 2 == 0 ? advance<0, Directed>(owner, now.tiles[i])
                                       : advance<1, Directed>(owner, now.tiles[i]);

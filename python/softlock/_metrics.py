@@ -75,7 +75,7 @@ class Metrics(Mapping[str, Array]):
 
     @property
     def undecided(self) -> Mapping[str, Array]:
-        """For those of "steps", "progress" and "diameter" that were asked for, where each outran the budget."""
+        """Where "steps", "progress" and "diameter" outran the budget, for those that were asked for."""
         found = {name: self._measures.undecided(self._bits[name]) for name in _SEARCHED if name in self._bits}
         return {name: self._place(levels) if self._place else levels for name, levels in found.items()}
 
@@ -98,11 +98,15 @@ class _Arrays:
 
 
 def tile_names(option: str, given: TileNames) -> _core.TileNames:
-    items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
-    texts = {item for item in items if isinstance(item, str) and item}
-    ids = {int(item) for item in items if isinstance(item, numbers.Integral) and abs(int(item)) < 2**63}
+    items: list[object] = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    texts: set[str] = set()
+    ids: set[int] = set()
     for item in items:
-        if not isinstance(item, str | numbers.Integral) or (item not in texts and item not in ids):
+        if isinstance(item, str) and item:
+            texts.add(item)
+        elif isinstance(item, numbers.Integral) and abs(int(item)) < 2**63:
+            ids.add(int(item))
+        else:
             raise OptionError(f"{option} is a character, an id or a list of them, so it cannot hold {item!r}")
     return _core.TileNames(
         {ord(text) for text in texts if len(text) == 1}, ids, {text for text in texts if len(text) > 1}

@@ -144,6 +144,45 @@ TEST_F(Measure, GemsAreFetchedInTheBestOrder) {
   EXPECT_GT(wins, 0);
 }
 
+TEST_F(Measure, GemsBehindSmallDoorsAreFetchedInTheBestOrder) {
+  Grids levels(trials(60), from_rows({"....#.#", "....K.#", "#K#K###", "..#..K.", "..K..#."}));
+  for (Grid& level : levels) {
+    for (const char32_t tile : std::u32string_view(U"#~>kkkk****ZS")) {
+      std::int64_t& value = level.values[random.below(level.area())];
+      if (value == '.' || tile == 'S' || tile == 'Z') value = tile;
+    }
+  }
+  expect_right(usual_legend(), levels, 12);  // Too few states for one wave, so that A* is asked.
+  expect_right(usual_legend(), levels, 100);
+  EXPECT_GT(wins, 0);
+}
+
+TEST_F(Measure, ElevenGemsAndEightKeysAreDecided) {
+  const Legend legend = parse_legend(R"(spent = ["r", "b", "y"]
+    [tiles]
+    "#" = "wall"
+    "." = "floor"
+    S = "start"
+    E = "goal"
+    "*" = { key = "gem" }
+    X = { door = { gem = "all" } }
+    r = { key = "r" }
+    b = { key = "b" }
+    y = { key = "y" }
+    h = { key = "h" }
+    R = { door = { r = 1 } }
+    B = { door = { b = 1 } }
+    Y = { door = { y = 1 } }
+    H = { door = { h = 1 } })");
+  const Grid level = from_rows({"#*..#..#..*#..E", "#...B..R...#.#X", "#y..#.b#..y#.#.", "#####..#####H#.",
+                                "*...R...r..*...", "....#.......###", "#####..S....B.*", "*.h.Y...*...#..",
+                                "....#r.....b###", "######Y##H#####", "*.....*#...*...", "#######.h......",
+                                "..*.....#######", "###############"});
+  const Metrics metrics = Validator(legend).measure(batch_of(level), metric::steps)[0];
+  EXPECT_EQ(metrics.undecided, 0U);
+  EXPECT_EQ(metrics.steps, 0);
+}
+
 TEST_F(Measure, AnInvalidLevelHasNoneAndSparesItsBatch) {
   for (const int width : {4, 200}) {
     Grids levels(2, filled({1, width}, '.'));
