@@ -9,7 +9,7 @@
 from . import _core
 from ._core import backends, presets
 from ._errors import BackendError, BatchError, Error, FileError, LegendError, OptionError
-from ._explanation import Cause, DeadEnd, Explanation
+from ._explanation import Cause, DeadEnd, Explanation, Fix, FixEdit
 from ._graphs import RoomGraph
 from ._levels import File
 from ._metrics import Metrics
@@ -31,6 +31,8 @@ __all__ = [
     "Explanation",
     "File",
     "FileError",
+    "Fix",
+    "FixEdit",
     "Item",
     "LegendError",
     "LevelZones",
