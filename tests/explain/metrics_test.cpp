@@ -174,13 +174,13 @@ TEST_F(Measure, ElevenGemsAndEightKeysAreDecided) {
     B = { door = { b = 1 } }
     Y = { door = { y = 1 } }
     H = { door = { h = 1 } })");
-  const Grid level = from_rows({"#*..#..#..*#..E", "#...B..R...#.#X", "#y..#.b#..y#.#.", "#####..#####H#.",
+  const Grid level = from_rows({"#*..#..#..*#.#E", "#...B..R...#.#X", "#y..#.b#..y#.#.", "#####..#####H#.",
                                 "*...R...r..*...", "....#.......###", "#####..S....B.*", "*.h.Y...*...#..",
                                 "....#r.....b###", "######Y##H#####", "*.....*#...*...", "#######.h......",
                                 "..*.....#######", "###############"});
   const Metrics metrics = Validator(legend).measure(batch_of(level), metric::steps)[0];
   EXPECT_EQ(metrics.undecided, 0U);
-  EXPECT_EQ(metrics.steps, 0);
+  EXPECT_EQ(metrics.steps, 133);  // By a plain search, of five million positions.
 }
 
 TEST_F(Measure, AnInvalidLevelHasNoneAndSparesItsBatch) {
