@@ -62,6 +62,11 @@ std::string sentence_for(const Edit& edit, const Explanation& explanation) {
 std::vector<std::string> fix_lines(const Explanation& explanation) {
   std::vector<std::string> lines;
   for (const Edit& edit : edits_of(explanation)) {
+    if (lines.size() == most_edits_listed) {
+      lines.push_back("... (" + io::with_commas(edits_of(explanation).size() - lines.size()) +
+                      " more in the JSON)");
+      break;
+    }
     const std::string number =
         edits_of(explanation).size() > 1 ? std::to_string(lines.size() + 1) + ". " : "";
     lines.push_back(number + sentence_for(edit, explanation));

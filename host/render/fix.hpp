@@ -22,7 +22,9 @@ std::string fix_heading(const Explanation& explanation);
 /// "Move the key 'a' from row 0, column 6 to row 0, column 2."
 std::string sentence_for(const Edit& edit, const Explanation& explanation);
 
-/// A sentence for each edit, numbered if there are several.
+inline constexpr std::size_t most_edits_listed = 20;
+
+/// A sentence for each of the first edits, numbered if there are several, and a count of the rest.
 std::vector<std::string> fix_lines(const Explanation& explanation);
 
 /// The level with its fix made, and nothing known about it.

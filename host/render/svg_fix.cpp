@@ -49,13 +49,14 @@ void draw_fix(Markup& svg, const Scene& scene, double pixel) {
   const std::span<const Edit> edits = edits_of(scene.level);
   const double side = std::max(1.0, 14 * pixel);
   const double width = std::max(0.09, 2.2 * pixel);
-  for (std::size_t i = 0; i < edits.size(); ++i) {
-    const Edit& edit = edits[i];
+  for (const Edit& edit : edits) {
     const Point centre = scene.layout.centre(target_of(edit));
     if (edit.kind == EditKind::move_key)
       draw_move(svg, scene.layout.centre(source_of(edit)), centre, side, width);
     draw_change(svg, scene, edit, side, width);
-    if (edits.size() == 1) continue;
+  }
+  for (std::size_t i = 0; edits.size() > 1 && i < std::min(edits.size(), most_edits_listed); ++i) {
+    const Point centre = scene.layout.centre(target_of(edits[i]));
     svg << "<g transform=\"translate(" << centre + Point{0.5, -0.5} * side << ")scale(" << side / 20
         << ")\"><circle r=\"6.5\" fill=\"" << paint::edit
         << R"("/><text y="3.3" font-size="9.5" font-weight="bold" text-anchor="middle" fill="#fff">)" << i + 1

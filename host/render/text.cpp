@@ -205,13 +205,15 @@ std::string fix_text(const Explanation& explanation, Ink ink) {
   std::string text = "\n" + ink("1;34", heading) + "\n";
   for (const std::string& line : fix_lines(explanation)) text += paragraph("  ", 4, line);
 
+  constexpr std::size_t most_windows = 4;
   const Explanation fixed = with_fix_made(explanation);
   Scene scene(fixed);
   std::vector<Window> windows;
   for (const Edit& edit : edits_of(explanation)) {
     for (const Place place : {source_of(edit), target_of(edit)}) scene.named.push_back(place);
     scene.focus = target_of(edit);
-    if (std::ranges::none_of(windows, [&](Window window) { return window.holds(scene.focus); }))
+    if (windows.size() < most_windows &&
+        std::ranges::none_of(windows, [&](Window window) { return window.holds(scene.focus); }))
       windows.push_back(scene.window(rows_around_an_edit, columns_around_an_edit));
   }
   for (const Window window : windows) text += "\n" + MarkedMap(scene, ink).tiles(window);
