@@ -1,5 +1,6 @@
 """The examples, run as a user would."""
 
+import doctest
 import json
 import re
 import runpy
@@ -38,6 +39,18 @@ def test_the_unsolvable_seeds_of_obstructed_maze_are_those_that_lack_a_box(capsy
 
 
 def test_the_reward_teaches_a_designer(capsys):
-    playable = [int(share) for share in re.findall(r"(\d+)% playable", run_example("rl_reward.py", capsys))]
-    assert playable[0] < 10
-    assert playable[-1] > 80
+    levels = runpy.run_path(str(ROOT / "examples/rl_reward.py"))["train"](400)
+    playable = [int(share) for share in re.findall(r"(\d+)% playable", capsys.readouterr().out)]
+    assert playable[0] == 0
+    result = softlock.Validator("pcgrl-zelda").check(levels, metrics=["steps"])
+    assert levels.shape[1:] == (16, 16)
+    assert result.passed.mean() > 0.8
+    assert result.metrics.steps.mean() > 20
+
+
+@pytest.mark.filterwarnings("ignore:.*is out of date")
+def test_the_page_on_training():
+    pytest.importorskip("jax")
+    pytest.importorskip("minigrid")
+    outcomes = doctest.testfile(str(ROOT / "docs/rewards.md"), False)
+    assert (outcomes.failed, outcomes.attempted > 0) == (0, True)

@@ -1,6 +1,6 @@
 # The presets are the files of data/legends, compiled in as strings.
 set(preset_entries "")
-foreach(name builtin pcgrl-zelda gvgai-zelda puzzle vglc-mario lode-runner vglc-zelda)
+foreach(name builtin pcgrl-zelda gvgai-zelda pcg-benchmark-binary pcg-benchmark-zelda puzzle vglc-mario lode-runner vglc-zelda)
   set(path ${PROJECT_SOURCE_DIR}/data/legends/${name}.toml)
   file(READ ${path} text)
   string(APPEND preset_entries "{\"${name}\", R\"toml(${text})toml\"},\n")
