@@ -178,17 +178,22 @@ TEST_F(Moving, LargeLevels) {
   expect_settled(tally);
 }
 
+detail::Job job_for(const Legend& legend, const TileBatch& batch, const Options& options) {
+  return {{&batch, nullptr, nullptr, batch.shape},
+          &legend.compiled(),
+          options.rules,
+          options.budget,
+          detail::Grid::of(batch.shape.height, batch.shape.width, legend.spec().movement)};
+}
+
 /// The verdicts of the judge that knows every rule of movement, and takes no short cut for the plays.
-std::vector<Verdict> verdicts_by_places(const Legend& legend, const Batch& batch, Options options) {
+std::vector<Verdict> verdicts_by_places(const Legend& legend, const Batch& batch, const Options& options) {
   detail::PlaceJudge judge(*detail::choose_backend("auto").pipeline);
   detail::Scratch scratch;
   std::vector<Verdict> verdicts;
   for (std::size_t i = 0; i < shape_of(batch).count; ++i) {
     const auto level = std::get<TileBatch>(slice(batch, i, 1));
-    const auto grid = detail::Grid::of(level.shape.height, level.shape.width, legend.spec().movement);
-    verdicts.push_back(judge.judge_tiles(
-        {{&level, nullptr, nullptr, level.shape}, &legend.compiled(), options.rules, options.budget, grid},
-        scratch));
+    verdicts.push_back(judge.judge_tiles(job_for(legend, level, options), scratch));
   }
   return verdicts;
 }
@@ -227,7 +232,7 @@ TEST_F(ShortCuts, AgreeWithPlaces) {
   expect_covered(rule::all & ~rule::missable);
 }
 
-// Each level passes one limit of the graph that is built from zones: its sites, its nodes or its steps.
+// The first three levels have too many sites, nodes and steps for a StateGraph.
 TEST_F(ShortCuts, GiveWayOnLargeGraphs) {
   const Legend legend(with_mechanics(random, usual_legend(), mechanic::ice));
   constexpr int side = 150;
@@ -240,8 +245,16 @@ TEST_F(ShortCuts, GiveWayOnLargeGraphs) {
     level.values.back() = 'G';
     return level;
   };
-  compare(legend, {frozen(90, 1200), frozen(90, 400), frozen(70, 0), frozen(100, 0)},
-          {.rules = rule::unwinnable | rule::start | rule::goal, .threads = 1});
+  const Grids levels = {frozen(90, 1200), frozen(90, 400), frozen(70, 0), frozen(100, 1)};
+  const Options options = {.rules = rule::unwinnable | rule::start | rule::goal, .threads = 1};
+  const Stored stored = store_tiles(levels);
+  detail::Scratch scratch;
+  std::array<Verdict, 4> verdicts;
+  detail::choose_backend("auto").pipeline->check(job_for(legend, std::get<TileBatch>(stored.batch), options),
+                                                 scratch, verdicts.data());
+  for (std::size_t i = 0; i < levels.size(); ++i)
+    EXPECT_EQ(verdicts[i].status, i < 3 ? Status::deferred : Status::judged) << i;
+  compare(legend, levels, options);
   expect_settled(tally);
 }
 
