@@ -15,7 +15,7 @@ namespace {
 template <class Work>
 double time_of(Work work) {
   double least = 1e300;
-  for (int run = 0; run < 5; ++run) {
+  for (int run = 0; run < 3; ++run) {
     const std::clock_t begun = std::clock();
     int repeats = 0;
     for (; repeats == 0 || std::clock() - begun < CLOCKS_PER_SEC / 200; ++repeats) work();
@@ -90,7 +90,7 @@ void measure(const Levels& levels, const std::string& family, const Legend& lege
   const double repair =
       time_of([&] { validator.repair(failing.batch(), repairs); }) / static_cast<double>(repairs.size());
 
-  const std::size_t tried = std::min(repairs.size(), std::max<std::size_t>(4, 16384 / levels.shape.area()));
+  const std::size_t tried = std::min<std::size_t>(repairs.size(), verdict < 2000 ? 32 : 4);
   const std::clock_t begun = std::clock();
   for (std::size_t i = 0; i < tried; ++i) {
     if (try_every_edit(validator, failing.batch().slice(i, 1)) != (repairs[i].edits.size() == 1))
@@ -141,7 +141,8 @@ int main(int argc, char** argv) try {
                                                         : "builtin";
     for (const std::size_t side : {16, 32, 64}) {
       if ((argc > 2 && family != argv[2]) || (argc > 3 && side != std::stoul(argv[3]))) continue;
-      Levels levels = {std::vector<std::uint8_t>(count * side * side), {count, side, side}};
+      const std::size_t share = preset == "puzzle" ? (count + 3) / 4 : count;  // Their verdicts are slow.
+      Levels levels = {std::vector<std::uint8_t>(share * side * side), {share, side, side}};
       generate({.family = family, .height = side, .width = side, .seed = 1}, 0, levels.tiles, 1);
       measure(levels, family, load_legend(preset));
       if (preset == "builtin") list_for_the_solver(levels, family);

@@ -44,7 +44,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="softlock-repairs")
     parser.add_argument("--levels", default="2000", help="to generate for each row (default: 2000)")
-    parser.add_argument("--largest", type=int, default=32, help="side to give to clingo (default: 32)")
+    parser.add_argument("--largest", type=int, default=16, help="side to give to clingo (default: 16)")
     parser.add_argument("--seconds", type=float, default=2, help="that clingo has for a level (default: 2)")
     options = parser.parse_args()
 

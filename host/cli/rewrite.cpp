@@ -224,7 +224,7 @@ class Document {
       std::vector<std::string> tiles = row(y);
       for (std::string& tile : tiles) {
         if (is_csv && new_.alphabet == Alphabet::characters)
-          tile = tile == "\"" ? R"("""")" : '"' + tile + '"';
+          tile = tile == "\"" ? R"("""")" : tile.insert(0, 1, '"').append(1, '"');
       }
       text.append(io::join(tiles, is_csv ? "," : "")).append(source_.newline);
     }

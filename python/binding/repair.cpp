@@ -5,6 +5,7 @@
 #include "host/analysis/repair/palette.hpp"
 #include "python/binding/levels.hpp"
 #include "python/binding/verdicts.hpp"
+#include "softlock/legend_file.hpp"
 #include "softlock/pool.hpp"
 #include "softlock/rooms.hpp"
 
@@ -35,6 +36,12 @@ nb::object to_python(const Edited& level) {
   auto array = new_array<std::int64_t>({level.shape.height, level.shape.width});
   std::ranges::copy(level.values, array.data());
   return nb::make_tuple(array, level.is_text);
+}
+
+nb::list to_python(std::span<const std::string_view> names) {
+  nb::list list;
+  for (const std::string_view name : names) list.append(to_text(std::string(name)));
+  return list;
 }
 
 nb::dict repair(const ValidatorPool& pool, const nb::list& list, bool with_levels, nb::handle on_poll) {
@@ -74,7 +81,7 @@ nb::dict repair(const ValidatorPool& pool, const nb::list& list, bool with_level
   std::size_t total = 0;
   for (const Repair& found : repairs) total += found.edits.size();
   auto outcomes = new_array<std::int32_t>({repairs.size(), 4});
-  auto edits = new_array<std::int64_t>({total, 7});
+  auto edits = new_array<std::int64_t>({total, 9});
   std::int32_t* outcome = outcomes.data();
   std::int64_t* row = edits.data();
   for (std::size_t i = 0; i < repairs.size(); ++i) {
@@ -83,25 +90,27 @@ nb::dict repair(const ValidatorPool& pool, const nb::list& list, bool with_level
                                                  static_cast<std::int32_t>(found.edits.size())};
     outcome = std::ranges::copy(columns, outcome).out;
     for (const Edit& edit : found.edits) {
-      const std::array<std::int64_t, 7> fields = {static_cast<int>(edit.kind),
+      const auto role = [&](TileCode code) { return static_cast<int>(pool.legend().tiles()[code].role); };
+      const std::array<std::int64_t, 9> fields = {static_cast<int>(edit.kind),
                                                   edit.row,
                                                   edit.column,
                                                   edit.old_value,
                                                   edit.new_value,
                                                   edit.from_row,
-                                                  edit.from_column};
+                                                  edit.from_column,
+                                                  role(edit.old_tile),
+                                                  role(edit.new_tile)};
       row = std::ranges::copy(fields, row).out;
     }
   }
-  nb::list names;
-  for (const std::string_view name : edit_names) names.append(to_text(std::string(name)));
   nb::list edited_levels;
   for (const Edited& level : levels) edited_levels.append(to_python(level));
   nb::dict result;
   result["before"] = std::move(verdicts);
   result["outcomes"] = outcomes;
   result["edits"] = edits;
-  result["kinds"] = names;
+  result["kinds"] = to_python(edit_names);
+  result["roles"] = to_python(role_names);
   result["levels"] = edited_levels;
   result["size"] = nb::make_tuple(shape.height, shape.width);
   result["pad_id"] = pad_id;

@@ -1,5 +1,6 @@
 """What a repair returns."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
@@ -13,13 +14,14 @@ from ._interrupts import interruptibly
 from ._levels import Levels, pieces_of
 from ._result import Result
 
+_CHARACTERS = 0x110000
 _PASSED, _FEWEST, _IS_TEXT, _COUNT = range(4)
 _KIND, _ROW, _COLUMN, _OLD, _NEW, _FROM_ROW, _FROM_COLUMN = range(7)
 
 
 @dataclass(frozen=True)
 class Edit:
-    """One change to a level. Tiles are characters in text, and otherwise ids."""
+    """One change to a level. Tiles are characters in text, roles in a map, and otherwise ids."""
 
     kind: str
     row: int
@@ -35,7 +37,7 @@ class Repairs:
 
     def __init__(self, columns: dict[str, Any], before: Result, levels: Any) -> None:
         self._outcomes: NDArray[np.int32] = columns["outcomes"]
-        self._edits = _EditsByLevel(columns["edits"], self._outcomes, columns["kinds"])
+        self._edits = _EditsByLevel(columns)
         self._before = before
         self._levels = levels
 
@@ -89,11 +91,13 @@ class Repairs:
 class _EditsByLevel(Sequence[list[Edit]]):
     """Makes each level's list when it is asked for."""
 
-    def __init__(self, edits: NDArray[np.int64], outcomes: NDArray[np.int32], kinds: list[str]) -> None:
-        self._edits = edits
-        self._outcomes = outcomes
-        self._ends = np.cumsum(outcomes[:, _COUNT])
-        self._kinds = kinds
+    def __init__(self, columns: dict[str, Any]) -> None:
+        self._edits: NDArray[np.int64] = columns["edits"]
+        self._outcomes: NDArray[np.int32] = columns["outcomes"]
+        self._kinds: list[str] = columns["kinds"]
+        self._roles: list[str] = columns["roles"]
+        self._first_reserved: int = columns["pad_id"] - _CHARACTERS
+        self._ends = np.cumsum(self._outcomes[:, _COUNT])
 
     def __len__(self) -> int:
         return len(self._ends)
@@ -110,14 +114,22 @@ class _EditsByLevel(Sequence[list[Edit]]):
             return [self[i] for i in range(len(self))[level]]
         end, outcome = self._ends[level], self._outcomes[level]
 
-        def tile(value: int) -> int | str:
-            return chr(value) if outcome[_IS_TEXT] and 0 <= value < 0x110000 else value
+        def tile(value: int, role: int) -> int | str:
+            if value >= self._first_reserved:
+                return self._roles[role]
+            return chr(value) if outcome[_IS_TEXT] and 0 <= value < _CHARACTERS else value
 
+        rows = self._edits[end - outcome[_COUNT] : end].tolist()
         return [
             Edit(
-                self._kinds[kind], y, x, tile(old), tile(new), None if [y, x] == left else (left[0], left[1])
+                self._kinds[kind],
+                y,
+                x,
+                tile(old, was),
+                tile(new, becomes),
+                None if (y, x) == (v, u) else (v, u),
             )
-            for kind, y, x, old, new, *left in self._edits[end - outcome[_COUNT] : end].tolist()
+            for kind, y, x, old, new, v, u, was, becomes in rows
         ]
 
 
@@ -132,6 +144,8 @@ def repair(pool: _core.Pool, legend: _core.Legend, levels: Levels, channel_axis:
     columns = interruptibly(run) if _core.may_have_a_large_level(pieces) else run(None)
     shape = tuple(pieces[0].batch_shape) if is_array else ()
     before = Result(columns["before"], pool.rule_bits(), framework, None, shape)
+    if is_array and copy is None and math.prod(levels.shape) == len(before) * math.prod(columns["size"]):
+        copy = _copy_of_ids(levels, framework)  # It has several batch axes, but no channels.
     if copy is not None:
         _edit(copy, columns)
         return Repairs(columns, before, framework.place(copy))

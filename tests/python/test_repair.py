@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import softlock
+from support import ROOT
 
 WALLED = [[2, 1, 3, 4]]
 
@@ -27,13 +28,14 @@ def test_an_array_keeps_its_type_and_is_not_changed(dtype):
     assert levels[0].tolist() == WALLED
 
 
-def test_scores_and_several_batch_axes_give_ids():
+def test_scores_give_ids_and_batch_axes_are_kept():
     validator = softlock.Validator("pcgrl-zelda")
     scores = np.eye(8, dtype=np.float32)[[WALLED]]
     assert validator.repair(scores, channel_axis=-1).levels.tolist() == [[[2, 0, 3, 4]]]
-    repairs = validator.repair(np.tile(np.array([[2, 1, 3, 4], [0, 0, 0, 0], [1, 1, 1, 1]]), (2, 3, 1, 1)))
+    repairs = validator.repair(np.tile(np.array([[1] * 4, *WALLED, [1] * 4], "u1"), (2, 3, 1, 1)))
     assert repairs.count.tolist() == [[1] * 3] * 2
-    assert validator.check(repairs.levels).passed.shape == (2, 3)
+    assert repairs.levels.dtype == np.uint8
+    assert validator.check(repairs.levels).passed.tolist() == [[True] * 3] * 2
 
 
 def test_random_levels_pass_once_repaired():
@@ -50,3 +52,9 @@ def test_the_legend_says_which_edits_are_allowed():
     tiles = {"S": "start", "G": "goal", "#": "wall", ".": "floor"}
     validator = softlock.Validator({"tiles": tiles, "repair": {"frozen": "#"}})
     assert not validator.repair("S#G\n").passed.any()
+
+
+def test_a_map_gets_edits_in_roles():
+    repairs = softlock.Validator(ROOT / "data/maps/crypt.toml").repair(ROOT / "data/maps/crypt.tmx")
+    assert repairs.edits[0] == [softlock.Edit("dig", 5, 4, "wall", "floor")]
+    assert repairs.levels == [None]

@@ -164,7 +164,7 @@ TEST_F(Repairs, DoSoWithEveryMechanicAndGrid) {
 
 TEST_F(Repairs, DoSoInPlatformers) {
   const LegendSpec tiles = load_legend(data_file("movement/side-jumps.toml").string()).spec();
-  for (int left = trials(30); left > 0; --left) {
+  for (int left = trials(100); left > 0; --left) {
     LegendSpec legend = tiles;
     legend.movement.drift = random_.percent(60);
     legend.movement.solid_bottom = random_.percent(30);

@@ -61,10 +61,12 @@ std::span<const Cuts::Sort> Cuts::sort_zone(const Draft& draft, const Sketch& sk
     if (parting == 0 ? has_plain : !sorts_.empty() && sorts_.back().parting == parting) continue;
     if (!draft.is_free_floor(visit.tile)) continue;
     has_plain = has_plain || parting == 0;
-    sorts_.push_back({visit.tile, parting});
+    const bool cuts = visit.parts + stirred(all - visit.own - visit.cut_off) != stirred(all - visit.own);
+    sorts_.push_back({visit.tile, parting, cuts});
   }
   std::ranges::sort(sorts_, {}, [](const Sort& sort) { return std::pair(sort.parting, sort.tile); });
-  sorts_.erase(std::ranges::unique(sorts_, {}, &Sort::parting).begin(), sorts_.end());
+  const auto are_alike = [](const Sort& a, const Sort& b) { return a.parting == b.parting; };
+  sorts_.erase(std::unique(sorts_.begin(), sorts_.end(), are_alike), sorts_.end());
   return sorts_;
 }
 

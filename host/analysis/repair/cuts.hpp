@@ -25,6 +25,7 @@ class Cuts {
     u32 tile;     ///< One of its free tiles.
     u64 parting;  ///< It stands for the sites beside the tile, and how it parts the rest. 0 if there are
                   ///< none.
+    bool cuts;    ///< Whether it parts any two.
   };
 
   /// Forgets every zone. The draft must have no ice.

@@ -2,13 +2,13 @@
 
 namespace softlock::detail {
 
-void Outlook::build(const Draft& draft) {
+void Outlook::build(const Draft& draft, u32 from) {
   marks.assign(draft.grid.area(), 0);
   exact = !draft.grid.wraps_x && !draft.grid.wraps_y;
-  draft.is_side_view() ? flood_side_view(draft) : flood_places(draft);
+  draft.is_side_view() ? flood_side_view(draft, from != no_tile ? from : draft.start) : flood_places(draft);
 }
 
-void Outlook::flood_side_view(const Draft& draft) {
+void Outlook::flood_side_view(const Draft& draft, u32 from) {
   if (!flooder_) flooder_.emplace(*draft.legend);
   Grid grid = draft.grid;
   grid.wraps_y = false;
@@ -21,7 +21,7 @@ void Outlook::flood_side_view(const Draft& draft) {
     codes_[tile] = role == Role::goal ? code::goal : code::floor;
     exact = false;
   }
-  flooder_->flood_all(grid, codes_.data(), draft.start, parts_);
+  flooder_->flood_all(grid, codes_.data(), from, parts_);
   exact = exact && !parts_.empty() && !draft.legend->spec.movement.open_top;
   for (const side::Flooder::Part& part : parts_) {
     u8* const row = &marks[size_t{part.row} * grid.width];
@@ -77,8 +77,9 @@ void Outlook::flood_places(const Draft& draft) {
 
 std::vector<u32> Outlook::tiles(u32 wanted) const {
   std::vector<u32> found;
-  for (u32 tile = 0; tile < marks.size(); ++tile) {
-    if ((marks[tile] & wanted) == wanted) found.push_back(tile);
+  const u8* const all = marks.data();
+  for (u32 tile = 0, end = static_cast<u32>(marks.size()); tile < end; ++tile) {
+    if ((all[tile] & wanted) == wanted) found.push_back(u32{tile});
   }
   return found;
 }

@@ -19,8 +19,8 @@ class Outlook {
     lost = 16,     ///< A player can get to it and stay, and then cannot win.
   };
 
-  /// The draft has one start.
-  void build(const Draft& draft);
+  /// The draft has one start. In a side view, the player may begin on the tile `from` instead.
+  void build(const Draft& draft, u32 from = no_tile);
 
   std::vector<u8> marks;
   bool exact = false;  ///< No step had to be left out, and none goes over a wrap or above the level.
@@ -32,7 +32,7 @@ class Outlook {
   [[nodiscard]] bool joins(const Draft& draft, u32 tile) const;
 
  private:
-  void flood_side_view(const Draft& draft);
+  void flood_side_view(const Draft& draft, u32 from);
   void flood_places(const Draft& draft);
 
   std::optional<side::Flooder> flooder_;

@@ -245,15 +245,21 @@ Changes advance(Draft& draft, Outlook& outlook) {
     bool unwinnable;
     size_t lost;
     u32 gap;  ///< Between a lost player and one who can win.
+    u32 nearest = no_tile;
   };
   const auto assess = [&] {
     const std::vector<u32> lost = outlook.tiles(Outlook::lost);
     measure_from(draft.grid, outlook.tiles(Outlook::winning | Outlook::held), distances);
     Standing standing = {(outlook.marks[draft.start] & Outlook::winning) == 0, lost.size(), ~u32{0}};
-    for (const u32 tile : lost) standing.gap = std::min<u32>(standing.gap, distances[tile]);
+    for (const u32 tile : lost) {
+      if (distances[tile] >= standing.gap) continue;
+      standing.gap = distances[tile];
+      standing.nearest = tile;
+    }
     return standing;
   };
   const Standing now = assess();
+  outlook.build(draft, now.nearest);
   const u32 width = draft.grid.width;
   const auto is_astray = [&](u32 tile) {
     return (outlook.marks[tile] & (Outlook::reached | Outlook::winning)) == Outlook::reached;
@@ -269,7 +275,7 @@ Changes advance(Draft& draft, Outlook& outlook) {
   }
   std::ranges::stable_sort(choices, {}, &std::pair<u32, Change>::first);
 
-  constexpr size_t usual_tries = 4;
+  constexpr size_t usual_tries = 2;
   constexpr size_t most_tries = 256;
   const Changes made = draft.changes();
   Changes best;

@@ -7,14 +7,20 @@ namespace {
 
 constexpr size_t most_tiles_a_round = size_t{1} << 17;
 constexpr size_t likeliest_singles = 24;
+constexpr size_t most_later_singles = 512;  ///< Between two plans.
 constexpr u32 most_plans = 256;
 constexpr Rules key_rules = play_rules | rule::downstream | rule::unreachable;
 
 }  // namespace
 
+size_t RepairSearch::most_singles() const {
+  return draft.changes().empty() ? std::max(trials_.validator().options().budget, default_budget)
+                                 : most_later_singles;
+}
+
 Case RepairSearch::in_hand() {
   if (!draft.is_side_view() && !std::exchange(sketched_, true)) sketch_.build(draft, stages_);
-  return {draft, draft.is_side_view() ? nullptr : &sketch_, trials_.rules(), verdict_.broken};
+  return {draft, draft.is_side_view() ? nullptr : &sketch_, trials_.rules(), verdict_.broken, most_singles()};
 }
 
 void RepairSearch::make(const Changes& changes) {
@@ -63,6 +69,10 @@ bool RepairSearch::is_worth_trying(EditKind kind) const {
 Task<bool> RepairSearch::try_singles() {
   const auto weight_of = [&](const Change& change) { return draft.weight(change.kind); };
   if (!std::ranges::is_sorted(edits_, {}, weight_of)) std::ranges::stable_sort(edits_, {}, weight_of);
+  if (edits_.size() > most_singles()) {
+    edits_.resize(most_singles());
+    tried_every_single_ = false;
+  }
   const size_t most = std::max<size_t>(1, most_tiles_a_round / draft.grid.area());
   for (size_t done = 0; done < edits_.size() && is_worth_trying(edits_[done].kind);) {
     const std::span<const Change> round =
@@ -145,8 +155,7 @@ Task<bool> RepairSearch::find_single(bool thorough) {
     trouble = trials_.examine(draft, of.broken).tiles;
     std::erase_if(trouble, [&](u32 tile) { return tile >= draft.grid.area(); });
   }
-  const size_t budget = std::max(trials_.validator().options().budget, default_budget);
-  for (const size_t most : {likeliest_singles, budget}) {
+  for (const size_t most : {likeliest_singles, of.most_edits}) {
     tried_every_single_ = singles_.list_all(of, looks ? &outlook_ : nullptr, trouble, most, edits_);
     const bool may_gain = co_await try_singles();
     if (!may_gain || tried_every_single_ || !thorough) break;

@@ -33,6 +33,7 @@ class RepairSearch {
   Task<bool> take_back_spare_edits();
 
   [[nodiscard]] bool is_worth_trying(EditKind kind) const;
+  [[nodiscard]] size_t most_singles() const;
   [[nodiscard]] Case in_hand();
   [[nodiscard]] u32 census_weight() const;
   void make(const Changes& changes);

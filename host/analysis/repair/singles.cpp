@@ -102,6 +102,21 @@ void list_placings(const Case& of, const Needs& needs, u32 tile, Changes& edits)
   sift(of, needs, edits, first);
 }
 
+/// Whether a site beside a tile would lose some step to or from its zone without it.
+bool is_only_way_in(const Case& of, u32 tile) {
+  const Sketch& sketch = *of.sketch;
+  const u32 zone = sketch.node_of(tile);
+  bool only = false;
+  of.draft.neighbours().for_each(tile, [&](u32 site, u32) {
+    if (sketch.node_of(site) == 0 || sketch.node_of(site) == zone) return;
+    u32 ways = 0;
+    of.draft.neighbours().for_each(
+        site, [&](u32 next, u32) { ways += next != tile && sketch.node_of(next) == zone ? 1 : 0; });
+    only = only || ways == 0 || has_trait(of.draft.meaning(site).role, trait::irreversible);
+  });
+  return only;
+}
+
 /// Whether to dig or fill a tile could change nothing for a player who is seen from above, or only harm.
 bool is_idle(const Case& of, u32 tile) {
   const Draft& draft = of.draft;
@@ -115,6 +130,24 @@ bool is_idle(const Case& of, u32 tile) {
   if (icy || draft.legend->spec.movement.goal) return false;
   return draft.codes[tile] == code::wall ? open < 2
                                          : (of.broken & rule::unwinnable) != 0 && draft.missing_keys.empty();
+}
+
+/// A block in a row above the one that this gives cannot mend a platformer that has no way to a goal, unless
+/// it is in the start's column. The player could still fall straight down, and not get back up to it.
+u32 highest_useful_row(const Case& of, const Outlook& outlook, std::span<const u32> lost) {
+  const Draft& draft = of.draft;
+  u32 landing = draft.start;
+  while (landing < draft.grid.area() &&
+         (outlook.marks[landing] & (Outlook::reached | Outlook::held)) == Outlook::reached)
+    landing += draft.grid.width;
+  if ((of.asked & rule::dead_end) == 0 || !std::ranges::binary_search(lost, landing)) return 0;
+  int rise = 1;
+  for (const Movement::Jump& jump : draft.legend->spec.movement.jumps) {
+    for (const std::vector<Movement::Offset>& arc : jump.arcs) {
+      for (const Movement::Offset point : arc) rise = std::max(rise, -point.y);
+    }
+  }
+  return static_cast<u32>(std::max(0, static_cast<int>(lost.front() / draft.grid.width) - rise));
 }
 
 /// The most rows plus columns between two points of an arc.
@@ -169,7 +202,7 @@ void Singles::list_likely(const Case& of, Changes& edits) {
   u32 node = 1;
   for (; node < nodes.size() && !sketch.is_zone(node); ++node) draft.list_site_edits(nodes[node].tile, edits);
   sift(of, needs, edits, 0);
-  for (; node < nodes.size() && !needs.route; ++node) {
+  for (; node < nodes.size() && !needs.route && edits.size() <= of.most_edits; ++node) {
     u32 tile = nodes[node].tile;
     if (tile == no_tile) continue;
     if (draft.starts == 1 && draft.goals == 0) {
@@ -251,6 +284,7 @@ void Singles::list_cuts(const Case& of, std::span<const Change> missable, Change
   const Needs needs(of);
   if (needs.route) return;
   const auto list_at = [&](u32 zone, u32 tile, bool cuts) {
+    if (edits.size() > of.most_edits) return;
     const Change fill = {EditKind::fill, code::wall, tile};
     if (cuts && draft.allows(fill.kind, fill.code) && may_help(of, needs, fill)) edits.push_back(fill);
     if (draft.goals == 0 || sketch.nodes()[zone].tile == no_tile)
@@ -272,7 +306,7 @@ void Singles::list_cuts(const Case& of, std::span<const Change> missable, Change
       edits.resize(known);
       if (!std::exchange(begun, true)) cuts_.reset(draft);
       for (const Cuts::Sort& sort : cuts_.sort_zone(draft, sketch, root))
-        list_at(zone, sort.tile, sort.parting != 0 && draft.can_fill(sort.tile));
+        list_at(zone, sort.tile, draft.can_fill(sort.tile) && (sort.cuts || is_only_way_in(of, sort.tile)));
     });
   }
   if (needs.reach || (needs.traps != 0 && sketch.has_open_trap())) return;
@@ -289,16 +323,23 @@ bool Singles::list_all(const Case& of, const Outlook* outlook, std::span<const u
   const u32 area = draft.grid.area();
   constexpr u32 far = 32;
   constexpr u32 never = 2 * far;
+  const bool is_exact = outlook != nullptr && outlook->exact;
+  // With every lock open, there is no way to a goal.
+  const bool is_barred = is_exact && (of.broken & rule::unwinnable) != 0 &&
+                         (outlook->marks[draft.start] & Outlook::winning) == 0;
+  // A block can then help only as a foothold from which to win.
+  const bool needs_foothold = is_barred && draft.is_side_view();
+  const u32 too_high = needs_foothold ? highest_useful_row(of, *outlook, trouble) * draft.grid.width : 0;
   measure_from(draft.grid, trouble, ranks_);
   std::array<u32, never + 2> ends{};
   for (u32 tile = 0; tile < area; ++tile) {
-    const bool likely = outlook != nullptr && outlook->joins(draft, tile);
-    ranks_[tile] = static_cast<u16>(std::min<u32>(ranks_[tile], far - 1) + (likely ? 0 : far));
+    const bool likely = outlook != nullptr && outlook->joins(draft, tile) &&
+                        (tile >= too_high || tile % draft.grid.width == draft.start % draft.grid.width);
+    ranks_[tile] = static_cast<u16>(needs_foothold && !likely && draft.codes[tile] == code::floor
+                                        ? never
+                                        : std::min<u32>(ranks_[tile], far - 1) + (likely ? 0 : far));
   }
-  const bool narrows = outlook != nullptr && outlook->exact && most > area;
-  // With every lock open, there is no way to a goal.
-  const bool is_barred =
-      narrows && (of.broken & rule::unwinnable) != 0 && (outlook->marks[draft.start] & Outlook::winning) == 0;
+  const bool narrows = is_exact && most == of.most_edits;
   const auto keep_near = [&](Outlook::Mark mark, u32 reach) {
     measure_from(draft.grid, outlook->tiles(mark), apart_);
     for (u32 tile = 0; tile < area; ++tile)
@@ -307,8 +348,7 @@ bool Singles::list_all(const Case& of, const Outlook* outlook, std::span<const u
   // A dig or a fill changes only the steps beside it. The last of those must lead on to a win.
   if (narrows && (is_barred || (draft.loose_keys.empty() && draft.missing_keys.empty())))
     keep_near(Outlook::reached, 2);
-  if (is_barred && draft.is_side_view())
-    keep_near(Outlook::winning, 4 + longest_arc(draft.legend->spec.movement));
+  if (narrows && needs_foothold) keep_near(Outlook::winning, 4 + longest_arc(draft.legend->spec.movement));
   for (const u16 rank : ranks_) ++ends[rank + 1];
   for (u32 rank = 0; rank <= never; ++rank) ends[rank + 1] += ends[rank];
   tiles_.resize(area);

@@ -12,6 +12,7 @@ struct Case {
   const Sketch* sketch;
   Rules asked;
   Rules broken;
+  size_t most_edits;  ///< A list may stop once it has more.
 };
 
 class Singles {
