@@ -31,7 +31,10 @@ Legend legend_of(const CheckArguments& arguments) {
 
 Options options_of(const CheckArguments& arguments, const Legend& legend) {
   Options options = arguments.options;
-  options.rules = parse_rules(arguments.rules, legend);
+  // A legend that has no goal leaves the rules about goals out of its defaults.
+  const bool given_a_goal = arguments.rules == "default" && !arguments.reading.goals.empty();
+  options.rules =
+      parse_rules(given_a_goal ? "default,unwinnable,dead-end,missable" : arguments.rules, legend);
   return Validator(legend, options).options();
 }
 

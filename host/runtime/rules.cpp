@@ -4,14 +4,10 @@
 
 #include "host/graph/finding.hpp"
 #include "kernels/model/legend_checks.hpp"
+#include "kernels/model/name_list.hpp"
 
 namespace softlock {
 namespace {
-
-std::string_view trimmed(std::string_view name) {
-  name.remove_prefix(std::min(name.size(), name.find_first_not_of(' ')));
-  return name.substr(0, name.find_last_not_of(' ') + 1);
-}
 
 [[noreturn]] void refuse_downstream() {
   throw Error(ErrorCode::bad_option,
@@ -69,11 +65,9 @@ Rules with_prerequisites(Rules rules, const Legend& legend) {
 }
 
 Rules parse_rules(std::string_view names, const Legend& legend) {
-  Rules rules =
-      leaves_out(trimmed(names.substr(0, names.find(','))), legend) ? parse_rule("default", legend) : 0;
-  for (std::size_t comma = 0; comma != std::string_view::npos; names.remove_prefix(comma + 1)) {
-    comma = names.find(',');
-    const std::string_view name = trimmed(names.substr(0, comma));
+  const std::vector<std::string_view> listed = detail::names_in(names);
+  Rules rules = leaves_out(listed.front(), legend) ? parse_rule("default", legend) : 0;
+  for (const std::string_view name : listed) {
     if (name == "downstream" && (detail::idle_rules(legend) & rule::downstream) != 0) refuse_downstream();
     rules = leaves_out(name, legend) ? rules & ~parse_rule(name.substr(1), legend)
                                      : rules | parse_rule(name, legend);

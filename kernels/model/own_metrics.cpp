@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernels/model/house_rules.hpp"
+#include "kernels/model/name_list.hpp"
 #include "kernels/model/traits.hpp"
 #include "softlock/metrics.hpp"
 
@@ -95,11 +96,7 @@ MetricSet parse_metrics(std::string_view names, const Legend& legend) {
   for (const NamedMetric& one : known) all |= one.bit;
   known.insert(known.end(), {{metric::defaults, "default"}, {all & metric::own, "own"}, {all, "all"}});
   MetricSet asked = 0;
-  for (std::size_t first = 0, end = 0; end != names.size() || first == 0; first = end + 1) {
-    end = std::min(names.find(',', first), names.size());
-    std::string_view name = names.substr(first, end - first);
-    name.remove_prefix(std::min(name.find_first_not_of(' '), name.size()));
-    name = name.substr(0, name.find_last_not_of(' ') + 1);
+  for (const std::string_view name : detail::names_in(names)) {
     const auto found = std::ranges::find(known, name, &NamedMetric::name);
     if (found == known.end()) {
       std::string message = "unknown metric '" + std::string(name) + "'; these are known:";

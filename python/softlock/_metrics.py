@@ -98,7 +98,9 @@ class _Arrays:
 
 
 def tile_names(option: str, given: TileNames) -> _core.TileNames:
-    items: list[object] = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    items: list[object] = (
+        [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    )
     texts: set[str] = set()
     ids: set[int] = set()
     for item in items:

@@ -116,6 +116,10 @@ TEST_F(Check, AnOptionMakesAnEdgeTheGoal) {
   write("mario.txt", "----X-\n----X-\n----X-\nXXXXXX\n");
   EXPECT_THAT(output_of("softlock check mario.txt --legend vglc-mario", 1), HasSubstr("breaks unwinnable"));
   EXPECT_EQ(output_of("softlock filter mario.txt --legend vglc-mario --goal west -o -"), read("mario.txt"));
+  write("lode.txt", "MG.B.\nBBBBB\n");
+  succeed("softlock check lode.txt --legend lode-runner");
+  EXPECT_THAT(output_of("softlock check lode.txt --legend lode-runner --goal 4,0", 1),
+              HasSubstr("unwinnable"));
   expect_error("softlock check a.txt --goal right", "north, east, south, west");
   expect_error("softlock check a.txt --goal east --goal 1,1", "must be the only --goal");
 }
