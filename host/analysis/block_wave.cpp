@@ -44,7 +44,6 @@ BlockWave::Search& BlockWave::search(bool backward) {
   if (known) return *known;
   known = std::make_unique<Search>(level_.grid);
   known->kernel.load(walkable_.data(), 0);
-  known->kernel.open_world(0);
   const u32 width = level_.grid.width;
   for (const u32 tile : features_) {
     known->kernel.mark(tile / width, tile % width);
@@ -63,16 +62,16 @@ u32 BlockWave::spread(std::span<const u32> seeds, bool backward, void* context,
   now.layers.clear();
   now.refused.clear();
   now.halted = 0;
-  now.kernel.drop_fronts();
+  now.kernel.enter_world(0);
   const u32 width = level_.grid.width;
-  for (const u32 seed : seeds) now.kernel.seed(0, seed / width, seed % width);
+  for (const u32 seed : seeds) now.kernel.seed(seed / width, seed % width);
   now.note_fronts();
   u32 last = no_tile;
   for (u32 steps = 0; last == no_tile; now.note_fronts()) {
     const bool marked = now.kernel.run(steps, 1);
     if (steps < now.layers.size()) break;
     if (!marked) continue;
-    now.kernel.sift_marks([&](u32, u32 y, u32 x) {
+    now.kernel.sift_marks([&](u32 y, u32 x) {
       const u32 tile = y * width + x;
       const Onward onward = last == no_tile ? arrive(context, tile, steps) : Onward::pass;
       if (onward == Onward::refuse) now.refused.push_back(tile);
@@ -122,7 +121,7 @@ std::vector<u32> BlockWave::way_to(u32 tile) const {
 }
 
 bool BlockWave::entered(u32 tile) const {
-  return last_ != nullptr && last_->kernel.has_seen(0, tile / level_.grid.width, tile % level_.grid.width) &&
+  return last_ != nullptr && last_->kernel.has_seen(tile / level_.grid.width, tile % level_.grid.width) &&
          (level_.codes[tile] <= code::start || !std::ranges::binary_search(last_->refused, tile));
 }
 

@@ -16,7 +16,7 @@ void with_block(const PackedLevels& levels, Use use) {
 template <class Row>
 void write_entered(const WaveKernel<Row>& wave, const PackedLevels& levels, std::int8_t* entered) {
   for (u32 y = 0; y < levels.height; ++y) {
-    for (u32 x = 0; x < levels.width; ++x) *entered++ = wave.has_seen(0, y, x) ? 1 : 0;
+    for (u32 x = 0; x < levels.width; ++x) *entered++ = wave.has_seen(y, x) ? 1 : 0;
   }
 }
 
@@ -31,10 +31,12 @@ void play(const PackedLevels& levels, const PlayJob& job, Buffer& storage) {
           levels.first_site[level + 1] - levels.first_site[level] > Worlds<Row>::most_sites)
         continue;
       Metrics& metrics = job.metrics[level];
-      const bool finished = worlds.search(level, whole);
-      if ((job.asked & metric::steps) != 0) metrics.steps = worlds.steps;
-      if (finished || worlds.steps != no_steps) metrics.undecided &= ~metric::steps;
-      if (!finished || !whole) continue;
+      const bool finished = whole && worlds.search(level, true);
+      if ((job.asked & metric::steps) != 0 && (finished || worlds.search(level, false))) {
+        metrics.steps = static_cast<std::int32_t>(worlds.steps);
+        metrics.undecided &= ~metric::steps;
+      }
+      if (!finished) continue;
       const u32 open = worlds.wave.open_count();
       metrics.progress = static_cast<double>(open - worlds.wave.unseen_count()) / greater(open, 1U);
       metrics.undecided &= ~metric::progress;
@@ -47,21 +49,20 @@ void play(const PackedLevels& levels, const PlayJob& job, Buffer& storage) {
 /// Regions do not meet, so world 0 serves for the first sweep of all, and world 1 for the second.
 template <class Row>
 u32 double_sweep(WaveKernel<Row>& wave) {
-  wave.open_world(0);
   wave.open_world(1);
   wave.see_lone_tiles();
   const auto sweep = [&](u32 world, u32 y, u32 x) SOFTLOCK_LAMBDA {
     u32 steps = 0;
-    wave.drop_fronts();
-    wave.seed(world, y, x);
+    wave.enter_world(world);
+    wave.seed(y, x);
     wave.run(steps);
     return steps;
   };
   u32 longest = 0;
-  for (u32 y = 0, x = 0; wave.find_unseen(y, x);) {
+  for (u32 y = 0, x = 0; wave.find_unseen(y, x); wave.enter_world(0)) {
     if (2 * sweep(0, y, x) <= longest) continue;  // No two of its tiles are further apart than that.
     u32 farthest = ~u32{0};
-    wave.for_each_in_front([&](u32, u32 row, u32 column)
+    wave.for_each_in_front([&](u32 row, u32 column)
                                SOFTLOCK_LAMBDA { farthest = lesser(farthest, row << 16 | column); });
     longest = greater(longest, sweep(1, farthest >> 16, farthest & 0xFFFF));
   }
@@ -86,10 +87,9 @@ void from_sources(const PackedLevels& levels, bool first, Buffer& storage, Use u
     WaveKernel<Row> wave(levels.height, levels.width, 1, storage);
     for (u32 level = 0; level < levels.count; ++level) {
       wave.load(levels.walkable, size_t{level} * levels.area());
-      wave.open_world(0);
       const Ends ends = for_each_end(levels, level, first, [&](u32 tile, bool source, bool target) {
         const u32 y = by_width(tile);
-        if (source) wave.seed(0, y, tile - y * levels.width);
+        if (source) wave.seed(y, tile - y * levels.width);
         wave.mark(y, tile - y * levels.width, target);
       });
       use(wave, level, ends);
@@ -111,9 +111,8 @@ void field(const PackedLevels& levels, Buffer& storage, std::int32_t* steps) {
     std::int32_t* const tiles = steps + size_t{level} * levels.area();
     const u32 width = levels.width;
     for (u32 taken = 0, written = 0; written == taken; ++written, wave.run(taken, 1)) {
-      wave.for_each_in_front([&](u32, u32 y, u32 x) SOFTLOCK_LAMBDA {
-        tiles[y * width + x] = static_cast<std::int32_t>(written);
-      });
+      wave.for_each_in_front(
+          [&](u32 y, u32 x) SOFTLOCK_LAMBDA { tiles[y * width + x] = static_cast<std::int32_t>(written); });
     }
   });
 }

@@ -7,8 +7,8 @@
 //     C d C d     neighbours have its own position in their quarters, and two are one row or column away.
 //     a B a B     So a step is four shifts, of a quarter each: for 16x16 tiles, of one word.
 //
-// A step touches only the blocks that a front is in, so a wave costs what it covers. Several *worlds* can be
-// searched in step: copies of the grid that each remember what they have seen.
+// A step touches only the blocks that a front is in, so a wave costs what it covers. A wave runs in one of
+// several *worlds*: copies of the grid that each remember what they have seen.
 #pragma once
 
 #include "kernels/cpu/buffer.hpp"
@@ -70,17 +70,17 @@ class WaveKernel {
         width_(width),
         across_(static_cast<u32>(ceil_div(width, block_width))),
         cell_count_(2 * across_ * static_cast<u32>(ceil_div(height, block_height))) {
-    const size_t all = size_t{cell_count_} * worlds;
+    const size_t halves = size_t{cell_count_} * worlds;
     ground_ = reinterpret_cast<Ground*>(storage.reserve<u8>(
-        cell_count_ * sizeof(Ground) + all * (3 * sizeof(Half) + 2 * sizeof(Owner) + sizeof(u32))));
-    unseen_ = reinterpret_cast<Half*>(ground_ + cell_count_);
-    fronts_ = {unseen_ + all, reinterpret_cast<Owner*>(unseen_ + 3 * all), 0};
-    before_ = {unseen_ + 2 * all, fronts_.owners + all, 0};
-    slots_ = reinterpret_cast<u32*>(before_.owners + all);
+        cell_count_ * (sizeof(Ground) + 2 * sizeof(Front) + sizeof(u32)) + halves * sizeof(Half)));
+    fronts_ = reinterpret_cast<Front*>(ground_ + cell_count_);
+    spare_fronts_ = fronts_ + cell_count_;
+    unseen_ = worlds_ = reinterpret_cast<Half*>(spare_fronts_ + cell_count_);
+    slots_ = reinterpret_cast<u32*>(worlds_ + halves);
   }
 
   /// Takes a level's walkable tiles from a row-major stream, which must have 9 spare bytes. It has no marks,
-  /// barred steps or fronts.
+  /// barred steps or fronts. The wave is in world 0, which has seen nothing.
   SOFTLOCK_INLINE void load(const u64* stream, size_t first) {
     Ground* ground = ground_;
     for (u32 top = 0; top < height_; top += block_height) {
@@ -109,7 +109,8 @@ class WaveKernel {
       }
     }
     directed_ = false;
-    fronts_.count = 0;
+    open_world(0);
+    enter_world(0);
   }
 
   /// Makes run() stop when a front comes to a tile, which must have no mark yet.
@@ -141,30 +142,33 @@ class WaveKernel {
     }
   }
 
-  /// Makes a world that has seen nothing, or what another has.
+  /// Makes a world that has seen nothing, or what the wave's own has.
   SOFTLOCK_INLINE void open_world(u32 world) {
-    for (u32 cell = 0; cell < cell_count_; ++cell) unseen_[world * cell_count_ + cell] = ground_[cell].open;
+    for (u32 cell = 0; cell < cell_count_; ++cell) worlds_[world * cell_count_ + cell] = ground_[cell].open;
   }
-  SOFTLOCK_INLINE void copy_world(u32 world, u32 from) {
+  SOFTLOCK_INLINE void copy_to_world(u32 world) {
     for (u32 cell = 0; cell < cell_count_; ++cell) {
-      unseen_[world * cell_count_ + cell] = unseen_[from * cell_count_ + cell];
+      worlds_[world * cell_count_ + cell] = unseen_[cell];
       keep_loop();
     }
   }
 
-  /// Adds a tile to a world's front, whether or not it has been seen.
-  SOFTLOCK_INLINE void seed(u32 world, u32 y, u32 x) { merge({world, cell_of(y, x)}, Half::only(y, x)); }
-
-  SOFTLOCK_INLINE void drop_fronts() { fronts_.count = 0; }
-  [[nodiscard]] SOFTLOCK_INLINE u32 front_count() const { return fronts_.count; }
-  [[nodiscard]] SOFTLOCK_INLINE Front front(u32 i) const {
-    return {fronts_.tiles[i], fronts_.owners[i].cell};
+  /// Drops the fronts, and goes on in a world.
+  SOFTLOCK_INLINE void enter_world(u32 world) {
+    unseen_ = worlds_ + world * cell_count_;
+    front_count_ = 0;
   }
+
+  /// Adds a tile to the fronts, whether or not it has been seen.
+  SOFTLOCK_INLINE void seed(u32 y, u32 x) { merge(cell_of(y, x), Half::only(y, x)); }
+
+  [[nodiscard]] SOFTLOCK_INLINE u32 front_count() const { return front_count_; }
+  [[nodiscard]] SOFTLOCK_INLINE const Front& front(u32 i) const { return fronts_[i]; }
   [[nodiscard]] SOFTLOCK_INLINE bool holds(const Front& front, u32 y, u32 x) const {
     return front.cell == cell_of(y, x) && front.tiles.has(y, x);
   }
 
-  /// Makes world 0 forget all of a front's cell.
+  /// Forgets having seen any of a front's cell.
   SOFTLOCK_INLINE void forget(const Front& front) { unseen_[front.cell] = ground_[front.cell].open; }
 
   /// Takes steps until a front comes to a mark, and returns true, or until none can move. In that case the
@@ -173,48 +177,42 @@ class WaveKernel {
     return directed_ ? run_as<true>(steps, most) : run_as<false>(steps, most);
   }
 
-  /// Calls `visit(world, y, x)` for each tile of the fronts.
+  /// Calls `visit(y, x)` for each tile of the fronts.
   template <class Visit>
   SOFTLOCK_INLINE void for_each_in_front(Visit visit) const {
-    for (u32 i = 0; i < fronts_.count; ++i) {
-      const Owner owner = fronts_.owners[i];
-      for_each(fronts_.tiles[i], owner.cell, [&](u32 y, u32 x) SOFTLOCK_LAMBDA { visit(owner.world, y, x); });
-    }
+    for (u32 i = 0; i < front_count_; ++i) for_each(fronts_[i].tiles, fronts_[i].cell, visit);
   }
 
   /// Likewise for those that are marked. A tile leaves its front unless `goes_on` returns true.
   template <class GoesOn>
   SOFTLOCK_INLINE void sift_marks(GoesOn goes_on) {
-    for (u32 i = 0; i < fronts_.count; ++i) {
-      const Owner owner = fronts_.owners[i];
-      Half& tiles = fronts_.tiles[i];
-      for_each(tiles & ground_[owner.cell].marks, owner.cell, [&](u32 y, u32 x) SOFTLOCK_LAMBDA {
-        if (!goes_on(owner.world, y, x)) tiles = tiles - Half::only(y, x);
+    for (Front* front = fronts_; front != fronts_ + front_count_; ++front) {
+      for_each(front->tiles & ground_[front->cell].marks, front->cell, [&](u32 y, u32 x) SOFTLOCK_LAMBDA {
+        if (!goes_on(y, x)) front->tiles = front->tiles - Half::only(y, x);
       });
     }
   }
 
-  [[nodiscard]] SOFTLOCK_INLINE bool has_seen(u32 world, u32 y, u32 x) const {
+  [[nodiscard]] SOFTLOCK_INLINE bool has_seen(u32 y, u32 x) const {
     const u32 cell = cell_of(y, x);
-    return ground_[cell].open.has(y, x) && !unseen_[world * cell_count_ + cell].has(y, x);
+    return ground_[cell].open.has(y, x) && !unseen_[cell].has(y, x);
   }
 
-  /// Makes world 0 see all that the first `worlds` have, but for marked tiles.
+  /// Sees all that the first `worlds` worlds have, but for marked tiles.
   SOFTLOCK_INLINE void gather_seen(u32 worlds) {
     for (u32 cell = 0; cell < cell_count_; ++cell) {
-      Half unseen = unseen_[cell];
-      for (u32 world = 1; world < worlds; ++world) unseen = unseen & unseen_[world * cell_count_ + cell];
+      Half unseen = worlds_[cell];
+      for (u32 world = 1; world < worlds; ++world) unseen = unseen & worlds_[world * cell_count_ + cell];
       unseen_[cell] = unseen | ground_[cell].marks;
     }
   }
 
-  /// Makes world 0 see a tile, or forget it.
-  SOFTLOCK_INLINE void set_seen(u32 y, u32 x, bool seen) {
+  SOFTLOCK_INLINE void see(u32 y, u32 x) {
     Half& unseen = unseen_[cell_of(y, x)];
-    unseen.flip(y, x, unseen.has(y, x) == seen);
+    unseen.flip(y, x, unseen.has(y, x));
   }
 
-  /// How many tiles are walkable, and how many of those world 0 has not seen.
+  /// How many tiles are walkable, and how many of those have not been seen.
   [[nodiscard]] SOFTLOCK_INLINE u32 open_count() const {
     u32 total = 0;
     for (u32 cell = 0; cell < cell_count_; ++cell) total += ground_[cell].open.count();
@@ -226,14 +224,14 @@ class WaveKernel {
     return total;
   }
 
-  /// Makes world 0 see the tiles that have no neighbour, where that is cheap to tell.
+  /// Sees the tiles that have no neighbour, where that is cheap to tell.
   SOFTLOCK_INLINE void see_lone_tiles() {
     if (cell_count_ != 2) return;
     unseen_[0] = unseen_[0] & step<1, false>(ground_[1].open, nullptr);
     unseen_[1] = unseen_[1] & step<0, false>(ground_[0].open, nullptr);
   }
 
-  /// Moves (y, x) on, in row-major order, to a tile that world 0 has not seen. Returns whether there is one.
+  /// Moves (y, x) on, in row-major order, to a tile that has not been seen. Returns whether there is one.
   /// All before it must have been seen.
   SOFTLOCK_INLINE bool find_unseen(u32& y, u32& x) const {
     if (cell_count_ == 2 && !(unseen_[0] | unseen_[1]).any()) return false;
@@ -257,17 +255,6 @@ class WaveKernel {
     Half open;
     Half marks;
     Half enter[4];  ///< The tiles that a step in each direction may lead onto. Set only if `directed_`.
-  };
-
-  struct Owner {
-    u32 world;
-    u32 cell;
-  };
-
-  struct Fronts {
-    Half* tiles;
-    Owner* owners;
-    u32 count;
   };
 
   [[nodiscard]] SOFTLOCK_INLINE u32 cell_of(u32 y, u32 x) const {
@@ -302,35 +289,35 @@ class WaveKernel {
     return {onto.template operator()<0>(), onto.template operator()<1>()};
   }
 
-  /// Adds tiles to a front, which they make seen.
-  SOFTLOCK_INLINE void merge(Owner owner, const Half& tiles) {
-    const u32 index = owner.world * cell_count_ + owner.cell;
-    unseen_[index] = unseen_[index] - tiles;
-    u32& slot = slots_[index];
-    if (slot < fronts_.count && load_as<u64>(fronts_.owners + slot) == load_as<u64>(&owner)) {
-      fronts_.tiles[slot] = fronts_.tiles[slot] | tiles;
+  /// Adds tiles to the fronts, which makes them seen.
+  SOFTLOCK_INLINE void merge(u32 cell, const Half& tiles) {
+    unseen_[cell] = unseen_[cell] - tiles;
+    u32& slot = slots_[cell];
+    if (slot < front_count_ && fronts_[slot].cell == cell) {
+      fronts_[slot].tiles = fronts_[slot].tiles | tiles;
     } else {
-      slot = fronts_.count++;
-      fronts_.owners[slot] = owner;
-      fronts_.tiles[slot] = tiles;
+      slot = front_count_++;
+      fronts_[slot].tiles = tiles;
+      fronts_[slot].cell = cell;
     }
   }
 
   /// Adds those of some tiles that are new. Returns whether one of them is marked.
-  SOFTLOCK_INLINE bool enter(Owner owner, const Half& tiles) {
-    const Half fresh = tiles & unseen_[owner.world * cell_count_ + owner.cell];
+  SOFTLOCK_INLINE bool enter(u32 cell, const Half& tiles) {
+    const Half fresh = tiles & unseen_[cell];
     if (!fresh.any()) return false;
-    merge(owner, fresh);
-    return (fresh & ground_[owner.cell].marks).any();
+    merge(cell, fresh);
+    return (fresh & ground_[cell].marks).any();
   }
 
   /// Takes the steps that lead out of a front's block.
-  SOFTLOCK_OUTLINE bool cross(Owner from, const Half& tiles) {
+  SOFTLOCK_OUTLINE bool cross(const Front& from) {
+    const Half& tiles = from.tiles;
     bool marked = false;
     const auto into = [&](u32 block, u32 direction, u32 odd, const Bits& bits) SOFTLOCK_LAMBDA {
       const u32 cell = 2 * block + (from.cell + 1) % 2;
       const Half entered = {odd == 0 ? bits : Bits{}, odd == 0 ? Bits{} : bits};
-      marked |= enter({from.world, cell}, directed_ ? entered & ground_[cell].enter[direction] : entered);
+      marked |= enter(cell, directed_ ? entered & ground_[cell].enter[direction] : entered);
     };
     const u32 block = from.cell / 2;
     const u32 colour = from.cell % 2;
@@ -347,50 +334,24 @@ class WaveKernel {
     return marked;
   }
 
-  /// Takes one step in a level of several blocks.
   template <u32 From, bool Directed>
-  SOFTLOCK_INLINE bool advance(Owner from, const Half& tiles) {
-    const Owner to = {from.world, from.cell ^ 1};
-    bool marked = enter(to, step<From, Directed>(tiles, ground_[to.cell].enter));
+  SOFTLOCK_INLINE bool advance(const Front& from) {
+    const Half& tiles = from.tiles;
+    bool marked = enter(from.cell ^ 1, step<From, Directed>(tiles, ground_[from.cell ^ 1].enter));
     const Bits sides = tiles.rows[1 - From].west(Bits::width - 1) | tiles.rows[From].east(Bits::width - 1);
     if (sides.any() | ((tiles.rows[0].row(0) | tiles.rows[1].row(Bits::height - 1)) != 0))
-      marked |= cross(from, tiles);
+      marked |= cross(from);
     return marked;
-  }
-
-  /// Takes one step in a level of one block, where no two fronts can meet.
-  template <bool Directed>
-  SOFTLOCK_INLINE bool advance_apart(const Fronts& now) {
-    const Ground* const ground = ground_;
-    Half* const unseen = unseen_;
-    u32* const slots = slots_;
-    Fronts next = fronts_;
-    Half marked{};
-    for (u32 i = 0; i < now.count; ++i) {
-      const Owner to = {now.owners[i].world, now.owners[i].cell ^ 1};
-      const u32 index = 2 * to.world + to.cell;
-      const Half fresh = unseen[index] & (to.cell == 1 ? step<0, Directed>(now.tiles[i], ground[1].enter)
-                                                       : step<1, Directed>(now.tiles[i], ground[0].enter));
-      if (!fresh.any()) continue;
-      unseen[index] = unseen[index] - fresh;
-      marked = marked | (fresh & ground[to.cell].marks);
-      slots[index] = next.count;
-      next.owners[next.count] = to;
-      next.tiles[next.count++] = fresh;
-    }
-    fronts_.count = next.count;
-    return marked.any();
   }
 
   /// run(), for the only front of a level of one block. It then stays in registers.
   template <bool Directed>
   SOFTLOCK_INLINE bool run_alone(u32& steps, u32 most) {
-    const u32 world = fronts_.owners[0].world;
-    Half tiles = fronts_.tiles[0];
-    Half dark = unseen_[2 * world];
-    Half light = unseen_[2 * world + 1];
+    Half tiles = fronts_->tiles;
+    Half dark = unseen_[0];
+    Half light = unseen_[1];
     const Ground* const ground = ground_;
-    u32 colour = fronts_.owners[0].cell;
+    const u32 colour = fronts_->cell;
     u32 taken = 0;
     bool marked = false;
     const auto go = [&]<u32 From>(Half& unseen) SOFTLOCK_LAMBDA {
@@ -404,12 +365,11 @@ class WaveKernel {
     if (colour == 0 || go.template operator()<1>(dark)) {
       while (go.template operator()<0>(light) && go.template operator()<1>(dark)) continue;
     }
-    colour = (colour + taken) % 2;
-    unseen_[2 * world] = dark;
-    unseen_[2 * world + 1] = light;
-    fronts_.tiles[0] = tiles;
-    fronts_.owners[0] = {world, colour};
-    slots_[2 * world + colour] = 0;
+    unseen_[0] = dark;
+    unseen_[1] = light;
+    fronts_->tiles = tiles;
+    fronts_->cell = (colour + taken) % 2;
+    slots_[fronts_->cell] = 0;
     steps += taken;
     return marked;
   }
@@ -417,20 +377,20 @@ class WaveKernel {
   template <bool Directed>
   SOFTLOCK_OUTLINE bool run_as(u32& steps, u32 most) {
     for (; most != 0; --most) {
-      if (fronts_.count == 1 && cell_count_ == 2) return run_alone<Directed>(steps, most);
-      const Fronts now = fronts_;
-      fronts_ = {before_.tiles, before_.owners, 0};
-      bool marked = cell_count_ == 2 && advance_apart<Directed>(now);
-      for (u32 i = 0; i < now.count && cell_count_ != 2; ++i) {
-        const Owner owner = now.owners[i];
-        marked |= owner.cell % 2 == 0 ? advance<0, Directed>(owner, now.tiles[i])
-                                      : advance<1, Directed>(owner, now.tiles[i]);
-      }
-      if (fronts_.count == 0) {
+      if (front_count_ == 1 && cell_count_ == 2) return run_alone<Directed>(steps, most);
+      Front* const now = fronts_;
+      const u32 count = front_count_;
+      fronts_ = spare_fronts_;
+      front_count_ = 0;
+      bool marked = false;
+      for (const Front* front = now; front != now + count; ++front)
+        marked |= front->cell % 2 == 0 ? advance<0, Directed>(*front) : advance<1, Directed>(*front);
+      if (front_count_ == 0) {
         fronts_ = now;
+        front_count_ = count;
         return false;
       }
-      before_ = now;
+      spare_fronts_ = now;
       ++steps;
       if (marked) return true;
     }
@@ -443,10 +403,12 @@ class WaveKernel {
   u32 cell_count_;
   bool directed_ = false;
   Ground* ground_;
-  Half* unseen_;  ///< By world and cell.
-  u32* slots_;    ///< Likewise: the index of its front, if it has one.
-  Fronts fronts_;
-  Fronts before_;  ///< Room for the next step's.
+  Half* worlds_;  ///< By world and cell: the tiles that it has not seen.
+  Half* unseen_;  ///< Those of the wave's own world.
+  Front* fronts_;
+  Front* spare_fronts_;  ///< Room for the next step's.
+  u32 front_count_ = 0;
+  u32* slots_;  ///< By cell: the index of its front, if it has one.
 };
 
 }  // namespace SOFTLOCK_ISA

@@ -1,11 +1,14 @@
-// The shortest win, and the tiles that some play enters, by one wave through all that a player can hold.
+// The shortest win, and the tiles that some play enters, by a wave through each state that a player can be
+// in.
 //
 // A *world* is a set of things that are used up: keys taken, doors paid for and collapsing tiles entered. A
-// front that comes to such a thing goes on in another world. A shortest play never steps onto a collapsing
-// tile and straight back, so it enters each at most once.
+// front that comes to such a thing leaves a *seed* in another world, whose wave will start from there at that
+// step. The set only grows, so worlds can be searched one by one, each after all that lead to it. A shortest
+// play never steps onto a collapsing tile and straight back, so it enters each at most once.
 //
-// Paying or collapsing gains nothing on ground that the player could reach without it. So that world begins
-// with all that the world before it has seen, and its wave runs only forward.
+// Two things spare work. Until a lock asks for a kind of key, its keys are walked over, and the worlds that
+// have one wait. And paying or collapsing gains nothing on ground that the player could reach sooner without
+// it, so such a world begins with all that the world before it has seen.
 #pragma once
 
 #include "kernels/cpu/packed_levels.hpp"
@@ -28,40 +31,33 @@ class Worlds {
         by_width_(levels.width),
         most_worlds_(worlds) {}
 
-  /// Searches a valid level that is a plain walk, up to its shortest win or, if `whole`, to the end. Returns
-  /// false if it has too many worlds. `steps` may be known even then. After a whole search, world 0 of the
-  /// wave has seen what some play enters.
+  /// Finds `steps` for a valid level that is a plain walk, or returns false if it has too many worlds. If
+  /// `whole`, the wave has then seen what some play enters.
   bool search(u32 level, bool whole) {
-    steps = no_win;
+    steps = never;
     whole_ = whole;
     if (!lay_out(level)) return true;
-    u32 taken = 0;
-    while (wave.run(taken)) {
-      seed_count_ = 0;
-      wave.sift_marks([&](u32 world, u32 y, u32 x) SOFTLOCK_LAMBDA { return arrive(world, y, x, taken); });
-      if (steps != no_win && !whole) return true;
-      if (!make_worlds()) return false;
-    }
-    if (!whole) return true;
+    for (u32 world = 0; world != never && !overflowed_; world = next_world()) search_world(world);
+    if (overflowed_ || !whole) return !overflowed_;
     wave.gather_seen(world_count_);
     for (u32 i = 0; i < site_count_; ++i) {
       const u32 tile = sites_[i] - first_tile_;
       const u32 y = by_width_(tile);
-      if (entered_[i / 64] >> i % 64 & 1) wave.set_seen(y, tile - y * levels_.width, true);
+      if (entered_[i / 64] >> i % 64 & 1) wave.see(y, tile - y * levels_.width);
     }
     return true;
   }
 
   /// The most sites that a level may have.
   static constexpr u32 most_sites = 4096;
-  static constexpr std::int32_t no_win = -1;
+  static constexpr u32 never = ~u32{0};
 
   WaveKernel<Row> wave;
-  std::int32_t steps = no_win;
+  u32 steps = never;
 
  private:
   static constexpr u32 most_things = 64;
-  static constexpr u32 most_seeds = 256;
+  static constexpr u32 most_seeds = 1024;
   static constexpr u32 whole_kind = 1U << 31;  ///< With a kind of key, the thing that is enough of them.
 
   struct Thing {
@@ -70,12 +66,17 @@ class Worlds {
     std::int64_t keys;  ///< How many of that kind it gives or takes.
   };
 
+  struct World {
+    u64 used;        ///< A bit for each thing.
+    u64 rank;        ///< It is higher than that of any world that leads to it.
+    u32 first_seed;  ///< They are listed by their steps. It is `never` once the world has been searched.
+  };
+
   struct Seed {
-    u64 used;  ///< In the world that it goes to.
-    u32 from;
+    u32 steps;
+    u32 next;
     u32 y;
     u32 x;
-    bool gains;
   };
 
   /// Returns whether the level has exactly one start.
@@ -84,7 +85,6 @@ class Worlds {
     sites_ = levels_.sites + levels_.first_site[level];
     site_count_ = levels_.first_site[level + 1] - levels_.first_site[level];
     wave.load(levels_.walkable, first_tile_);
-    wave.open_world(0);
     u32 starts = 0;
     u32 start = 0;
     for (u32 i = 0; i < site_count_; ++i) {
@@ -102,11 +102,46 @@ class Worlds {
       }
     }
     if (starts != 1) return false;
-    wave.seed(0, by_width_(start), start - by_width_(start) * levels_.width);
-    used_[0] = 0;
-    world_count_ = 1;
+    seeds_[0] = {0, never, by_width_(start), start - by_width_(start) * levels_.width};
+    worlds_[0] = {0, 0, 0};
+    world_count_ = seed_count_ = 1;
     thing_count_ = 0;
+    unasked_things_ = 0;
+    for (u64& kinds : asked_kinds_) kinds = 0;
+    overflowed_ = false;
     return true;
+  }
+
+  /// No step after this one is of interest.
+  [[nodiscard]] SOFTLOCK_INLINE u32 last_step() const { return (whole_ ? never : steps) - 1; }
+
+  [[nodiscard]] SOFTLOCK_INLINE u32 next_world() const {
+    u32 next = never;
+    u64 rank = ~u64{0};
+    for (u32 i = 1; i < world_count_; ++i) {
+      const bool is_next = (worlds_[i].first_seed != never) & ((worlds_[i].used & unasked_things_) == 0) &
+                           (worlds_[i].rank < rank);
+      next = pick(is_next, i, next);
+      rank = pick(is_next, worlds_[i].rank, rank);
+    }
+    return next;
+  }
+
+  SOFTLOCK_INLINE void search_world(u32 world) {
+    u32 seed = worlds_[world].first_seed;
+    worlds_[world].first_seed = never;
+    wave.enter_world(world);
+    for (u32 now = seeds_[seed].steps; now < last_step();) {
+      for (; seed != never && seeds_[seed].steps == now; seed = seeds_[seed].next)
+        wave.seed(seeds_[seed].y, seeds_[seed].x);
+      const u32 until = lesser(last_step(), seed == never ? never : seeds_[seed].steps);
+      if (wave.run(now, until - now)) {
+        wave.sift_marks([&](u32 y, u32 x) SOFTLOCK_LAMBDA { return arrive(worlds_[world], y, x, now); });
+      } else if (now != until) {
+        wave.enter_world(world);
+        now = until;
+      }
+    }
   }
 
   /// The index of a tile among the level's sites.
@@ -163,16 +198,36 @@ class Worlds {
     });
   }
 
-  /// A thing's bit, which it gets when first asked for. With too many things, make_worlds() fails.
+  [[nodiscard]] SOFTLOCK_INLINE bool is_asked_for(TileCode kind) const {
+    return (asked_kinds_[kind / 64] >> kind % 64 & 1) != 0;
+  }
+
+  [[nodiscard]] SOFTLOCK_INLINE u64 things_of(TileCode kind) const {
+    u64 things = 0;
+    for (u32 i = 0; i < thing_count_; ++i) things |= u64{things_[i].kind == kind} << i;
+    return things;
+  }
+
+  /// Whether a lock opens for free. If not, it asks for its keys.
+  SOFTLOCK_INLINE bool is_free(u64 used, const FlatTile& lock) {
+    if (meets(used, lock, true)) return true;
+    for (const LockTerm* term = legend_.terms + lock.first_term; term != legend_.terms + lock.end_term;
+         ++term) {
+      asked_kinds_[term->key / 64] |= bit(term->key % 64);
+      unasked_things_ &= ~things_of(term->key);
+    }
+    return false;
+  }
+
+  /// A thing's bit, which it gets when it is first met.
   SOFTLOCK_INLINE u64 bit_of(const Thing& thing) {
     u32 index = 0;
     while (index < thing_count_ && things_[index].name != thing.name) ++index;
-    if (index == most_things) {
-      seed_count_ = most_seeds + 1;
-      return 0;
-    }
+    overflowed_ |= index == most_things;
+    if (overflowed_) return 0;
     things_[index] = thing;
     thing_count_ += index == thing_count_ ? 1 : 0;
+    unasked_things_ |= u64{thing.keys > 0 && !is_asked_for(thing.kind)} << index;
     return bit(index);
   }
 
@@ -205,59 +260,65 @@ class Worlds {
     return first;
   }
 
+  /// The world in which a key has been taken.
+  SOFTLOCK_INLINE World with_key(const World& world, u32 tile, const FlatTile& key) {
+    const u64 wanted = enough(key.key);
+    const auto held = static_cast<u64>(found(world.used, key.key));
+    const Thing own = {tile, key.key, key.count};
+    if (wanted == ~u64{0} || held + key.count < wanted)
+      return {world.used | bit_of(own), world.rank + key.count, never};
+    if (held >= wanted || (held != 0 && (world.used & bit_of(own)) != 0)) return world;
+    // With this one, it no longer matters which were taken.
+    const u64 others = world.used & ~things_of(key.key);
+    return {others | bit_of({whole_kind | key.key, key.key, static_cast<std::int64_t>(wanted)}),
+            world.rank + wanted - held, never};
+  }
+
   /// Returns whether a front goes on from a marked tile, in its own world.
-  SOFTLOCK_INLINE bool arrive(u32 world, u32 y, u32 x, u32 taken) {
+  SOFTLOCK_INLINE bool arrive(const World& world, u32 y, u32 x, u32 now) {
     const u32 tile = first_tile_ + y * levels_.width + x;
     const FlatTile& meaning = legend_.tiles[levels_.code(tile)];
-    const u64 used = used_[world];
-    u64 next = used;
-    if (meaning.role == Role::key) {
-      const u64 wanted = enough(meaning.key);
-      const std::int64_t held = found(used, meaning.key);
-      if (wanted == ~u64{0} || static_cast<u64>(held) + meaning.count < wanted) {
-        next |= bit_of({tile, meaning.key, meaning.count});
-      } else if (static_cast<u64>(held) < wanted) {
-        // With this one, unless it is taken already, it no longer matters which were.
-        for (u32 i = 0; i < thing_count_; ++i) next &= ~(u64{things_[i].kind == meaning.key} << i);
-        next |= bit_of({whole_kind | meaning.key, meaning.key, static_cast<std::int64_t>(wanted)});
-        if (held != 0 && (used & bit_of({tile, meaning.key, meaning.count})) != 0) next = used;
-      }
+    const bool is_key = meaning.role == Role::key;
+    World next = {world.used, world.rank + 1, never};
+    if (is_key) {
+      next = with_key(world, tile, meaning);
     } else if (meaning.role == Role::collapsing) {
-      next |= bit_of({tile, 0, 0});
-      if (next == used) return false;
-    } else if (meaning.role == Role::goal) {
-      if (!meets(used, meaning, false)) return false;
-      if (steps == no_win) steps = static_cast<std::int32_t>(taken);
-    } else if (!meets(used, meaning, true)) {
+      next.used |= bit_of({tile, 0, 0});
+      if (next.used == world.used) return false;
+    } else if (!is_free(world.used, meaning)) {
       if (!meaning.spent) return false;
-      next |= bit_of({door_at(tile), meaning.key, -std::int64_t{meaning.count}});
-      if (next != used && !meets(used, meaning, false)) return false;
+      const u64 door =
+          meaning.role == Role::goal ? 0 : bit_of({door_at(tile), meaning.key, -std::int64_t{meaning.count}});
+      if ((world.used & door) == 0 && !meets(world.used, meaning, false)) return false;
+      next.used |= door;
     }
     if (whole_) {
       const u32 site = site_at(tile);
       entered_[site / 64] |= bit(site % 64);
     }
-    if (next == used) return meaning.role != Role::goal;
-    if (seed_count_ < most_seeds) seeds_[seed_count_] = {next, world, y, x, meaning.role == Role::key};
-    ++seed_count_;
-    return false;
+    if (meaning.role == Role::goal) steps = lesser(steps, now);
+    if (next.used == world.used) return meaning.role != Role::goal;
+    sow(next, {now, never, y, x}, is_key);
+    return is_key && !is_asked_for(meaning.key);
   }
 
-  /// Sends on the fronts that used something up. Returns false if there is no room.
-  SOFTLOCK_INLINE bool make_worlds() {
-    if (seed_count_ > most_seeds) return false;
-    for (u32 i = 0; i < seed_count_; ++i) {
-      const Seed& seed = seeds_[i];
-      u32 world = 0;
-      while (world < world_count_ && used_[world] != seed.used) ++world;
-      if (world == world_count_) {
-        if (world == most_worlds_) return false;
-        used_[world_count_++] = seed.used;
-        seed.gains ? wave.open_world(world) : wave.copy_world(world, seed.from);
-      }
-      wave.seed(world, seed.y, seed.x);
+  /// Leaves a seed in a world. It `gains` if that world has more keys than the wave's own.
+  SOFTLOCK_INLINE void sow(const World& next, Seed seed, bool gains) {
+    u32 world = 0;
+    while (world < world_count_ && worlds_[world].used != next.used) ++world;
+    overflowed_ |= (world == most_worlds_) | (seed_count_ == most_seeds);
+    if (overflowed_) return;
+    if (world == world_count_) {
+      worlds_[world_count_++] = next;
+      gains ? wave.open_world(world) : wave.copy_to_world(world);
+    } else if (seed.steps < seeds_[worlds_[world].first_seed].steps) {
+      wave.open_world(world);  // What it began with may have been seen later than this.
     }
-    return true;
+    u32* link = &worlds_[world].first_seed;
+    while (*link != never && seeds_[*link].steps <= seed.steps) link = &seeds_[*link].next;
+    seed.next = *link;
+    *link = seed_count_;
+    seeds_[seed_count_++] = seed;
   }
 
   const PackedLevels& levels_;
@@ -266,13 +327,16 @@ class Worlds {
   u32 most_worlds_;
 
   bool whole_ = false;
+  bool overflowed_ = false;
   u32 first_tile_ = 0;
   const u32* sites_ = nullptr;
   u32 site_count_ = 0;
   u32 world_count_ = 0;
   u32 thing_count_ = 0;
   u32 seed_count_ = 0;
-  u64 used_[most_worlds];  ///< By world: a bit for each thing.
+  u64 asked_kinds_[4] = {};
+  u64 unasked_things_ = 0;  ///< The keys of the other kinds.
+  World worlds_[most_worlds];
   Thing things_[most_things];
   Seed seeds_[most_seeds];
   u64 entered_[most_sites / 64];  ///< By site.
