@@ -37,7 +37,7 @@ static class GenerateAndRetry
                 char[,] level = Generate(random);
                 if (validator.Check(level).Passed)
                 {
-                    Print($"Level {tries} passed:", level);
+                    Print($"Level {tries} passed: {validator.Measure(level, "steps")} steps to win.", level);
                     return 0;
                 }
                 if (tries == 1) Console.WriteLine($"The first level: {validator.Explain(level)}");

@@ -29,6 +29,14 @@ namespace Softlock
             return verdict;
         }
 
+        /// One metric, such as "steps". It is NaN if it has no value.
+        public double Measure(char[,] level, string metric)
+        {
+            double value;
+            Require(softlock_measure(this, Tiles(level), Char16, One, Rows(level), Columns(level), Encode(metric), out value));
+            return value;
+        }
+
         /// A line of JSON.
         public string Explain(char[,] level)
         {
@@ -99,6 +107,11 @@ namespace Softlock
         static extern int softlock_check(
             Validator validator, ushort[] tiles, int type, UIntPtr count, UIntPtr height, UIntPtr width,
             out Verdict verdict);
+
+        [DllImport(Library)]
+        static extern int softlock_measure(
+            Validator validator, ushort[] tiles, int type, UIntPtr count, UIntPtr height, UIntPtr width,
+            byte[] metric, out double value);
 
         [DllImport(Library)]
         static extern int softlock_explain(

@@ -1,5 +1,7 @@
 #include <algorithm>
-#include <memory>
+#include <bit>
+#include <cmath>
+#include <iterator>
 
 #include "host/c/errors.hpp"
 #include "host/io/formats/strings.hpp"
@@ -84,6 +86,28 @@ softlock_verdict verdict_of(const Verdict& verdict) {
           verdict.status == Status::invalid ? 1U : 0U};
 }
 
+MetricSet one_metric(const char* name, const Legend& legend) {
+  const MetricSet metrics = parse_metrics(required(name, "metric"), legend);
+  if (std::has_single_bit(metrics)) return metrics;
+  throw Error(ErrorCode::bad_option, io::excerpt(name) + " names several metrics; ask for one at a time");
+}
+
+std::vector<double> measure(Validator& validator, const TileBatch& batch, MetricSet metric) {
+  // An invalid level's count is 0, which would pass for a result. Only levels with that value are decoded.
+  const double unmeasured = value_of({}, metric);
+  std::vector<TileCode> codes;
+  std::vector<double> values;
+  for (const Metrics& metrics : validator.measure(batch, metric)) {
+    const std::size_t level = values.size();
+    values.push_back(value_of(metrics, metric));
+    if (values.back() != unmeasured) continue;
+    codes.resize(batch.shape.area());
+    validator.decode(batch.slice(level, 1), codes);
+    if (std::ranges::count(codes, unknown_tile) != 0) values.back() = std::nan("");
+  }
+  return values;
+}
+
 softlock_edit edit_of(const Edit& edit) {
   const char* kind =
       edit_names.at(static_cast<std::size_t>(edit.kind)).data();  // A literal, so it has a NUL.
@@ -127,6 +151,16 @@ softlock_error softlock_check(softlock_validator* validator, const void* tiles, 
     self.verdicts.resize(count);
     self.validator.check(batch, self.verdicts);
     std::ranges::transform(self.verdicts, verdicts, verdict_of);
+  });
+}
+
+softlock_error softlock_measure(softlock_validator* validator, const void* tiles, softlock_tile_type type,
+                                size_t count, size_t height, size_t width, const char* metric,
+                                double* values) {
+  return guarded([&] {
+    Validator& judge = required(validator, "validator")->validator;
+    const TileBatch batch = batch_of(tiles, type, {count, height, width}, values, "values");
+    std::ranges::copy(measure(judge, batch, one_metric(metric, judge.legend())), values);
   });
 }
 

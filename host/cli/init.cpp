@@ -2,6 +2,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/outputs.hpp"
+#include "host/io/formats/paths.hpp"
 #include "host/io/formats/strings.hpp"
 #include "softlock/legend_file.hpp"
 
@@ -9,7 +10,7 @@ namespace softlock::cli {
 
 ExitCode init(const CheckArguments& arguments, const std::string& path) {
   std::error_code unreadable;
-  if (path != "-" && std::filesystem::is_regular_file(path, unreadable)) {
+  if (path != "-" && std::filesystem::is_regular_file(io::path_of(path), unreadable)) {
     throw Error(ErrorCode::bad_option,
                 path + " exists, and may be a legend that has been edited; remove it or name another file");
   }

@@ -129,6 +129,12 @@ SOFTLOCK_API softlock_error softlock_check(softlock_validator* validator, const 
                                            softlock_tile_type type, size_t count, size_t height, size_t width,
                                            softlock_verdict* verdicts);
 
+/** Writes `count` values of one metric, such as "steps" or one of the legend's own. A value is NaN if the
+ * level is invalid, or the metric is undecided or has no value there. */
+SOFTLOCK_API softlock_error softlock_measure(softlock_validator* validator, const void* tiles,
+                                             softlock_tile_type type, size_t count, size_t height,
+                                             size_t width, const char* metric, double* values);
+
 /** Says why one level breaks any rule, as a line of JSON. The text lasts until the validator explains again.
  */
 SOFTLOCK_API softlock_error softlock_explain(softlock_validator* validator, const void* tiles,

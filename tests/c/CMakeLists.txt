@@ -27,7 +27,7 @@ if(SOFTLOCK_MCS AND SOFTLOCK_MONO AND NOT SOFTLOCK_SANITIZE AND NOT CMAKE_CROSSC
   add_custom_command(OUTPUT ${program} COMMAND ${SOFTLOCK_MCS} -warnaserror -out:${program} ${sources} DEPENDS ${sources})
   add_custom_target(csharp_example ALL DEPENDS ${program} softlock_c)
   add_test(NAME C.TheExampleInCSharp COMMAND ${SOFTLOCK_MONO} ${program})
-  set_tests_properties(C.TheExampleInCSharp PROPERTIES PASS_REGULAR_EXPRESSION "${explained}Repaired:.*${found}")
+  set_tests_properties(C.TheExampleInCSharp PROPERTIES PASS_REGULAR_EXPRESSION "${explained}Repaired:.*passed: [0-9]+ steps")
 endif()
 
 get_directory_property(tests TESTS)

@@ -16,6 +16,7 @@ using testing::_;
 using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::HasSubstr;
+using testing::IsNan;
 
 using Handle = std::unique_ptr<softlock_validator, decltype(&softlock_destroy)>;
 
@@ -95,6 +96,24 @@ TEST(C, TakesPresetsAndNamesHouseRules) {
   EXPECT_STREQ(softlock_rule_name(handle.get(), 8), "long-enough");
   EXPECT_EQ(softlock_rule_name(handle.get(), 9), nullptr);
   EXPECT_EQ(softlock_rule_name(nullptr, 0), nullptr);
+}
+
+TEST(C, MeasuresByNameAndGivesNanWhereThereIsNoValue) {
+  const Handle handle = create(R"(tiles = { S = "start", G = "goal", "#" = "wall", e = "floor" }
+                                  metrics.enemies.count = "e")");
+  std::array<double, 4> values{};
+  const auto measure = [&](const char* name) {
+    return softlock_measure(handle.get(), "SeGS#GSe?###", SOFTLOCK_CHAR8, 4, 1, 3, name, values.data());
+  };
+  ASSERT_EQ(measure("steps"), SOFTLOCK_OK);
+  EXPECT_THAT(values, ElementsAre(2, IsNan(), IsNan(), IsNan()));
+  ASSERT_EQ(measure("regions"), SOFTLOCK_OK);
+  EXPECT_THAT(values, ElementsAre(1, 2, IsNan(), 0));
+  ASSERT_EQ(measure("enemies"), SOFTLOCK_OK);
+  EXPECT_THAT(values, ElementsAre(1, 0, IsNan(), 0));
+  expect_failure(measure("stops"), SOFTLOCK_BAD_OPTION, "unknown metric 'stops'");
+  expect_failure(measure("all"), SOFTLOCK_BAD_OPTION, "one at a time");
+  expect_failure(measure(nullptr), SOFTLOCK_NULL_ARGUMENT, "metric");
 }
 
 TEST(C, ExplainsAsTheCppLibraryDoes) {

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "tests/cli/shell.hpp"
 #include "tests/io/npy_bytes.hpp"
 
@@ -51,12 +53,14 @@ TEST_F(Filter, PipesCarryTheBytesThatEndALineOrAFileOfText) {
 
 TEST_F(Filter, PathsMayBeOutsideAscii) {
   const Result result = run(R"(set -e; mkdir 地図; cp "$DATA"/maps/* 地図; mv 地図/crypt.toml légende.toml
+      sed -i s/crypt.tsx/ā.tsx/ 地図/crypt.tmx; mv 地図/crypt.tsx 地図/ā.tsx
       echo SG > 地図/🗝.txt; echo old > 地図/Ω.txt
       softlock filter 地図/🗝.txt -o 地図/Ω.txt
       softlock check 地図/crypt.tmx --legend légende.toml --rules start)");
   EXPECT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(result.out, AllOf(HasSubstr("Wrote 1 level to 地図/Ω.txt"), HasSubstr("in 地図/crypt.tmx")));
   EXPECT_EQ(read("地図/Ω.txt"), "SG\n");
+  expect_error("softlock init 地図/Ω.txt -o légende.toml", "légende.toml exists");
   expect_error("softlock check 地図/ñ.txt", "地図/ñ.txt: No such file");
   expect_error("softlock filter 地図/Ω.txt -o 地図/../地図/Ω.txt", "would overwrite the input");
 }
@@ -68,7 +72,21 @@ TEST_F(Filter, OnWindowsItExpandsWildcardsAndIgnoresCase) {
   EXPECT_THAT(output_of("softlock check '*.txt'"), HasSubstr("2 passed"));
   expect_error("softlock filter a.txt -o A.TXT", "would overwrite the input");
   expect_error(R"(softlock filter a.txt -o é --rejects '.\É')", "give each its own file");
+  for (const char* rest : {"- -o a.txt < a.txt", "a.txt -o - >> a.txt"}) {
+    expect_error(std::string(R"(wine cmd /c "$(winepath -w "$SOFTLOCK_EXE") filter )") + rest + '"',
+                 "would overwrite the input");
+  }
   EXPECT_EQ(files(), (Names{"a.txt", "b.txt"}));
+}
+
+TEST_F(Filter, OnWindowsAKilledRunLeavesNothing) {
+  if (!on_windows()) GTEST_SKIP() << "SOFTLOCK_EXE is not set";
+  // The levels are far more than the pipe holds, so the outputs are open by the time that they have gone in.
+  succeed(R"(mkfifo ../in; softlock filter - -o out --rejects bad < ../in & exec 3> ../in
+             softlock generate dungeon --count 3000 --format text >&3
+             kill -KILL $!; wait $!; test $? = 137 || exit 1
+             for try in $(seq 100); do ls -A | grep -q . || break; sleep 0.1; done)");
+  EXPECT_EQ(files(), Names{});
 }
 
 TEST_F(Filter, NoPassingLevelGivesAnEmptyOutput) {
@@ -136,6 +154,8 @@ TEST_F(Filter, NeverOverwritesAnInput) {
   for (const char* rest :
        {"in.txt -o in.txt", "in.txt -o ./soft", "soft -o hard", "- -o in.txt < in.txt",
         "in.txt -o - >> in.txt", "in.txt -o out --rejects hard", "in.txt --legend my.toml -o my.toml"}) {
+    // Wine knows no drive for what Linux's shell opens. Windows' own shell is tried above.
+    if (on_windows() && std::strpbrk(rest, "<>") != nullptr) continue;
     expect_error(std::string("softlock filter ") + rest, "would overwrite the input");
   }
   EXPECT_EQ(read("in.txt"), levels);
@@ -180,6 +200,7 @@ TEST_F(Filter, AFailedRunLeavesWhatWasThere) {
 }
 
 TEST_F(Filter, AnInterruptedRunLeavesNothing) {
+  if (on_windows()) GTEST_SKIP() << "Windows has no such signals";
   // The levels are far more than the pipe holds, so the signal comes once most have been read, and before the
   // end.
   for (const auto& [signal, code] : {std::pair{"INT", 130}, {"TERM", 143}}) {

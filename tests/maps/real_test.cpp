@@ -75,7 +75,7 @@ TEST_F(Real, EveryMapIsReadOrRefusedForATrueReason) {
         EXPECT_THAT(level, testing::AnyOf(testing::StartsWith("it is empty"),
                                           testing::StartsWith("the map's grid is hex-odd-rows")));
       }
-      EXPECT_NO_THROW(parse_legend(starter_legend({file})));
+      EXPECT_NO_THROW(parse_legend(starter_legend({file.string()})));
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), HasSubstr("has no tile layer"));
     }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "host/io/formats/paths.hpp"
 #include "tests/maps/maps.hpp"
 
 namespace softlock::test {
@@ -346,7 +347,8 @@ TEST(Tiled, RolesComeFromClassesPropertiesAndTilesets) {
 }
 
 TEST(Tiled, FollowsTilesetsAndTemplatesFromTheirOwnFolders) {
-  const std::filesystem::path root = testing::TempDir() + "/softlock-地図-" + std::to_string(getpid());
+  const std::filesystem::path root =
+      io::path_of(testing::TempDir() + "/softlock-地図-" + std::to_string(getpid()));
   std::filesystem::create_directories(root / "parts");
   std::ofstream(root / "parts/set.tsj")
       << R"({"name": "set", "tilewidth": 10, "tiles": [{"id": 1, "type": "Door"}]})";

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "host/io/formats/descriptor.hpp"
-#include "host/io/formats/strings.hpp"
+#include "host/io/formats/paths.hpp"
 
 namespace softlock::io {
 namespace {
@@ -24,7 +24,8 @@ bool succeeded(bool result) {
   if (result) return true;
   const DWORD code = ::GetLastError();
   const auto condition = std::system_category().default_error_condition(static_cast<int>(code));
-  errno = code == ERROR_NO_DATA                             ? EPIPE
+  errno = code == ERROR_INVALID_NAME                        ? EINVAL
+          : code == ERROR_NO_DATA                           ? EPIPE
           : condition.category() == std::generic_category() ? condition.value()
                                                             : EIO;
   return false;
@@ -32,12 +33,8 @@ bool succeeded(bool result) {
 
 /// Others may read, write and remove the file meanwhile, as on other systems.
 Descriptor open(const std::string& path, DWORD access, DWORD creation, DWORD flags = FILE_ATTRIBUTE_NORMAL) {
-  if (valid_utf8(path) != path) {
-    errno = EILSEQ;
-    return Descriptor();
-  }
   const HANDLE handle =
-      ::CreateFileW(fs::path(path).c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+      ::CreateFileW(path_of(path).c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                     nullptr, creation, flags, nullptr);
   succeeded(handle != INVALID_HANDLE_VALUE);
   return Descriptor(reinterpret_cast<Descriptor::Handle>(handle));
@@ -195,14 +192,14 @@ std::optional<FileStatus> status_of(const std::string& path) {
 }
 
 std::string comparable(const std::string& path) {
-  std::wstring text = fs::path(path).lexically_normal();
+  std::wstring text = path_of(path).lexically_normal();
   ::CharUpperBuffW(text.data(), static_cast<DWORD>(text.size()));
   return fs::path(text).string();
 }
 
 bool may_write(const std::string& path) { return static_cast<bool>(Descriptor::to_write(path)); }
 
-void remove_file(const char* path) noexcept { ::DeleteFileW(fs::path(path).c_str()); }
+void remove_file(const char* path) noexcept { ::DeleteFileW(path_of(path).c_str()); }
 
 std::string scratch_name() { return "a temporary file in " + scratch_folder() + " (set by TMP)"; }
 

@@ -1,11 +1,11 @@
 // Tells formats apart. Almost any character may be a tile, so the legend has a say in what is text.
 
-#include <filesystem>
 #include <map>
 
 #include "host/io/formats/csv_cells.hpp"
 #include "host/io/formats/fences.hpp"
 #include "host/io/formats/format_names.hpp"
+#include "host/io/formats/paths.hpp"
 #include "host/io/formats/readers.hpp"
 #include "host/io/formats/strings.hpp"
 
@@ -83,7 +83,7 @@ std::optional<FileFormat> format_of_path(const std::string& path) {
       {".npy", npy},     {".npz", npz},          {".txt", text},          {".csv", csv},   {".tsv", csv},
       {".json", json},   {".jsonl", json_lines}, {".ndjson", json_lines}, {".tmx", tiled}, {".tmj", tiled},
       {".world", tiled}, {".ldtk", ldtk},        {".ldtkl", ldtk}};
-  const auto found = formats.find(lowered(std::filesystem::path(path).extension().string()));
+  const auto found = formats.find(lowered(path_of(path).extension().string()));
   return found == formats.end() ? std::nullopt : std::optional(found->second);
 }
 

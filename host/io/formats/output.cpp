@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <random>
 
+#include "host/io/formats/paths.hpp"
 #include "softlock/error.hpp"
 
 namespace softlock::io {
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 fs::path resolve(const std::string& path) {
   constexpr int most_links = 40;
   std::error_code error;
-  fs::path place = fs::absolute(path, error);
+  fs::path place = fs::absolute(path_of(path), error);
   for (int links = 0; links < most_links && fs::is_symlink(place, error); ++links) {
     place = place.parent_path() / fs::read_symlink(place, error);
   }
@@ -22,7 +23,7 @@ fs::path resolve(const std::string& path) {
 
 Output::Output(const std::string& path) : name_(path) {
   const auto old = status_of(path);
-  if (!old && (errno != ENOENT || !fs::path(path).has_filename())) refuse();
+  if (!old && (errno != ENOENT || !path_of(path).has_filename())) refuse();
   if (old && old->kind == FileStatus::Kind::folder) refuse(EISDIR);
   if (old && old->kind != FileStatus::Kind::regular) {
     file_ = Descriptor::to_write(path);
@@ -106,7 +107,7 @@ void Output::finish() {
 void Output::commit() {
   if (!draft_is_named_) return;
   std::error_code error;
-  fs::rename(draft_, destination_, error);
+  fs::rename(path_of(draft_), destination_, error);
   if (error) throw Error(ErrorCode::bad_file, "cannot write " + name_ + ": " + error.message());
   draft_is_named_ = false;
 }

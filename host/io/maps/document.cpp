@@ -1,4 +1,5 @@
 #include "host/io/maps/document.hpp"
+#include "host/io/formats/paths.hpp"
 
 #include <cmath>
 
@@ -97,14 +98,11 @@ std::string line_at(std::string_view text, std::size_t offset) {
 std::filesystem::path linked_path(const Folder& folder, std::string relative) {
   if (!folder) throw Fault("a map that is not itself a file cannot refer to one");
   std::ranges::replace(relative, '\\', '/');
-#ifdef _WIN32
-  relative = io::valid_utf8(relative);  // Nothing else can be made a path there.
-#endif
+  const std::filesystem::path given = *folder / io::path_of(relative);
   std::error_code error;
-  std::filesystem::path path = std::filesystem::canonical(*folder / relative, error);
+  std::filesystem::path path = std::filesystem::canonical(given, error);
   if (error)
-    throw Fault("cannot open " + io::printable((*folder / relative).string().substr(0, 1000)) + ": " +
-                error.message());
+    throw Fault("cannot open " + io::printable(given.string().substr(0, 1000)) + ": " + error.message());
   if (!std::filesystem::is_regular_file(path, error)) throw Fault("it is not a plain file");
   return path;
 }

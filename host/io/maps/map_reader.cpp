@@ -1,3 +1,4 @@
+#include "host/io/formats/paths.hpp"
 #include "host/io/formats/readers.hpp"
 #include "host/io/maps/joiner.hpp"
 #include "host/io/maps/tiled_parts.hpp"
@@ -11,8 +12,7 @@ Project read_project(io::Input& input, Join join) {
   auto work = std::make_shared<Allowance>(Allowance::work());
   work->earn(text->size());
   auto document = std::make_shared<const Document>(std::move(*text));
-  const Folder folder =
-      input.is_file() ? Folder(std::filesystem::path(input.name()).parent_path()) : std::nullopt;
+  const Folder folder = input.is_file() ? Folder(io::path_of(input.name()).parent_path()) : std::nullopt;
 
   const Node& root = document->root();
   const std::string& kind = document->is_xml() ? root.name : root["type"].text;

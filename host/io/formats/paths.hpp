@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "host/io/formats/strings.hpp"
+
+namespace softlock::io {
+
+/// The path that some text names. On Windows the text is UTF-8, which a path's own constructor does not
+/// assume.
+inline std::filesystem::path path_of(const std::string& text) {
+#ifdef _WIN32
+  const std::string valid = valid_utf8(text);
+  return std::u8string(valid.begin(), valid.end());
+#else
+  return text;
+#endif
+}
+
+}  // namespace softlock::io
