@@ -16,7 +16,8 @@ if(SOFTLOCK_WERROR)
 endif()
 
 if(MINGW)
-  # GCC aligns the stack to 16 bytes on Windows, yet spills AVX vectors with moves that need 32 or 64.
+  # GCC aligns the stack to 16 bytes on Windows, yet spills AVX vectors with moves that need 32 or 64. Debian's
+  # is patched not to, and for any other the assembler changes them.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
   endif()
