@@ -71,7 +71,7 @@ std::vector<Row> prepare(const Request& request, const Workload& workload, Timin
 
   const auto labeller = std::make_shared<OpenCvLabeller>(request.legend, batch);
   const Time* opencv = add("opencv", [=] { labeller->count_zones(*counts); });
-  const std::vector<std::uint32_t> opencv_counts = *counts;
+  const std::vector<std::uint32_t> opencv_counts(counts->begin(), counts->end());
 
   std::vector<Row> rows;
   for (const std::string& backend : request.backends) {

@@ -17,6 +17,10 @@ namespace {
 constexpr u64 state_work = 4096;
 constexpr u64 leg_work = 128;
 
+// The tour of a few keys steers a search so well that it is worth going on for longer, at a part of the cost.
+constexpr size_t few_musts = 24;
+constexpr u64 toured_discount = 12;
+
 class ShortestWin {
  public:
   ShortestWin(const Level& level, Wave& wave, u32 start, u32 budget, u32 limit)
@@ -28,7 +32,8 @@ class ShortestWin {
         allowance_(budget * state_work),
         things_(level.things_at(features_)),
         supply_(count_things()),
-        estimate_(level, wave, start, supply_, work_) {
+        estimate_(level, wave, start, supply_, work_),
+        discount_(estimate_.musts().empty() || estimate_.musts().size() > few_musts ? 1 : toured_discount) {
     choose_stops();
   }
 
@@ -200,7 +205,7 @@ class ShortestWin {
       const auto [known, is_new] = fewest_steps_.try_emplace(state, next.steps);
       if (!is_new && known->second <= next.steps) continue;
       known->second = next.steps;
-      work_ += state_work + state.size() * 16;
+      work_ += state_work / discount_ + state.size() * 16;
       if (work_ > allowance_) return std::nullopt;
 
       const auto visit = static_cast<u32>(visits_.size());
@@ -212,7 +217,7 @@ class ShortestWin {
         const u64 bound = u64{next.steps} + leg.steps + left;
         if (left >= too_far || bound >= limit_) continue;
         queue.push({static_cast<u32>(bound), next.steps + leg.steps, visit, leg.stop});
-        work_ += leg_work;
+        work_ += leg_work / discount_;
       }
     }
     work_ = 0;  // Settled, whatever the last expansion cost.
@@ -260,6 +265,7 @@ class ShortestWin {
   std::unordered_map<u32, u32> flags_;  ///< By thing.
   KeyTally supply_;
   Estimate estimate_;
+  u64 discount_;
   KeyTally slot_{};    ///< Where a state counts each kind of key, or 0 if no lock here names it.
   KeyTally enough_{};  ///< The most of each kind that can be of use.
   u32 first_flag_ = 1;

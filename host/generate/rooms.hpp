@@ -33,6 +33,7 @@ inline std::vector<Range> divide(std::size_t side) {
   const std::size_t count =
       std::max({std::min<std::size_t>(3, length / 2), std::min<std::size_t>(side / 12, 10), side / 20});
   std::vector<Range> cells;
+  cells.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     cells.push_back({rim + i * length / count, rim + (i + 1) * length / count - 1});
   return cells;

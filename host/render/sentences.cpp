@@ -293,6 +293,7 @@ void tell(Sentence& say, const fault::PointOfNoReturn& fault) {
 
 std::string tiles_named(const HouseRule& rule) {
   std::vector<std::string> names;
+  names.reserve(rule.tiles.size() + rule.ids.size() + rule.names.size());
   for (const char32_t tile : rule.tiles) names.push_back(io::describe_character(tile));
   for (const std::int64_t id : rule.ids) names.push_back("id " + std::to_string(id));
   for (const std::string& name : rule.names) names.push_back(io::in_quotes(name));

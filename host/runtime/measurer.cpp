@@ -35,6 +35,8 @@ void Measurer::for_each_group_as_given(const Batch& batch, MetricSet counts, Vis
   });
 }
 
+bool Measurer::has_a_valid_level() const { return std::ranges::find(invalid_, 0) != invalid_.end(); }
+
 bool Measurer::suits_waves() const {
   const Movement& movement = validator_.legend().spec().movement;
   return movement.grid == Movement::Grid::square && movement.wrap == Movement::Wrap::none;
@@ -84,7 +86,7 @@ void Measurer::measure(const Batch& batch, MetricSet asked, Metrics* metrics) {
         Explorer(validator_, Level::read(validator_, slice(batch, i, 1))).measure(metrics[i], left);
     }
   });
-  if ((asked & metric::own) != 0) add_own(batch, asked, metrics);
+  if ((asked & metric::own) != 0 && has_a_valid_level()) add_own(batch, asked, metrics);
 }
 
 const Legend& Measurer::marking(const OwnMetric& own, const Batch& batch) {
@@ -165,6 +167,11 @@ void Measurer::add_own(const Batch& batch, MetricSet asked, Metrics* metrics) {
 void Measurer::distances(const Batch& batch, const TileNames& from, const TileNames& walls,
                          std::int32_t* steps) {
   const size_t area = shape_of(batch).area();
+  if (alphabet_of(batch) == Alphabet::codes) {
+    for_each_group_as_given(batch, 0, [](const PackedLevels&) {});
+    std::fill_n(steps, shape_of(batch).count * area, no_steps);
+    if (!has_a_valid_level()) return;
+  }
   const OwnMetric field = {.kind = OwnMetric::Kind::distance, .tiles = from, .walls = walls};
   for_each_group(batch, marking(field, batch), 0, [&](const PackedLevels& levels) {
     std::int32_t* const first = steps + levels.first * area;

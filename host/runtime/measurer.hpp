@@ -33,6 +33,9 @@ class Measurer {
   template <class Visit>
   void for_each_group_as_given(const Batch& batch, MetricSet counts, Visit visit);
 
+  /// Readers stand in for malformed levels with a batch of unknown codes, of which nothing more may be asked.
+  [[nodiscard]] bool has_a_valid_level() const;
+
   [[nodiscard]] bool suits_waves() const;
 
   void measure_group(const PackedLevels& levels, MetricSet asked, Metrics* metrics);

@@ -85,6 +85,7 @@ std::vector<std::size_t> batch_shape(const Piece& piece) {
   const auto* parts = std::get_if<Piece::Parts>(&piece.form);
   if (parts == nullptr || parts->levels.outer.empty()) return {};
   std::vector<std::size_t> shape;
+  shape.reserve(parts->levels.outer.size() + 1);
   for (const io::Axis axis : parts->levels.outer) shape.push_back(axis.size);
   shape.push_back(parts->levels.levels.size);
   return shape;

@@ -89,6 +89,7 @@ NumPyArray<Element> per_tile(const ValidatorPool& pool, const nb::list& list, nb
   const Pieces pieces(list);
   auto values = std::make_unique<std::vector<Element>>();
   Shape all;
+  Shape of_malformed;  // It serves if there are no others.
   {
     WithoutGil poll(on_poll);
     pieces.read(pool.legend(), [&](const Chunk& chunk) {
@@ -101,7 +102,10 @@ NumPyArray<Element> per_tile(const ValidatorPool& pool, const nb::list& list, nb
         const auto skipped = std::ranges::count_if(chunk.malformed, [&](const Chunk::Malformed& level) {
           return before_chunk + level.level - before < shape.count;
         });
-        if (shape.count != 0 && static_cast<std::size_t>(skipped) == shape.count) continue;
+        if (shape.count != 0 && static_cast<std::size_t>(skipped) == shape.count) {
+          if (shape.area() > of_malformed.area()) of_malformed = shape;
+          continue;
+        }
         if (all.area() == 0) all = {all.count, shape.height, shape.width};
         if (shape.height != all.height || shape.width != all.width) {
           throw Error(ErrorCode::bad_batch,
@@ -118,6 +122,7 @@ NumPyArray<Element> per_tile(const ValidatorPool& pool, const nb::list& list, nb
       return true;
     });
   }
+  if (all.area() == 0) all = {all.count, of_malformed.height, of_malformed.width};
   values->resize(all.count * all.area(), none);
   values->reserve(1);  // NumPy takes no null pointer.
   const nb::capsule owner(values.get(),

@@ -98,6 +98,7 @@ class _Arrays:
 
 
 def tile_names(option: str, given: TileNames) -> _core.TileNames:
+    given = given.tolist() if hasattr(given, "tolist") else given
     items: list[object] = (
         [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
     )

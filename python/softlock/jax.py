@@ -140,9 +140,10 @@ def _call(
         given = {name: flat(array) for name, array in ends.items()}
         return jax.tree.map(batched, on_host(flat(levels), channel_axis=1, **given))
 
-    # A batch of no levels gives the results' form, and raises any error while tracing, as itself.
-    empty = callback(*jax.tree.map(lambda array: np.zeros((0, *array.shape), array.dtype), (levels, ends)))
-    forms = jax.tree.map(lambda array: jax.ShapeDtypeStruct(array.shape[1:], array.dtype), empty)
+    # A batch of one blank level gives the results' form, and raises any error while tracing, as itself.
+    batch = levels.shape[:-3]
+    blank = callback(*jax.tree.map(lambda one: np.zeros(one.shape[len(batch) :], one.dtype), (levels, ends)))
+    forms = jax.tree.map(lambda one: jax.ShapeDtypeStruct(batch + one.shape, one.dtype), blank)
     return jax.pure_callback(callback, forms, levels, ends, vmap_method="broadcast_all")
 
 

@@ -127,6 +127,7 @@ TEST(Alphabets, IdsCharactersAndCodesAreKeptApart) {
 
   // The ids are the same numbers as the characters, with other meanings.
   std::vector<std::int64_t> numbers;
+  numbers.reserve(spec.tiles.size());
   for (const auto& [character, tile] : spec.tiles) numbers.push_back(character);
   Grids ids = characters;
   spec.ids = renumber(random, spec, numbers, ids).ids;

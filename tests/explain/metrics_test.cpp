@@ -152,7 +152,7 @@ TEST_F(Measure, GemsBehindSmallDoorsAreFetchedInTheBestOrder) {
       if (value == '.' || tile == 'S' || tile == 'Z') value = tile;
     }
   }
-  expect_right(usual_legend(), levels, 12);  // Too few states for one wave, so that A* is asked.
+  expect_right(usual_legend(), levels, 12);  // Too few worlds for the wave, so that A* is asked.
   expect_right(usual_legend(), levels, 100);
   EXPECT_GT(wins, 0);
 }

@@ -290,6 +290,7 @@ TEST(SideView, CausesNameWhatStopsThePlayer) {
       HasSubstr("wall-too-high: The player gets as far as row 2, column 1, and is stopped by a wall 2"));
   EXPECT_THAT(cause(legend, {".G", ".#", "..", "S.", "##"}),
               HasSubstr("row 0, column 1, which is 3 tiles higher"));
+  EXPECT_THAT(cause(legend, {".G", "##", "..", "S.", "##"}), testing::StartsWith("out-of-reach"));
   EXPECT_THAT(cause(legend, {"S..G", "...#"}), HasSubstr("no-landing"));
   EXPECT_THAT(cause(legend, {"GS..", "##.#", "##.#", "####"}),
               HasSubstr("step 1, into a pit at row 0, column 2"));

@@ -290,6 +290,9 @@ TEST(Tiled, NoObjectOpensAWallOrIsLost) {
   for (const std::string& objects : {enemy + enemy, enemy + key, key + enemy, wall + enemy}) {
     EXPECT_THAT(counting_enemies(objects), HasSubstr("would be lost")) << objects;
   }
+  EXPECT_THAT(level_in(tmx(2, 2, layer("1,1,1,1") + "<objectgroup>" + enemy + key + "</objectgroup>"),
+                       "[metrics.foes]\ncount = 'Enemy'"),
+              HasSubstr("would be lost"));
   EXPECT_THAT(counting_enemies("<object type='Enemy' x='99' y='5'/>"), HasSubstr("outside the level"));
 }
 

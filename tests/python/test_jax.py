@@ -63,6 +63,15 @@ def test_measures_and_fields(validator, levels):
     assert_same(measures(levels), (*expected, validator.entered(levels)))
 
 
+def test_results_for_each_tile_keep_their_size_with_ends_and_one_hot_levels():
+    zelda = softlock.Validator("pcgrl-zelda")
+    ids = np.array([[[2, 0, 3, 0, 4], [0, 1, 5, 1, 0]]] * 3)
+    assert np.array_equal(softlock_jax.entered(zelda, ids, start=(0, 1)), zelda.entered(ids, start=(0, 1)))
+    assert softlock_jax.entered(zelda, ids, start=(1, 1)).shape == ids.shape
+    fields = softlock_jax.distances(zelda, np.eye(8, dtype=int)[ids], 2, channel_axis=-1)
+    assert np.array_equal(fields, zelda.distances(ids, 2))
+
+
 def test_ends_that_are_mapped_over_one_level(validator):
     def steps(start, goals):
         return softlock_jax.measure(validator, grid("......"), "steps", start=start, goals=goals)["steps"]

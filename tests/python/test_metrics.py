@@ -78,6 +78,15 @@ def test_a_level_that_is_no_grid_spares_its_batch():
         validator.entered(["S.G\n", "S..G\n"])
 
 
+def test_a_malformed_level_does_not_stop_the_legends_own_metrics(tmp_path):
+    validator = softlock.Validator("pcgrl-zelda")
+    assert validator.measure([np.array([[2, 3, 4]]), None], "player").player.tolist() == [1, 0]
+    (path := tmp_path / "z.csv").write_text("2,3,0,4\n\n2,3,0,4\n1,1\n\n2,0,3,4\n")
+    run = command("check", path, "--legend", "pcgrl-zelda", "--metrics=key-door", "--format", "jsonl")
+    assert [json.loads(line)["key-door"] for line in run.stdout.splitlines()] == [2, None, 1]
+    assert validator.entered(np.zeros((3, 2, 5), int), start=(9, 9)).tolist() == [[[0] * 5] * 2] * 3
+
+
 def test_the_command_takes_names_and_leaves_the_next_word_alone(tmp_path):
     (path := tmp_path / "level.txt").write_text("S.G..\n")
     named = command("check", path, "--metrics=path,steps", "--format", "csv", text=True).stdout.splitlines()

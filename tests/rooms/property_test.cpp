@@ -130,6 +130,7 @@ class Replay {
     std::vector<Tile> written = edge.tiles;
     std::erase(written, Tile{Role::floor});
     std::vector<Tile> parts;
+    parts.reserve(passage.parts.size());
     for (const int part : passage.parts) parts.push_back(game_.level().tile(part));
     return passage.to == ends.second &&
            std::ranges::is_permutation(written, parts, reference::same_role_and_lock);

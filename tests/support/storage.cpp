@@ -18,7 +18,8 @@ struct Array {
 };
 
 template <class Bits>
-Array lay_out(Shape shape, std::size_t channels, std::size_t element_size, const Layout& layout, Bits bits) {
+Array lay_out(Shape shape, std::size_t channels, std::size_t element_size, const Layout& layout,
+              const Bits& bits) {
   static_assert(std::endian::native == std::endian::little);
   const std::array lengths = {static_cast<int>(shape.count), static_cast<int>(channels),
                               static_cast<int>(shape.height), static_cast<int>(shape.width)};

@@ -15,9 +15,11 @@ struct Nearest {
   int south = 0;
 };
 
-/// The tile that is the fewest rows and columns from any of the sources, through walls, of those that `fit`.
+/// The tile that is the fewest rows and columns from any of the sources, of those that `fit`. The way may
+/// lead through walls, unless it is in the level `walled`.
 template <class Fits>
-Nearest find_nearest(const Grid& grid, std::span<const u32> sources, Fits fits) {
+Nearest find_nearest(const Grid& grid, std::span<const u32> sources, Fits fits,
+                     const Level* walled = nullptr) {
   std::vector<Nearest> queue;
   std::vector<bool> seen(grid.area());
   for (const u32 source : sources) {
@@ -29,7 +31,7 @@ Nearest find_nearest(const Grid& grid, std::span<const u32> sources, Fits fits) 
     if (fits(here.tile)) return here;
     for (u32 direction = 0; direction < 4; ++direction) {
       const u32 next = grid.neighbour(here.tile, direction);
-      if (next == no_tile || seen[next]) continue;
+      if (next == no_tile || seen[next] || (walled != nullptr && walled->code(next) == code::wall)) continue;
       seen[next] = true;
       queue.push_back(
           {next, here.source, here.east - eastward[direction], here.south - southward[direction]});
@@ -68,9 +70,14 @@ class Obstacle {
 
   bool is_height() {
     const u32 row = fault_.last / grid_.width;
-    const u32 above = find_nearest(grid_, std::span(&fault_.last, 1), [&](u32 tile) {
-                        return tile / grid_.width < row && is_landing(level_, tile) && !wave_.entered(tile);
-                      }).tile;
+    const u32 above =
+        find_nearest(
+            grid_, std::span(&fault_.last, 1),
+            [&](u32 tile) {
+              return tile / grid_.width < row && is_landing(level_, tile) && !wave_.entered(tile);
+            },
+            &level_)
+            .tile;
     return above != no_tile && name(fault::Stopped::height, row - above / grid_.width, above);
   }
 

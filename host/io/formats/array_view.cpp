@@ -38,6 +38,7 @@ void load(const char* first, Axis axis, double* numbers) {
 
 std::string ArrayView::shape() const {
   std::vector<std::uint64_t> sizes;
+  sizes.reserve(axes.size());
   for (const Axis axis : axes) sizes.push_back(axis.size);
   return format_npy_shape(sizes);
 }

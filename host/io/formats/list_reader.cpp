@@ -212,7 +212,7 @@ class ListReader final : public ScanningReader {
     try {
       events_.begin();
       nlohmann::json::sax_parse(text.data() + begin, text.data() + text.size(), &events_);
-      levels.add(events_.text() ? level_in(std::move(*events_.text())) : events_.finish());
+      levels.add(events_.text() ? level_in(*events_.text()) : events_.finish());
     } catch (const Fault& fault) {
       const std::string row = events_.text() ? "" : ", row " + std::to_string(events_.row());
       levels.add_malformed("line " + std::to_string(line) + row + ": " + fault.what());

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "host/io/formats/input.hpp"
+#include "host/io/formats/paths.hpp"
 #include "host/io/formats/strings.hpp"
 #include "host/io/legend/house_rules_file.hpp"
 #include "host/io/legend/metrics_reader.hpp"
@@ -315,7 +316,7 @@ std::string legend_text(const std::string& preset_or_path) {
     names.push_back(preset.name);
   }
   std::error_code unreadable;
-  if (!std::filesystem::exists(preset_or_path, unreadable) && !unreadable) {
+  if (!std::filesystem::exists(io::path_of(preset_or_path), unreadable) && !unreadable) {
     throw Error(ErrorCode::bad_legend, "legend " + in_quotes(preset_or_path) +
                                            ": no such file or preset; the presets are " +
                                            io::join(names, ", "));

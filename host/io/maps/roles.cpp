@@ -5,11 +5,22 @@
 
 #include "kernels/model/compiled_legend.hpp"
 #include "kernels/model/joining.hpp"
+#include "kernels/model/own_metrics.hpp"
 #include "kernels/model/selector.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::maps {
 namespace {
+
+/// Whether `names_it` holds for the tiles of some house rule, or for some that a metric of the legend names.
+template <class NamesIt>
+bool is_counted(const LegendSpec& spec, NamesIt names_it) {
+  return std::ranges::any_of(spec.house_rules, names_it) ||
+         std::ranges::any_of(spec.metrics, [&](const OwnMetric& own) {
+           return names_it(detail::as_rule(own.tiles)) || names_it(detail::as_rule(own.to)) ||
+                  names_it(detail::as_rule(own.walls));
+         });
+}
 
 bool has_field(const Thing& thing, const std::string& field, const std::string& value) {
   const auto [begin, end] = thing.fields.equal_range(field);
@@ -66,8 +77,7 @@ Ink Roles::plain(std::int64_t id) const {
   return {.id = id,
           .code = code,
           .role = meaning.role,
-          .counted = std::ranges::any_of(legend_.spec().house_rules,
-                                         [&](const HouseRule& rule) { return rule.ids.contains(id); }),
+          .counted = is_counted(legend_.spec(), [&](const HouseRule& rule) { return rule.ids.contains(id); }),
           .each = meaning.each,
           .spends = meaning.spent,
           .by_field = !detail::link_field(legend_.tiles()[code]).empty()};
@@ -77,8 +87,8 @@ Ink Roles::named(std::size_t index) const {
   const NamedTile& entry = legend_.spec().named[index];
   Ink ink = entry.tile ? plain(named_id(index)) : Ink{.ignored = true};
   ink.opening = entry.opening;
-  ink.counted = std::ranges::any_of(legend_.spec().house_rules,
-                                    [&](const HouseRule& rule) { return detail::selects(rule, entry); });
+  ink.counted =
+      is_counted(legend_.spec(), [&](const HouseRule& rule) { return detail::selects(rule, entry); });
   return ink;
 }
 

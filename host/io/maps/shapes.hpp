@@ -32,7 +32,7 @@ struct Bounds {
   }
 
   template <class Visit>
-  void for_each_cell(Visit visit) const {
+  void for_each_cell(const Visit& visit) const {
     for (std::int64_t y = top; y < bottom; ++y) {
       for (std::int64_t x = left; x < right; ++x) visit(Position{x, y});
     }

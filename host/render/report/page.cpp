@@ -84,6 +84,7 @@ class Page {
 
   [[nodiscard]] std::vector<const std::pair<const Sort, std::vector<const Failure*>>*> commonest() const {
     std::vector<const std::pair<const Sort, std::vector<const Failure*>>*> causes;
+    causes.reserve(by_cause_.size());
     for (const auto& cause : by_cause_) causes.push_back(&cause);
     std::ranges::stable_sort(causes, std::greater(), [](const auto* cause) { return cause->second.size(); });
     return causes;

@@ -52,6 +52,7 @@ void FailureSample::add(const Chunk& chunk, std::span<const Verdict> verdicts) {
 
 std::vector<const Failure*> FailureSample::sample() const {
   std::vector<const Failure*> failures;
+  failures.reserve(by_hash_.size());
   for (const auto& [hash, failure] : by_hash_) failures.push_back(&failure);
   std::ranges::sort(failures, {}, &Failure::order);
   return failures;

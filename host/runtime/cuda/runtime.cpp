@@ -125,6 +125,7 @@ DeviceScope::DeviceScope(int device) {
                                              " current, with error " + std::to_string(status));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has found the driver's functions already.
 DeviceScope::~DeviceScope() {
   if (pushed_ < 0) return;
   void* context = nullptr;
