@@ -35,7 +35,7 @@ endif()
 function(softlock_cold_sources target)
   target_sources(${target} PRIVATE ${ARGN})
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target}
-                              PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+                              PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug,Sanitize>>:-O1>)
 endfunction()
 
 # Half the time of a build goes on parsing the same headers, so they are precompiled. They are not in a build with a

@@ -29,9 +29,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   softlock_add_backend(avx512 bmi ${avx2} -mavx512f -mavx512cd -mavx512bw -mavx512dq -mavx512vl)
   # GCC 12 warns of the deliberately undefined vectors in its own AVX-512 header.
   target_compile_options(softlock_avx512 PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-  # Marking every inlined scope takes GCC many minutes here. The other back ends keep that check, on the same source.
+  # Marking every inlined scope takes GCC many minutes here. The portable builds keep that check, on the same source.
   if(SOFTLOCK_SANITIZE MATCHES address)
-    target_compile_options(softlock_avx512 PRIVATE -fno-sanitize-address-use-after-scope)
+    set_property(TARGET softlock_avx2 softlock_avx512 softlock_bmi
+                 APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
   endif()
   target_compile_definitions(softlock PRIVATE SOFTLOCK_HAS_X86)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
