@@ -45,7 +45,7 @@ def test_nested_vmaps_make_one_call(levels):
         nested
     )
     assert passed.ravel().tolist() == softlock.Validator().check(levels).passed.tolist()
-    assert [size for size in validator.batches if size] == [200]
+    assert validator.batches == [1, 200]  # One blank level, while tracing, gives the results' form.
 
 
 def test_measures_and_fields(validator, levels):

@@ -16,7 +16,7 @@ using Table = Entry::Table;
 
 constexpr std::string_view preamble = R"(#
 # A line with a "?" is a question: write its role, and take away its "#". Until then, a level with that tile is refused.
-# Where nothing is known, the suggestion is "wall", which cannot make a level easier to win.
+# Where nothing is known, the suggestion is "wall". That opens no new way, but it can hide a dead end or stop a slide.
 # Check the roles that are marked as guesses: they go by names alone. 'softlock show' prints a level as it is read.
 #
 #   "wall"  "floor"  "start"  "goal"  "collapsing"  "one-way-north" (or -east, -south, -west)
