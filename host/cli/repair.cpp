@@ -1,5 +1,7 @@
 #include "host/cli/repair.hpp"
 
+#include <filesystem>
+
 #include "host/cli/copy.hpp"
 #include "host/cli/repair_log.hpp"
 #include "host/cli/rewrite.hpp"
@@ -63,9 +65,17 @@ ExitCode repair(const CheckArguments& arguments, const std::optional<std::string
 
   io::Output* output = is_map(chunk) ? nullptr : run.outputs().open_if_given("--output", path);
   if (path && output == nullptr)
-    complain("warning: a map is not rewritten, so " + *path +
+    complain("warning: a map or a joined level is not rewritten, so " + *path +
              " was not written; make these edits in the editor");
   const std::unique_ptr<io::LevelWriter> writer = output != nullptr ? start_copy(chunk, *output) : nullptr;
+  if (writer && chunk.source->format == FileFormat::npz) {
+    const std::string& input = arguments.files.front();
+    if (std::error_code ignored; input != "-" && std::filesystem::is_regular_file(input, ignored)) {
+      writer->keep_other_arrays(input);
+    } else {
+      complain("warning: an .npz that comes through a pipe keeps only its arrays of levels");
+    }
+  }
   RepairLog log(run.outputs().report(), arguments.format, run.legend(), writer == nullptr);
   report::Progress progress(!run.outputs().shown_on_terminal() && !run.outputs().report().is_terminal());
   for (; more; more = reader->read(chunk)) {

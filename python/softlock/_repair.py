@@ -159,8 +159,8 @@ def repair(pool: _core.Pool, legend: _core.Legend, levels: Levels, channel_axis:
 
 
 def _copy_of_ids(levels: Array, framework: Framework) -> NDArray[Any] | None:
-    """None for scores."""
-    if "float" in str(levels.dtype):
+    """None for floats and booleans, which cannot hold every id."""
+    if "float" in str(levels.dtype) or "bool" in str(levels.dtype):
         return None
     on_host = levels if isinstance(levels, np.ndarray) else np.from_dlpack(framework.on_host(levels))
     return np.array(on_host, order="C")

@@ -56,8 +56,16 @@ TEST_F(RepairCommand, ListsTheEditsOfAMapAndWritesNothing) {
   const Result result = run("softlock repair $DATA/maps/crypt.tmx --legend $DATA/maps/crypt.toml -o out.tmx");
   EXPECT_EQ(result.code, 0);
   EXPECT_THAT(result.out, HasSubstr("dig: 'wall' at x 4, y 5 becomes 'floor'"));
-  EXPECT_THAT(result.err, HasSubstr("a map is not rewritten"));
+  EXPECT_THAT(result.err, HasSubstr("is not rewritten"));
   EXPECT_EQ(files(), Names());
+}
+
+TEST_F(RepairCommand, NeverDigsFromOneFloorToAnother) {
+  write("top.txt", "#####\n#S.1#\n#####\n");
+  write("cellar.txt", "#####\n#...#\n#.G.#\n#####\n");
+  const std::string log = run("softlock repair --join top.txt cellar.txt --legend puzzle").out;
+  EXPECT_THAT(log, HasSubstr("add-"));
+  EXPECT_THAT(log, testing::Not(HasSubstr("dig")));
 }
 
 TEST_F(RepairCommand, RefusesItsOwnInputAndARoomGraph) {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import softlock
-from support import ROOT
+from support import ROOT, command
 
 WALLED = [[2, 1, 3, 4]]
 
@@ -58,3 +58,23 @@ def test_a_map_gets_edits_in_roles():
     repairs = softlock.Validator(ROOT / "data/maps/crypt.toml").repair(ROOT / "data/maps/crypt.tmx")
     assert repairs.edits[0] == [softlock.Edit("dig", 5, 4, "wall", "floor")]
     assert repairs.levels == [None]
+
+
+def test_booleans_become_ids():
+    zelda = softlock.Validator("pcgrl-zelda")
+    repairs = zelda.repair(np.zeros((1, 3, 4), bool))
+    assert repairs.levels.dtype == np.int64
+    assert repairs.passed.tolist() == zelda.check(repairs.levels).passed.tolist() == [True]
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_the_command_copies_an_archives_other_arrays(tmp_path, save):
+    others = {"seeds": np.arange(50_000), "név": np.array("hi"), "none": np.zeros(0)}
+    save(tmp_path / "in.npz", levels=np.array([[[2, 3, 0, 4]], [[2, 0, 0, 4]]]), **others)
+    run = command("repair", tmp_path / "in.npz", "-o", tmp_path / "out.npz", "--legend", "pcgrl-zelda")
+    assert run.returncode == 0, run.stderr
+    with np.load(tmp_path / "out.npz") as repaired:
+        assert sorted(repaired) == sorted(["levels", *others])
+        assert (repaired["levels"] == 3).sum() == 2
+        for name, array in others.items():
+            assert np.array_equal(repaired[name], array)

@@ -55,6 +55,13 @@ TEST(Repair, PrefersToLeaveEveryDoorNeeded) {
   EXPECT_EQ(repaired(rows), "dig ########S.#..##..A.G##a#####");
 }
 
+TEST(Repair, NeverTakesAwayWhatARuleWantsEntered) {
+  const Legend legend = parse_legend(
+      "[tiles]\n'#' = 'wall'\n'.' = 'floor'\nS = 'start'\nG = 'goal'\n'$' = 'floor'\n[rules.loot]\ntiles = "
+      "'$'\nreachable = true");
+  EXPECT_EQ(repaired({"######", "#GS#$#", "######"}, legend), "dig #######GS.$#######");
+}
+
 TEST(Repair, TheLegendNarrowsWeighsAndFreezes) {
   EXPECT_EQ(repaired({"GA.S.>a"}, builtin_with("[repair]\nfrozen = '>'")), "fill move-key GAaS#>.");
   EXPECT_EQ(repaired({"S.AGa"}, builtin_with("[repair]\nfrozen = ['a']")), "none");

@@ -21,11 +21,26 @@ void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const 
   if (palette_->needs_values()) Palette::read(level, values_);
   for (u32 tile = 0; palette_->freezes() && tile < grid.area(); ++tile)
     frozen_.push_back(palette_->is_frozen(values_.empty() ? original[tile] : values_[tile]));
+  freeze_outer_walls();
   digs_ = allows(EditKind::dig, code::floor);
   fills_ = allows(EditKind::fill, code::wall);
   changes_.clear();
   drawn = original;
   take_stock();
+}
+
+/// Readers put this wall between the floors or maps of a joined level. It is in no file, and the walls beside
+/// it are those files' outer walls.
+void Draft::freeze_outer_walls() {
+  for (u32 tile = 0; tile < values_.size(); ++tile) {
+    if (values_[tile] != role_id(Role::wall)) continue;
+    frozen_.resize(grid.area());
+    frozen_[tile] = true;
+    for_each_bit(grid.directions(), [&](u32 direction) {
+      const u32 next = grid.neighbour(tile, direction);
+      if (next != no_tile && original[next] == code::wall) frozen_[next] = true;
+    });
+  }
 }
 
 void Draft::set(Changes changes) {

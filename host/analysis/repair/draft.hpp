@@ -95,6 +95,7 @@ class Draft {
                                            std::vector<std::int64_t>* values = nullptr) const;
 
  private:
+  void freeze_outer_walls();
   void take_stock();
   void find_missing_keys();
   [[nodiscard]] bool is_frozen(u32 tile) const { return !frozen_.empty() && frozen_[tile]; }

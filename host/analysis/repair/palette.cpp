@@ -77,7 +77,15 @@ Palette::Palette(Legend legend, const Batch& batch) : legend_(std::move(legend))
   require_named_in(legend_, frozen, form_.alphabet, "the legend's 'frozen'");
   frozen_ = values_named(legend_, frozen, form_.alphabet);
   if (spec.pad && form_.most >= pad_id) frozen_.insert(pad_id);
-  for (const HouseRule& rule : spec.house_rules) counted_.merge(values_named(legend_, rule, form_.alphabet));
+  for (const HouseRule& rule : spec.house_rules) {
+    for (const Value value : values_named(legend_, rule, form_.alphabet)) {
+      counted_.insert(value);
+      // To take a boss or a treasure away would keep such a rule, but not its purpose.
+      if ((rule.reachable || rule.required) && form_.alphabet != Alphabet::codes &&
+          legend_.code(value, form_.alphabet) == code::floor)
+        frozen_.insert(value);
+    }
+  }
 
   const auto list = [&](Value value) {
     if (value < form_.least || value > form_.most) return;

@@ -25,23 +25,15 @@ bool is_empty_batch(const NpyHeader& header) {
          (code.find_first_of("biuf") == 0 || code == "S1" || code == "U1");
 }
 
-class NpzReader final : public LevelReader, ZipStorage {
+class NpzReader final : public LevelReader, ZipInput {
  public:
   NpzReader(Input input, Legend legend, const ReadOptions& options)
-      : input_(std::move(input)),
+      : ZipInput(std::move(input)),
         legend_(std::move(legend)),
         wanted_(options.array),
         channel_axis_(options.channel_axis) {
-    input_.make_seekable();
-    size_ = *input_.size();
-    zlib_filefunc64_def table = functions();
-    zip_.reset(unzOpen2_64("", &table));
-    if (!zip_) input_.refuse("it is a zip archive, but is empty, truncated or damaged");
-    for (int status = unzGoToFirstFile(zip_.get()); status != UNZ_END_OF_LIST_OF_FILE;
-         status = unzGoToNextFile(zip_.get())) {
-      check(status);
-      note_member();
-    }
+    for_each_member(
+        [this](const std::string& name, const unz_file_info64& facts) { note_member(name, facts); });
     if (arrays_.empty()) {
       input_.refuse(names_.empty()
                         ? "it is a zip archive with no .npy array, so not an .npz; unpack it first"
@@ -56,29 +48,8 @@ class NpzReader final : public LevelReader, ZipStorage {
     unz64_file_pos place;
   };
 
-  std::size_t load(std::span<char> bytes) override {
-    if (position_ >= size_) return 0;
-    bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), size_ - position_));
-    try {
-      input_.read_at(position_, bytes);
-    } catch (const Error&) {
-      return 0;
-    }
-    return bytes.size();
-  }
-
-  void check(int status) const {
-    if (status < 0)
-      input_.refuse(status == UNZ_CRCERROR ? "it is damaged: a checksum is wrong"
-                                           : "it is a damaged zip archive");
-  }
-
-  void note_member() {
+  void note_member(std::string name, const unz_file_info64& facts) {
     constexpr std::size_t names_shown = 20;
-    unz_file_info64 facts{};
-    check(unzGetCurrentFileInfo64(zip_.get(), &facts, nullptr, 0, nullptr, 0, nullptr, 0));
-    std::string name(facts.size_filename, '\0');
-    check(unzGetCurrentFileInfo64(zip_.get(), nullptr, name.data(), name.size(), nullptr, 0, nullptr, 0));
     if (!name.ends_with(".npy") || name.starts_with("__MACOSX/")) return;
     name.resize(name.size() - 4);
     if (names_.size() < names_shown) names_.push_back(excerpt(name));
@@ -156,11 +127,9 @@ class NpzReader final : public LevelReader, ZipStorage {
     return true;
   }
 
-  Input input_;
   Legend legend_;
   std::string wanted_;
   std::optional<std::ptrdiff_t> channel_axis_;
-  std::unique_ptr<void, int (*)(unzFile)> zip_{nullptr, unzClose};
   std::vector<std::string> names_;
   std::vector<Member> arrays_;
   std::uint64_t unpacked_ = 0;

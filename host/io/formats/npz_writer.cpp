@@ -1,3 +1,5 @@
+#include <set>
+
 #include "host/io/formats/npy_header.hpp"
 #include "host/io/formats/strings.hpp"
 #include "host/io/formats/writers.hpp"
@@ -30,8 +32,11 @@ class NpzWriter final : public LevelWriter, ZipStorage {
     shape_.front() += count;
   }
 
+  void keep_other_arrays(const std::string& path) override { original_ = path; }
+
   void finish() override {
     end_array();
+    if (original_) copy_other_members();
     require(zipClose(zip_.release(), nullptr) == ZIP_OK);
     replay(archive_, [&](std::string_view bytes) { output_.write(bytes); });
   }
@@ -52,17 +57,34 @@ class NpzWriter final : public LevelWriter, ZipStorage {
     elements_ = Descriptor::scratch();
   }
 
-  void end_array() {
+  /// If `as_stored`, its bytes are compressed already.
+  void begin_member(const std::string& name, int method, bool as_stored) {
     constexpr int zip64 = 1;
     constexpr uLong name_is_utf8 = 1U << 11;  // Without this flag, a name is in code page 437.
-    const std::string name = source_->array + ".npy";
     const uLong flags = valid_utf8(name) == name ? name_is_utf8 : 0;
     require(zipOpenNewFileInZip4_64(zip_.get(), name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr,
-                                    Z_DEFLATED, Z_BEST_SPEED, 0, -MAX_WBITS, DEF_MEM_LEVEL,
+                                    method, Z_BEST_SPEED, as_stored ? 1 : 0, -MAX_WBITS, DEF_MEM_LEVEL,
                                     Z_DEFAULT_STRATEGY, nullptr, 0, 0, flags, zip64) == ZIP_OK);
-    const auto add = [&](std::string_view bytes) {
-      require(zipWriteInFileInZip(zip_.get(), bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK);
-    };
+    members_.insert(name);
+  }
+
+  void add_to_member(std::string_view bytes) {
+    require(zipWriteInFileInZip(zip_.get(), bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK);
+  }
+
+  void copy_other_members() {
+    ZipInput original{Input(*original_)};
+    original.for_each_member([&](const std::string& name, const unz_file_info64& facts) {
+      if (members_.contains(name)) return;
+      begin_member(name, static_cast<int>(facts.compression_method), true);
+      original.read_stored([this](std::string_view bytes) { add_to_member(bytes); });
+      require(zipCloseFileInZipRaw64(zip_.get(), facts.uncompressed_size, facts.crc) == ZIP_OK);
+    });
+  }
+
+  void end_array() {
+    begin_member(source_->array + ".npy", Z_DEFLATED, false);
+    const auto add = [this](std::string_view bytes) { add_to_member(bytes); };
     add(format_npy_header("'" + source_->dtype + "'", shape_));
     replay(elements_, add);
     require(zipCloseFileInZip(zip_.get()) == ZIP_OK);
@@ -74,6 +96,8 @@ class NpzWriter final : public LevelWriter, ZipStorage {
   std::shared_ptr<const Source> source_;
   std::vector<std::uint64_t> shape_;
   Descriptor elements_;
+  std::set<std::string> members_;
+  std::optional<std::string> original_;
 };
 
 }  // namespace

@@ -45,6 +45,9 @@ class LevelWriter {
   virtual ~LevelWriter() = default;
   virtual void write(const Chunk& chunk, std::size_t first, std::size_t count) = 0;
   virtual void finish() {}
+
+  /// Makes finish() copy an .npz's other arrays too, from the file. Every level must have been written.
+  virtual void keep_other_arrays(const std::string& /*path*/) {}
 };
 
 /// A writer for the levels of a source. Throws bad_file for an editor's map.

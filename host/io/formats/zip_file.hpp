@@ -5,8 +5,11 @@
 #include <minizip/zip.h>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
+
+#include "host/io/formats/input.hpp"
 
 namespace softlock::io {
 
@@ -52,6 +55,67 @@ class ZipStorage {
     position_ += bytes;
     if (bytes > 0 && position_ > size_) size_ = position_;
     return bytes;
+  }
+};
+
+/// An archive that is open for reading.
+class ZipInput : ZipStorage {
+ public:
+  explicit ZipInput(Input input) : input_(std::move(input)) {
+    input_.make_seekable();
+    size_ = *input_.size();
+    zlib_filefunc64_def table = functions();
+    zip_.reset(unzOpen2_64("", &table));
+    if (!zip_) input_.refuse("it is a zip archive, but is empty, truncated or damaged");
+  }
+
+  /// Makes each member the current one, and calls `visit(name, facts)`.
+  template <class Visit>
+  void for_each_member(Visit visit) {
+    for (int status = unzGoToFirstFile(zip_.get()); status != UNZ_END_OF_LIST_OF_FILE;
+         status = unzGoToNextFile(zip_.get())) {
+      check(status);
+      unz_file_info64 facts{};
+      check(unzGetCurrentFileInfo64(zip_.get(), &facts, nullptr, 0, nullptr, 0, nullptr, 0));
+      std::string name(facts.size_filename, '\0');
+      check(unzGetCurrentFileInfo64(zip_.get(), nullptr, name.data(), name.size(), nullptr, 0, nullptr, 0));
+      visit(name, facts);
+    }
+  }
+
+  /// Gives `visit` the current member's bytes as they are stored, a few at a time.
+  template <class Visit>
+  void read_stored(Visit visit) {
+    check(unzOpenCurrentFile2(zip_.get(), nullptr, nullptr, 1));
+    std::string bytes(std::size_t{1} << 16, '\0');
+    while (const int size =
+               unzReadCurrentFile(zip_.get(), bytes.data(), static_cast<unsigned>(bytes.size()))) {
+      check(size);
+      visit(std::string_view(bytes).substr(0, static_cast<std::size_t>(size)));
+    }
+    check(unzCloseCurrentFile(zip_.get()));
+  }
+
+ protected:
+  void check(int status) const {
+    if (status < 0)
+      input_.refuse(status == UNZ_CRCERROR ? "it is damaged: a checksum is wrong"
+                                           : "it is a damaged zip archive");
+  }
+
+  Input input_;
+  std::unique_ptr<void, int (*)(unzFile)> zip_{nullptr, unzClose};
+
+ private:
+  std::size_t load(std::span<char> bytes) override {
+    if (position_ >= size_) return 0;
+    bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), size_ - position_));
+    try {
+      input_.read_at(position_, bytes);
+    } catch (const Error&) {
+      return 0;
+    }
+    return bytes.size();
   }
 };
 
