@@ -172,7 +172,8 @@ class Search {
   /// new ground is charged far less, since there are few such, and a long row of doors takes one for each.
   [[nodiscard]] SOFTLOCK_INLINE u64 links_per_state() const { return greater(board_.area, 64U * 64) / 32; }
 
-  /// Whether nothing sought is left within reach. The longer that has not been so, the more seldom it looks.
+  /// Whether nothing sought is left within reach. Each test that finds something still in reach makes the
+  /// next one wait one state longer.
   SOFTLOCK_INLINE bool seems_lost(u32 node, const Set& used) {
     if (unlooked_ != 0) {
       --unlooked_;

@@ -77,7 +77,7 @@ struct Explanation {
   std::optional<Place> start{};  ///< If there is exactly one.
   /// Moves that win: the fewest, unless `steps` is undecided.
   std::optional<std::string> win{};
-  /// A thorough player's for `dead-end`, and one who walks past a key for `missable`.
+  /// The losing play: a thorough player's for `dead-end`, and one that walks past a key for `missable`.
   std::optional<DeadEnd> dead_end{};
 
   ZoneLabels zones{};

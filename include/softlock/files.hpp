@@ -168,9 +168,10 @@ struct ReadOptions {
   /// depths, several files, and the levels of a file that is no map are the floors of one level too.
   bool join_worlds = false;
   std::string array{};  ///< The only array to read from an .npz.
-  /// The axis of an array that holds channels, as in NumPy. Without it, one is found only where it is plain.
+  /// The axis of an array that holds channels, as in NumPy. Without it, one is found only if the array is
+  /// one-hot, or the axis has length 1.
   std::optional<std::ptrdiff_t> channel_axis{};
-  /// Without it, a level whose first row or column may be labels is invalid.
+  /// Which labels CSV levels have. Without it, a level whose first row or column may be labels is invalid.
   std::optional<CsvLabels> labels{};
   /// Which of Label::floors the start and each goal are on. It may be left out if only one has that position.
   std::optional<std::size_t> start_floor{};

@@ -88,7 +88,7 @@ struct HouseRule {
   std::string name{};
   std::set<char32_t> tiles{};  ///< The tiles that it is about, in text and in arrays.
   std::set<std::int64_t> ids{};
-  /// And in editors' maps: each entry of LegendSpec::named with the name and fields of one, as
+  /// In editors' maps, it is about each entry of LegendSpec::named with the name and fields of one, as
   /// "Item[type=Wood]".
   std::set<std::string> names{};
   std::uint32_t least_count = 0;

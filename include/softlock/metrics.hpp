@@ -40,11 +40,11 @@ inline constexpr std::int32_t no_steps = -1;
 
 /// One level's scores. Those that were not asked for, and all of an invalid level's, have the values here.
 struct Metrics {
-  std::uint32_t regions = 0;      ///< The regions of all tiles but wall.
-  std::uint32_t zones = 0;        ///< The regions of floor, keys and starts.
+  std::uint32_t regions = 0;      ///< The regions of all tiles but wall and deadly ones.
+  std::uint32_t zones = 0;        ///< The regions of floor, with the keys and the like on it.
   std::int32_t steps = no_steps;  ///< Of the shortest winning play. no_steps if there is none, or undecided.
   MetricSet undecided = 0;        ///< The metrics that outran the budget.
-  /// The share of the tiles other than wall that some play enters. NaN if undecided.
+  /// The share of the tiles other than wall and deadly ones that some play enters. NaN if undecided.
   double progress = std::numeric_limits<double>::quiet_NaN();
   std::int32_t path = -1;      ///< The longest path that a double sweep of each region finds.
   std::int32_t diameter = -1;  ///< The greatest distance between two tiles of one region. -1 if undecided.

@@ -17,7 +17,8 @@ struct Edit {
   std::uint32_t column = 0;
   TileCode old_tile = 0;  ///< An index into Legend::tiles(), as is the next.
   TileCode new_tile = 0;
-  /// The same two in the batch's own values: ids or characters, channels of scores, or the codes of layers.
+  /// The old and the new tile in the batch's own values: ids or characters, channels of scores, or the codes
+  /// of layers.
   std::int64_t old_value = 0;
   std::int64_t new_value = 0;
   /// A key that moves comes from this tile, which gets `old_value`. In any other edit, it is the edited tile.

@@ -66,7 +66,7 @@ struct Options {
 ///
 /// Results depend on the level, the legend and the budget alone. One thread at a time may use a validator;
 /// it starts and joins its own threads within each call, so it keeps working after fork(). The back end
-/// "cuda" does not; it uses the device that was current when the validator was made.
+/// "cuda" does not survive a fork, and uses the device that was current when the validator was made.
 ///
 ///     const char tiles[] = "GA.S>.a"
 ///                          "S.a>.AG";

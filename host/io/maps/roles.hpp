@@ -19,7 +19,7 @@ struct Ink {
   Role role = Role::wall;
   bool ignored = false;
   bool opening = false;
-  bool counted = false;   ///< A house rule is about it.
+  bool counted = false;   ///< A house rule or a metric is about it.
   bool each = false;      ///< A door whose every cell is a door.
   bool spends = false;    ///< Its lock uses up keys.
   bool by_field = false;  ///< A link whose name comes from the map.
