@@ -59,14 +59,32 @@ void count_zones(const Job& job, Scratch& scratch, u32* counts) {
   });
 }
 
+/// Looks up values under 128 in the `Rows` rows of 16 entries from `table` on.
+template <u32 Rows>
+SOFTLOCK_INLINE Bytes look_up_rows(const TileCode* table, Bytes values) {
+  if constexpr (Rows == 1) {
+    return lookup(repeat_lane(table), nibble_index(values));
+  } else {
+    return choose(where_bit(values, repeat_byte(8 * Rows)),
+                  look_up_rows<Rows / 2>(table + size_t{8} * Rows, values),
+                  look_up_rows<Rows / 2>(table, values));
+  }
+}
+
 void decode(const Job& job, Scratch& scratch, TileCode* codes) {
   for_each_group(job, layout_for(job), scratch, [&](const Group& group, auto) {
     const Staged staged = group.staged;
     const TileCode* const table = staged.meaning->codes;
     TileCode* const to = codes;
     const size_t tiles = group.tiles();
+    size_t done = 0;
+    for (; vector_bytes > 16 && done + vector_bytes <= tiles; done += vector_bytes) {  // Else it is slower.
+      const Bytes values = load_bytes(staged.bytes + done);
+      if (has_bit(values, repeat_byte(128)) != 0) break;
+      store_bytes(to + done, look_up_rows<8>(table, values));
+    }
     SOFTLOCK_UNROLL
-    for (size_t i = 0; i < tiles; ++i) to[i] = table[staged.bytes[i]];
+    for (size_t i = done; i < tiles; ++i) to[i] = table[staged.bytes[i]];
     codes += group.tiles();
   });
 }
