@@ -11,6 +11,10 @@ namespace {
 
 constexpr u32 longest_jump = 48;
 constexpr u32 census_lock = 1U << 16;
+constexpr u32 census_other = 1U << 17;  ///< It has some tile but wall, air, the start and plain goals.
+
+/// Bit `i` is the lowest bit of byte `i`.
+u64 lowest_bits(u64 bytes) { return (bytes & each_byte(1)) * 0x0102040810204080 >> 56; }
 
 /// Adds to `found` all that it leads to by steps to the next higher bit, from the bits `able`.
 ///
@@ -84,11 +88,10 @@ Flooder::Flooder(const CompiledLegend& legend)
 inline bool Flooder::prepare(const Grid& grid, const TileCode* codes, u32& roles) {
   if (grid.wraps_y || (grid.wraps_x && grid.width == 1) || length_ > longest_jump) return false;
   if (grid != grid_) set_shape(grid);
-  news_.assign(strips_, {});
   todo_.clear();
   for (u32 strip = 0; strip < strips_; ++strip) {
     if (!survey(strip, codes, roles)) return false;
-    lay_out(strip);
+    (roles & census_other) == 0 ? lay_out<true>(strip) : lay_out<false>(strip);
   }
   return true;
 }
@@ -153,6 +156,7 @@ void Flooder::set_shape(const Grid& grid) {
   const u32 stride = 64 - length_;
   strips_ =
       static_cast<u32>(ceil_div(grid.wraps_x ? grid.width : greater(grid.width, 64U) - length_, stride));
+  news_.resize(strips_);
   terrain_.assign(height_ + 2, {});
   rows_.assign(padding_ + size_t{strips_} * (height_ + padding_), {});
   grid_ = grid;
@@ -172,22 +176,29 @@ bool Flooder::survey(u32 strip, const TileCode* codes, u32& roles) {
         std::memcpy(&wrapped[done], codes + from, lesser(64 - done, width - from));
       tiles = wrapped.data();
     }
-    u64 open = 0;
+    // The two lowest bits of a code tell the four commonest tiles apart.
+    static_assert(code::wall == 0 && code::floor == 1 && code::start == 2 && code::goal == 3);
+    u64 odd = 0;
+    u64 ends = 0;
     u64 sites = 0;
     for (u32 x = 0; x < count; x += 8) {
       const u64 bytes = load_as<u64>(tiles + x);
-      open |= (bytes & each_byte(1)) * 0x0102040810204080 >> 56 << x;  // Each byte's lowest bit.
-      if (const u64 others = bytes & ~each_byte(code::floor); others != 0)
-        sites |= nonzero_bytes(others) << x;
+      odd |= lowest_bits(bytes) << x;
+      if ((bytes & ~each_byte(1)) == 0) continue;
+      ends |= lowest_bits(bytes >> 1) << x;
+      if (const u64 others = bytes & ~each_byte(3); others != 0) sites |= nonzero_bytes(others) << x;
     }
-    open |= sites;
+    const u64 open = (odd | ends | sites) & inside;
+    ends &= inside & ~sites;
+    roles |=
+        ((ends & odd) != 0 ? role_bit(Role::goal) : 0) | ((ends & ~odd) != 0 ? role_bit(Role::start) : 0);
     Terrain<Bits>& terrain =
-        terrain_[1 + sky_ + y] = {{open & inside}, {inside & ~open}, {}, {}, {}, {}, {}, {}};
+        terrain_[1 + sky_ + y] = {{open}, {inside & ~open}, {}, {}, {}, {}, {}, {ends & odd}};
     for (sites &= inside; sites != 0; sites &= sites - 1) {
       const u32 x = lowest_bit(sites);
       if (tiles[x] == unknown_tile) return false;
       const FlatTile& meaning = legend_.flat.tiles[tiles[x]];
-      roles |= meaning.census | (tiles[x] >= legend_.flat.first_door ? census_lock : 0);
+      roles |= meaning.census | census_other | (tiles[x] >= legend_.flat.first_door ? census_lock : 0);
       if (meaning.role == Role::deadly) terrain.open.word ^= bit(x);
       terrain.sort(legend_.flat, tiles[x], [&](Bits& set) { set.word |= bit(x); });
     }
@@ -196,28 +207,38 @@ bool Flooder::survey(u32 strip, const TileCode* codes, u32& roles) {
   return (roles & unfit_roles_) == 0;
 }
 
+template <bool Bare>
 void Flooder::lay_out(u32 strip) {
   const bool drift = legend_.spec.movement.drift;
   Row* const rows = rows_of(strip);
-  for (u32 y = 0; y < height_; ++y) {
-    const Terrain<Bits>* const here = &terrain_[1 + y];
+  const Terrain<Bits>* const first = &terrain_[1];
+  News goals;
+  for (int y = 0, height = static_cast<int>(height_); y < height; ++y) {
+    const auto terrain = [&](int below) {
+      const Terrain<Bits>& all = first[y + below];
+      return Bare ? Terrain<Bits>{all.open, all.wall, {}, {}, all.hold, {}, {}, all.goal} : all;
+    };
+    const Terrain<Bits> here = terrain(0);
     const auto facing = [&](u32 direction, auto pick) {
-      const u64 word = pick(here[southward[direction]]).word;
+      const u64 word = pick(terrain(southward[direction])).word;
       return Bits{eastward[direction] > 0 ? word >> 1 : eastward[direction] < 0 ? word << 1 : word};
     };
-    const Bits held = held_up(*here, facing);
+    const Bits held = held_up(here, facing);
     Row row;
     SOFTLOCK_UNROLL
     for (u32 direction = 0; direction < direction_count; ++direction) {
-      const Bits able = unbarred(*here, facing, direction) - here->goal;
+      const Bits able = unbarred(here, facing, direction) - here.goal;
       row.unbarred[direction] = able.word;
-      row.plain[direction] = without_jumping(*here, held, able, direction, drift).word;
+      row.plain[direction] = without_jumping(here, held, able, direction, drift).word;
     }
-    row.held = (held - here->goal).word;
-    row.found[0] = row.found[1] = row.jumped = 0;
+    row.held = (held - here.goal).word;
+    row.found[0] = row.jumped = 0;
+    row.found[1] = here.goal.word;
     rows[y] = row;
-    if (here->goal.word != 0) note(true, strip, static_cast<int>(y), here->goal.word);
+    if (here.goal.word != 0) goals.add(y, here.goal.word);
   }
+  news_[strip] = goals;
+  if (goals.columns != 0) todo_.push_back(strip);
 }
 
 inline void Flooder::note(bool backward, u32 strip, int row, u64 bits) {

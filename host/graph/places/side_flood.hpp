@@ -79,6 +79,7 @@ class Flooder {
   bool prepare(const Grid& grid, const TileCode* codes, u32& roles);
   void set_shape(const Grid& grid);
   bool survey(u32 strip, const TileCode* codes, u32& roles);
+  template <bool Bare>  // It has no platform, ladder, lock or teleport, so those sets drop out of the rules.
   void lay_out(u32 strip);
   Row* rows_of(u32 strip) { return &rows_[padding_ + size_t{strip} * (height_ + padding_)]; }
   void note(bool backward, u32 strip, int row, u64 bits);
