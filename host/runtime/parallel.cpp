@@ -19,8 +19,15 @@ namespace {
 constexpr std::size_t tiles_per_slice = std::size_t{1} << 15;
 constexpr std::size_t slices_per_thread = 4;  // Fewer take less time than starting the thread does.
 
+/// Slices grow while they take less than this, up to so many times their first size. That spreads what a
+/// slice costs to set up, and still lets a caller notice Ctrl-C soon when the levels turn slow.
+constexpr std::chrono::microseconds quick_slice{200};
+constexpr std::size_t most_growth = 16;
+
+using Clock = std::chrono::steady_clock;
+
 /// A power of two, to fill the labeller's groups. It fills the lanes too, unless that would leave few slices.
-std::size_t slice_levels(const Shape& shape, unsigned threads) {
+std::size_t least_slice(const Shape& shape, unsigned threads) {
   constexpr std::size_t most_lanes = 32;
   const std::size_t by_work = tiles_per_slice / std::max<std::size_t>(shape.area(), 64);
   const std::size_t by_lanes = std::min(most_lanes, shape.count / (4 * slices_per_thread * threads));
@@ -45,15 +52,21 @@ unsigned useful_threads(const Shape& shape, unsigned threads) {
 
 void for_each_slice(const Shape& shape, unsigned threads,
                     const std::function<void(unsigned, std::size_t, std::size_t)>& work) {
-  const std::size_t levels = slice_levels(shape, threads);
+  const std::size_t least = least_slice(shape, threads);
   std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> finished = 0;
   std::atomic_flag failed;
   std::exception_ptr failure;
   const auto run = [&](unsigned thread) {
     try {
-      for (std::size_t first = next.fetch_add(levels); first < shape.count; first = next.fetch_add(levels)) {
+      for (std::size_t levels = least, first = 0; (first = next.fetch_add(levels)) < shape.count;) {
+        const Clock::time_point began = Clock::now();
         work(thread, first, std::min(levels, shape.count - first));
+        levels = Clock::now() - began < quick_slice ? std::min(2 * levels, most_growth * least) : levels / 2;
+        // Several threads end on small slices, and so end together.
+        const std::size_t left = shape.count - std::min(next.load(), shape.count);
+        if (threads > 1) levels = std::min(levels, std::bit_floor(left / (2 * std::size_t{threads})));
+        levels = std::max(levels, least);
       }
     } catch (...) {
       next = shape.count;
@@ -66,9 +79,8 @@ void for_each_slice(const Shape& shape, unsigned threads,
     for (unsigned thread = 1; thread < threads && helpers.add([&run, thread] { run(thread); });) ++thread;
     run(0);
     // The last slices are about to end, and waking from a sleep would take longer than they do.
-    const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
-    while (finished <= helpers.size() && std::chrono::steady_clock::now() < patience)
-      std::this_thread::yield();
+    const auto patience = Clock::now() + std::chrono::microseconds(100);
+    while (finished <= helpers.size() && Clock::now() < patience) std::this_thread::yield();
   }
   if (failure) std::rethrow_exception(failure);
 }
