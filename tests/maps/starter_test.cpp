@@ -120,6 +120,7 @@ TEST(Starter, WhatMayBeHarderThanItsNameIsAQuestion) {
       {thing("Exit", {{"minCoins", "3"}}), "Exit", "? goal"},
       {thing("Exit") + thing("Goal"), "Exit", "? goal"},
       {thing("spawn_1", {{"item", "Key"}}), "spawn_1", "? floor"},
+      {thing("Player", {{"items", "Boots"}}), "Player", "? start"},
       {thing("Spawn"), "Spawn", "? start"},
       {thing("Enemy"), "Enemy", "? floor"},
       {thing("floor", {{"solid", "true"}}), "floor[solid=true]", "? wall"},

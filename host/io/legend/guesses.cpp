@@ -270,8 +270,9 @@ void settle_ends(std::vector<Entry>& entries, const Kinds& kinds) {
   for (Entry& entry : entries) {
     if (!entry.is(Role::start) && !entry.is(Role::goal)) continue;
     const std::size_t sure = sure_names[entry.tile.role].size();
-    if (entry.is(Role::start) && !entry.filled && (sure != 0 || has_unknown_field(entry)))
-      entry.tile = {Role::floor};
+    // A "spawn" with an item is a chest, but a player with one is still the player.
+    const bool spawns_a_thing = has_unknown_field(entry) && !has_word(entry.name, {"player", "hero"});
+    if (entry.is(Role::start) && !entry.filled && (sure != 0 || spawns_a_thing)) entry.tile = {Role::floor};
     entry.filled = entry.filled && sure == 1;
     if (!entry.is(Role::goal) || kinds.empty()) continue;
     const std::string value = value_of(entry);
