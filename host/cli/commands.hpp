@@ -32,7 +32,8 @@ enum class ExplainFormat : std::uint8_t { text, json, svg };
 
 /// What explain and show add to CheckArguments.
 struct ExplainArguments {
-  std::optional<std::string> level;  ///< Its index or its title.
+  std::optional<std::string> level;  ///< Its index, or else its title.
+  bool by_title = false;             ///< Whether `level` is a title even if it is a number.
   std::optional<ExplainFormat> format;
   std::optional<std::string> output;
 };

@@ -14,7 +14,7 @@ namespace {
 /// The level that was asked for.
 class Chosen {
  public:
-  Chosen(const CheckArguments& arguments, const Legend& legend, const std::optional<std::string>& wanted) {
+  Chosen(const CheckArguments& arguments, const Legend& legend, const ExplainArguments& wanted) {
     const std::string& path = arguments.files.front();
     if (arguments.files.size() > 1 && !io::joins_floors(legend, arguments.reading)) {
       throw Error(
@@ -24,9 +24,16 @@ class Chosen {
     }
     const auto reader = open_levels(arguments.files, legend, {}, arguments.reading);
     const std::string file = io::printable(io::input_name(path));
-    const auto index = io::parse_number<std::uint64_t>(wanted.value_or("0"));
-    index ? find_by_index(*reader, file, *index) : find_by_title(*reader, file, wanted.value_or(""));
-    if (!wanted && chunk_.count > 1) complain("this is the file's first level; --level N chooses another");
+    const std::string asked = wanted.level.value_or("0");
+    const auto index = wanted.by_title ? std::nullopt : io::parse_number<std::uint64_t>(asked);
+    find(*reader, file, index, wanted.level);
+    if (!wanted.level && chunk_.count > 1)
+      complain("this is the file's first level; --level N chooses another");
+    if (const auto own = io::parse_number<std::uint64_t>(chunk_.title(index_));
+        wanted.level && index && own && own != index) {
+      complain("level " + asked + " has the title " + io::excerpt(chunk_.title(index_)) + "; --title " +
+               asked + " chooses by title");
+    }
     why_invalid_ = chunk_.why_invalid(index_, legend);
     if (std::ranges::count(chunk_.malformed, index_, &Chunk::Malformed::level) != 0) refuse_if_invalid();
   }
@@ -52,44 +59,49 @@ class Chosen {
   }
 
  private:
-  /// The file is read no further.
-  void find_by_index(LevelReader& reader, const std::string& file, std::uint64_t level) {
-    for (std::uint64_t count = 0; count <= level; count += chunk_.count) {
-      if (reader.read(chunk_)) continue;
-      throw Error(ErrorCode::bad_option, file + " has no level " + std::to_string(level) + ": it has " +
-                                             io::counted(count, "level") + ", numbered from 0");
-    }
-    index_ = level - chunk_.first;
-  }
-
-  /// The file is read to its end, since only one level may have the title.
-  void find_by_title(LevelReader& reader, const std::string& file, const std::string& title) {
+  /// Takes the level at `index`, and then reads no further. If there is none, it takes the one with the
+  /// title, which needs the whole file, since only one level may have it.
+  void find(LevelReader& reader, const std::string& file, std::optional<std::uint64_t> index,
+            const std::optional<std::string>& title) {
     constexpr std::size_t most_listed = 8;
-    std::vector<std::string> others;
-    std::optional<std::uint64_t> found;
+    std::vector<std::uint64_t> matches;
+    std::vector<std::string> titles;
+    std::uint64_t count = 0;
     for (Chunk chunk; reader.read(chunk);) {
+      count += chunk.count;
+      if (index && *index < count) {
+        index_ = *index - chunk.first;
+        chunk_ = std::move(chunk);
+        return;
+      }
       for (std::size_t i = 0; i < chunk.count; ++i) {
         const std::string_view own = chunk.title(i);
         if (own.empty()) continue;
-        if (own == title && found) {
-          throw Error(ErrorCode::bad_option, file + ": levels " + std::to_string(*found) + " and " +
-                                                 std::to_string(chunk.first + i) + " both have the title " +
-                                                 io::excerpt(title) + "; give --level an index");
-        }
-        if (own == title) found = chunk.first + i;
-        if (others.size() <= most_listed && std::ranges::count(others, io::excerpt(own)) == 0)
-          others.push_back(io::excerpt(own));
+        if (own == title && matches.size() < 2) matches.push_back(chunk.first + i);
+        if (!index && titles.size() <= most_listed && std::ranges::count(titles, io::excerpt(own)) == 0)
+          titles.push_back(io::excerpt(own));
       }
-      if (found && *found >= chunk.first) std::swap(chunk, chunk_);
+      if (!matches.empty() && matches.front() >= chunk.first) std::swap(chunk, chunk_);
     }
-    if (others.size() > most_listed) others.back() = "...";
-    if (!found) {
-      throw Error(ErrorCode::bad_option,
-                  file + " has no level with the title " + io::excerpt(title) +
-                      (others.empty() ? "; its levels have no titles, so give --level an index from 0"
-                                      : "; it has " + io::join(others, ", ")));
+    if (matches.size() == 1) {
+      index_ = matches.front() - chunk_.first;
+      return;
     }
-    index_ = *found - chunk_.first;
+    const std::string quoted = io::excerpt(title.value_or(""));
+    if (!matches.empty()) {
+      throw Error(ErrorCode::bad_option, file + ": levels " + std::to_string(matches[0]) + " and " +
+                                             std::to_string(matches[1]) + " both have the title " + quoted +
+                                             "; give --level an index");
+    }
+    if (index) {
+      throw Error(ErrorCode::bad_option, file + " has no level " + std::to_string(*index) + ": it has " +
+                                             io::counted(count, "level") + ", numbered from 0");
+    }
+    if (titles.size() > most_listed) titles.back() = "...";
+    throw Error(ErrorCode::bad_option,
+                file + " has no level with the title " + quoted +
+                    (titles.empty() ? "; its levels have no titles, so give --level an index from 0"
+                                    : "; it has " + io::join(titles, ", ")));
   }
 
   Chunk chunk_;
@@ -123,7 +135,7 @@ ExitCode explain(const CheckArguments& arguments, const ExplainArguments& wanted
   const ExplainFormat format = format_of(wanted);
   Run run(arguments);
   io::Output& output = run.outputs().open("--output", wanted.output.value_or("-"));
-  const Chosen level(arguments, run.legend(), wanted.level);
+  const Chosen level(arguments, run.legend(), wanted);
   level.refuse_if_invalid("; 'softlock show' prints it as it was read");
   const auto write = [&](const auto& why) {
     switch (format) {
@@ -149,7 +161,7 @@ ExitCode explain(const CheckArguments& arguments, const ExplainArguments& wanted
 
 ExitCode show(const CheckArguments& arguments, const ExplainArguments& wanted) {
   Run run(arguments);
-  const Chosen level(arguments, run.legend(), wanted.level);
+  const Chosen level(arguments, run.legend(), wanted);
   io::Output& terminal = run.outputs().report();
   const bool colour = takes_colour(terminal);
   terminal.write(level.graph() != nullptr

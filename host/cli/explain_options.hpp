@@ -25,8 +25,15 @@ inline void add_report(CLI::App& command, CheckArguments& arguments) {
 
 inline void add_one_level(CLI::App& command, CheckArguments& arguments, ExplainArguments& wanted) {
   command.add_option("FILE", arguments.files, level_files_help)->type_name("")->required();
-  add(command, "--level", "N|TITLE", "Which level: its index from 0, or its title\n(default: the first)",
-      [&wanted](const std::string& text) { wanted.level = text; });
+  CLI::Option* const level =
+      add(command, "--level", "N|TITLE", "Which level: its index from 0, or its title\n(default: the first)",
+          [&wanted](const std::string& text) { wanted.level = text; });
+  add(command, "--title", "TITLE", "The level with this title, even if it is a number",
+      [&wanted](const std::string& text) {
+        wanted.level = text;
+        wanted.by_title = true;
+      })
+      ->excludes(level);
   add_legend(command, arguments);
   add_reading_options(command, arguments);
 }

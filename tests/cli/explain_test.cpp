@@ -43,6 +43,20 @@ TEST_F(Explain, ALevelIsChosenByItsTitle) {
   expect_error("echo SG | softlock explain - --level -1", "give --level an index from 0");
 }
 
+TEST_F(Explain, ANumberIsAnIndexBeforeItIsATitle) {
+  write("a.txt", "; 1\nSG\n\n; 7\nS#G\n\n; 2\nS.G\n\n; 9\nSG\n\n; 9\nSG\n");
+  EXPECT_THAT(output_of("softlock explain - --level 7 < a.txt"), HasSubstr("level 1 (7)"));
+  EXPECT_THAT(
+      output_of("softlock show a.txt --level 1 2>&1"),
+      AllOf(HasSubstr("level 1 (7)"), HasSubstr("level 1 has the title '7'; --title 1 chooses by title")));
+  EXPECT_THAT(output_of("softlock show a.txt --level 2 2>&1"), testing::StartsWith("a.txt: level 2 (2)"));
+  EXPECT_THAT(output_of("softlock show a.txt --title 1 2>&1"), testing::StartsWith("a.txt: level 0 (1)"));
+  expect_error("softlock explain a.txt --level 9", "levels 3 and 4 both have the title '9'");
+  expect_error("softlock explain a.txt --level 8", "has no level 8: it has 5 levels");
+  expect_error("softlock explain a.txt --title 0", "has no level with the title '0'");
+  expect_error("softlock explain a.txt --title 1 --level 1", "excludes");
+}
+
 TEST_F(Explain, ShowSaysWhatEachValueBecame) {
   write("a.txt", "A1+xg\n");
   const std::string text = output_of("softlock show a.txt --legend gvgai-zelda", 2);
