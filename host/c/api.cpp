@@ -69,16 +69,22 @@ auto with_integer(softlock_tile_type type, Visit visit) {
 }
 
 /// `results` is where the caller wants one for each level. Like the tiles, it may be null if there are none.
-TileBatch batch_of(const void* tiles, softlock_tile_type type, Shape shape, const void* results,
-                   const char* results_name) {
+TileBatch batch_of(const Legend& legend, const void* tiles, softlock_tile_type type, Shape shape,
+                   const void* results, const char* results_name) {
   if (shape.count > 0) {
     required(tiles, "tiles");
     required(results, results_name);
   }
   const Alphabet alphabet = type <= SOFTLOCK_CHAR32 ? Alphabet::characters : Alphabet::ids;
-  return with_integer(type, [&]<class Integer>(Integer) {
+  const TileBatch batch = with_integer(type, [&]<class Integer>(Integer) {
     return TileBatch::of(static_cast<const Integer*>(tiles), shape, alphabet);
   });
+  if (alphabet == Alphabet::characters && legend.spec().tiles.empty()) {
+    throw Error(ErrorCode::bad_batch,
+                "the tiles are characters, but the legend has no [tiles]; pass ids with an integer type, "
+                "such as SOFTLOCK_UINT8");
+  }
+  return batch;
 }
 
 softlock_verdict verdict_of(const Verdict& verdict) {
@@ -147,7 +153,8 @@ softlock_error softlock_check(softlock_validator* validator, const void* tiles, 
                               size_t count, size_t height, size_t width, softlock_verdict* verdicts) {
   return guarded([&] {
     softlock_validator& self = *required(validator, "validator");
-    const TileBatch batch = batch_of(tiles, type, {count, height, width}, verdicts, "verdicts");
+    const TileBatch batch =
+        batch_of(self.validator.legend(), tiles, type, {count, height, width}, verdicts, "verdicts");
     self.verdicts.resize(count);
     self.validator.check(batch, self.verdicts);
     std::ranges::transform(self.verdicts, verdicts, verdict_of);
@@ -159,7 +166,7 @@ softlock_error softlock_measure(softlock_validator* validator, const void* tiles
                                 double* values) {
   return guarded([&] {
     Validator& judge = required(validator, "validator")->validator;
-    const TileBatch batch = batch_of(tiles, type, {count, height, width}, values, "values");
+    const TileBatch batch = batch_of(judge.legend(), tiles, type, {count, height, width}, values, "values");
     std::ranges::copy(measure(judge, batch, one_metric(metric, judge.legend())), values);
   });
 }
@@ -168,8 +175,8 @@ softlock_error softlock_explain(softlock_validator* validator, const void* tiles
                                 size_t height, size_t width, const char** json) {
   return guarded([&] {
     softlock_validator& self = *required(validator, "validator");
-    self.explanation =
-        to_json(explain(self.validator, batch_of(tiles, type, {1, height, width}, json, "json")));
+    self.explanation = to_json(explain(
+        self.validator, batch_of(self.validator.legend(), tiles, type, {1, height, width}, json, "json")));
     *json = self.explanation.c_str();
   });
 }
@@ -178,8 +185,8 @@ softlock_error softlock_repair(softlock_validator* validator, void* tiles, softl
                                size_t count, size_t height, size_t width, softlock_repair_result* results) {
   return guarded([&] {
     softlock_validator& self = *required(validator, "validator");
-    const std::vector<Repair> repairs =
-        self.validator.repair(batch_of(tiles, type, {count, height, width}, results, "results"));
+    const std::vector<Repair> repairs = self.validator.repair(
+        batch_of(self.validator.legend(), tiles, type, {count, height, width}, results, "results"));
     std::vector<softlock_edit> edits;
     for (const Repair& repair : repairs)
       std::ranges::transform(repair.edits, std::back_inserter(edits), edit_of);

@@ -87,6 +87,23 @@ TEST(C, EachTileTypeHasItsWidthSignAndAlphabet) {
   EXPECT_THAT(check_row<std::int64_t>(handle, SOFTLOCK_UINT64, {1, -2}), is_invalid);
 }
 
+TEST(C, RefusesCharactersWithALegendOfIds) {
+  const Handle handle = create("other = 'wall'\nids = { 1 = 'start', 2 = 'goal' }");
+  std::string tiles = "SG";
+  softlock_verdict verdict{};
+  softlock_repair_result repair{};
+  double steps = 0;
+  const char* json = nullptr;
+  const auto expect_refused = [](softlock_error error) {
+    expect_failure(error, SOFTLOCK_BAD_BATCH, "the legend has no [tiles]");
+  };
+  expect_refused(softlock_check(handle.get(), tiles.data(), SOFTLOCK_CHAR8, 1, 1, 2, &verdict));
+  expect_refused(softlock_measure(handle.get(), u"SG", SOFTLOCK_CHAR16, 1, 1, 2, "steps", &steps));
+  expect_refused(softlock_explain(handle.get(), U"SG", SOFTLOCK_CHAR32, 1, 2, &json));
+  expect_refused(softlock_repair(handle.get(), tiles.data(), SOFTLOCK_CHAR8, 1, 1, 2, &repair));
+  EXPECT_EQ(check_row<std::uint8_t>(handle, SOFTLOCK_UINT8, {1, 2}).passed, 1U);
+}
+
 TEST(C, TakesPresetsAndNamesHouseRules) {
   EXPECT_EQ(check_row<int>(create("pcgrl-zelda"), SOFTLOCK_INT32, {2, 4, 3}).broken,
             SOFTLOCK_RULE_UNWINNABLE);

@@ -33,6 +33,18 @@ TEST(Npy, ReadsOneLevelBooleansAndCharacters) {
   EXPECT_THAT(levels_in(npy_bytes(">U1", "(1, 2)", widened("SG", 4, true))), ElementsAre("SG"));
 }
 
+TEST(Npy, CharactersAreNotReadWithALegendOfIds) {
+  const Legend ids = parse_legend("other = 'wall'\nids = { 1 = 'start', 2 = 'goal' }");
+  const std::string cause = "holds characters, but the legend has no [tiles]";
+  expect_refused(npy_bytes("|S1", "(1, 2)", "SG"), cause, ids);
+  for (const auto& [name, text] : {std::pair("a.csv", "S,G\n\n1,2\n"), {"a.jsonl", "[\"SG\"]\n[[1, 2]]\n"}}) {
+    Chunk chunk;
+    ASSERT_TRUE(parse_levels(text, ids, name)->read(chunk));
+    EXPECT_THAT(chunk.why_invalid(0, ids), testing::HasSubstr(cause));
+    EXPECT_EQ(chunk.why_invalid(1, ids), "");
+  }
+}
+
 TEST(Npy, AFortranArrayLargerThanTheReadersWindowKeepsItsOrder) {
   for (const Shape shape : {Shape{5, 4096, 4096}, Shape{17'000, 64, 64}}) {
     const auto tile = [](std::size_t n, std::size_t y, std::size_t x) {

@@ -71,7 +71,9 @@ std::string ragged_row(std::size_t size, std::size_t first_size) {
 }
 
 CellParser::CellParser(const Legend& legend)
-    : pads_(legend.spec().pad.has_value()), digits_are_ids_(!legend.spec().ids.empty()) {
+    : pads_(legend.spec().pad.has_value()),
+      digits_are_ids_(!legend.spec().ids.empty()),
+      lists_characters_(!legend.spec().tiles.empty()) {
   for (char digit = '0'; digit <= '9'; ++digit)
     digits_are_tiles_ |= legend.code(digit, Alphabet::characters) != unknown_tile;
 }
@@ -123,6 +125,8 @@ void CellParser::end_row() {
 
 const Grid& CellParser::finish() {
   if (grid_.height == 0) throw Fault("the level has no rows");
+  if (has_characters_ && !lists_characters_)
+    throw Fault(std::string("the level ") + characters_without_tiles);
   const bool characters = has_characters_ || (!has_numbers_ && !digits_are_ids_);
   grid_.alphabet = characters ? Alphabet::characters : Alphabet::ids;
   if (has_digits_) {

@@ -58,6 +58,9 @@ void copy_level(const TileBatch& level, Grid& grid);
 /// Makes a grid of values whose rows end at `row_ends`, with pad_id after those that are short.
 void pad_rows(std::span<const std::size_t> row_ends, Grid& grid);
 
+/// The cause for characters that are read with a legend of ids, whose `other` would hide the mistake.
+inline constexpr const char* characters_without_tiles = "holds characters, but the legend has no [tiles]";
+
 /// The cause for a row that is not as long as the first.
 std::string ragged_row(std::size_t size, std::size_t first_size);
 
@@ -83,6 +86,7 @@ class CellParser {
 
   bool pads_;
   bool digits_are_ids_;
+  bool lists_characters_;
   bool digits_are_tiles_ = false;  ///< Whether the legend has a meaning for any as a character.
   Grid grid_;
   std::vector<std::size_t> row_ends_;

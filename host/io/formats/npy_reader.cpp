@@ -53,6 +53,8 @@ class NpyReader final : public LevelReader {
         channel_axis_(channel_axis),
         array_{nullptr, element_.type, element_.alphabet, std::vector<Axis>(header.shape.size()), 0},
         origin_(input_.position()) {
+    if (element_.alphabet == Alphabet::characters && legend_.spec().tiles.empty())
+      input_.refuse(std::string("it ") + characters_without_tiles);
     std::span<const std::uint64_t> sides = header.shape;
     std::ranges::transform(sides, array_.axes.begin(), [](std::uint64_t size) { return Axis{size}; });
     batched_ = sides.size() > (channel_axis ? 3 : 2);
