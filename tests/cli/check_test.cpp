@@ -102,7 +102,7 @@ TEST_F(Check, AnnotationsKeepNamesAndTitlesAsText) {
   write("a,b:\n%0A.txt", "; 100% {0} [see](map)\nS#G\n");
   EXPECT_THAT(
       output_of("softlock check *.txt --format github", 1),
-      testing::StartsWith(R"(::error file=a%2Cb%3A\x0A%250A.txt,line=2,col=3,title=softlock%3A unwinnable::)"
+      testing::StartsWith(R"(::error file=a%2Cb%3A%0A%250A.txt,line=2,col=3,title=softlock%3A unwinnable::)"
                           R"(a,b:\x0A%250A.txt: level 0 (100%25 {0} [see](map)): The goal)"));
   EXPECT_THAT(output_of("softlock check *.txt --format sarif", 1),
               AllOf(HasSubstr(R"("uri":"a%2Cb%3A%0A%250A.txt")"), HasSubstr("(100% {{0}} [see] (map))")));

@@ -72,11 +72,12 @@ class GitHubLog final : public CiLog {
   }
 
  private:
+  /// The runner decodes these, so that `file=` names the file even if it has a line break.
   static std::string escaped(std::string_view text, std::string_view special) {
-    return percent_encoded(io::printable(text),
-                           [&](char byte) { return special.find(byte) != std::string_view::npos; });
+    return io::printable(
+        percent_encoded(text, [&](char byte) { return special.find(byte) != std::string_view::npos; }));
   }
-  static std::string data(std::string_view text) { return escaped(text, "%\r\n"); }
+  static std::string data(std::string_view text) { return escaped(io::printable(text), "%"); }
   static std::string property(std::string_view text) { return escaped(text, "%\r\n:,"); }
 
   void add(const Annotation& annotation, const std::string& message, std::uint64_t /*level*/) override {
