@@ -66,6 +66,16 @@ TEST(Tiled, FlipsTurnArrows) {
               HasSubstr("no multiple of 90"));
 }
 
+TEST(Tiled, AHouseRuleMissesNoFlippedArrow) {
+  const Legend legend = map_legend("[rules.one]\ntiles = 5\ncount = 1");
+  const auto with_second = [&](std::uint32_t arrow) {
+    return levels_in(tmx(2, 1, layer("5," + std::to_string(arrow))), legend).at(0);
+  };
+  EXPECT_THAT(with_second(5 | 1U << 31), HasSubstr("house rules and metrics cannot count"));
+  EXPECT_EQ(with_second(5 | 1U << 30), ">>");
+  EXPECT_EQ(with_second(6 | 1U << 30), ">v");
+}
+
 TEST(Tiled, TheTopmostTileCounts) {
   const std::string layers = layer("2,2,2,1,3") + "<group name='Up'><group name='In'>" +
                              layer("0,8,7,2,0", "name='Top' visible='0'") + "</group></group>";

@@ -221,6 +221,11 @@ Ink Roles::turned(Ink ink, std::uint32_t flips, double degrees) const {
   const auto role =
       static_cast<Role>(static_cast<int>(Role::one_way_north) + (way + std::lround(quarters)) % 4);
   if (role == ink.role) return ink;
+  // The turned arrow gets its role's id, which no house rule or metric can name.
+  if (ink.counted)
+    throw Fault(
+        "is a flipped or turned arrow, which the legend's house rules and metrics cannot count; use a tile "
+        "that points that way");
   Ink arrow = plain(role_id(role));
   arrow.opening = ink.opening;
   return arrow;

@@ -74,7 +74,7 @@ class Roles {
   [[nodiscard]] Ink empty() const;
 
   /// An arrow, after its tile is flipped and then turned clockwise. Throws a Fault unless it is square to the
-  /// grid.
+  /// grid, or if it is `counted` and changes direction.
   [[nodiscard]] Ink turned(Ink ink, std::uint32_t flips, double degrees) const;
 
   /// A door's ink, and then others with the same meaning and different codes.
