@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "host/io/formats/strings.hpp"
 #include "softlock/error.hpp"
 #include "softlock/softlock.h"
 
@@ -31,11 +32,7 @@ inline std::array<char, 2048>& last_error() {
 
 inline softlock_error fail(softlock_error code, std::string_view message) noexcept {
   auto& text = last_error();
-  if (std::size_t end = text.size() - 1; message.size() > end) {
-    while (end > 0 && (message[end] & 0xC0) == 0x80) --end;  // Cuts between characters.
-    message = {message.data(), end};
-  }
-  text[message.copy(text.data(), text.size())] = '\0';
+  text[io::clipped(message, text.size() - 1).copy(text.data(), text.size())] = '\0';
   return code;
 }
 

@@ -57,6 +57,14 @@ TEST_F(Explain, ANumberIsAnIndexBeforeItIsATitle) {
   expect_error("softlock explain a.txt --title 1 --level 1", "excludes");
 }
 
+TEST_F(Explain, ALongTitleIsCutBetweenCharacters) {
+  std::string title = "x";
+  while (title.size() < 120) title += "é";
+  write("a.txt", "; " + title + "\nSG\n");
+  EXPECT_THAT(output_of("softlock show a.txt"), HasSubstr("é...)"));
+  expect_error("softlock show a.txt --title y", "é...'");
+}
+
 TEST_F(Explain, ShowSaysWhatEachValueBecame) {
   write("a.txt", "A1+xg\n");
   const std::string text = output_of("softlock show a.txt --legend gvgai-zelda", 2);

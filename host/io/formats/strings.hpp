@@ -54,10 +54,17 @@ std::string lowered(std::string text);
 /// The character that is the whole of some text, if there is one.
 std::optional<char32_t> only_character(std::string_view text);
 
+/// At most `most` bytes from the beginning of some text, without a part of a character.
+inline std::string_view clipped(std::string_view text, std::size_t most) {
+  const auto continues = [&](std::size_t at) { return at < text.size() && (text[at] & 0xC0) == 0x80; };
+  for (int back = 0; back < 3 && most > 0 && continues(most); ++back) --most;
+  return text.substr(0, most);
+}
+
 /// As in_quotes(), but cut short if it is long.
 inline std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 80;
-  return text.size() <= longest ? in_quotes(text) : in_quotes(std::string(text.substr(0, longest)) + "...");
+  return text.size() <= longest ? in_quotes(text) : in_quotes(std::string(clipped(text, longest)) + "...");
 }
 
 /// What messages call an input.

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/io/formats/strings.hpp"
+
 namespace softlock::io {
 
 /// Lines of at most `width` characters, broken at spaces where there are any.
@@ -11,9 +13,7 @@ inline std::vector<std::string> wrap(std::string_view text, std::size_t width) {
   std::vector<std::string> lines;
   while (text.size() > width) {
     std::size_t end = text.rfind(' ', width);
-    if (end == std::string_view::npos) {
-      for (end = width; (text[end] & 0xC0) == 0x80;) --end;  // Not within a character.
-    }
+    if (end == std::string_view::npos) end = clipped(text, width).size();
     lines.emplace_back(text.substr(0, end));
     text.remove_prefix(text[end] == ' ' ? end + 1 : end);
   }

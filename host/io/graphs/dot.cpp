@@ -43,7 +43,7 @@ void act(dot::Missing<What> /*rule*/, std::string_view text, State& state) {
   state.place = text.data();
   const std::string_view found = first_line({text.data(), state.end});
   throw Fault(std::string("not valid DOT: expected ") + What + ", but found " +
-              (text.data() == state.end ? "the end" : in_quotes(found.substr(0, 20))));
+              (text.data() == state.end ? "the end" : in_quotes(clipped(found, 20))));
 }
 
 void act(dot::EndlessComment /*rule*/, std::string_view text, State& state) {

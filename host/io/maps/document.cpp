@@ -102,7 +102,7 @@ std::filesystem::path linked_path(const Folder& folder, std::string relative) {
   std::error_code error;
   std::filesystem::path path = std::filesystem::canonical(given, error);
   if (error)
-    throw Fault("cannot open " + io::printable(given.string().substr(0, 1000)) + ": " + error.message());
+    throw Fault("cannot open " + io::printable(io::clipped(given.string(), 1000)) + ": " + error.message());
   if (!std::filesystem::is_regular_file(path, error)) throw Fault("it is not a plain file");
   return path;
 }

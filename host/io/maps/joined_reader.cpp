@@ -35,7 +35,7 @@ class JoinedReader final : public LevelReader {
       const bool has_more = reader.read(next);
       const bool is_alone = floor == 0 && chunk.count == 1 && !has_more;
       for (std::size_t i = 0; i < chunk.count; ++i, ++floor) {
-        const std::string own(chunk.title(i).substr(0, longest_title));
+        const std::string own(io::clipped(chunk.title(i), longest_title));
         joiner.add(chunk, i,
                    title_of(file, is_alone      ? ""
                                   : own.empty() ? "floor " + std::to_string(floor)

@@ -120,7 +120,7 @@ class LdtkReader {
   void list_levels(const Node& world, Join join) {
     constexpr std::size_t longest_name = 100;
     const std::string& layout = world["worldLayout"].text;
-    const std::string name = world["identifier"].text.substr(0, longest_name);
+    const std::string name(io::clipped(world["identifier"].text, longest_name));
     std::map<std::int64_t, std::vector<const Node*>> by_depth;
     const std::size_t known = parts_.size();
     for (const Node* level : world.items("levels")) {

@@ -47,7 +47,8 @@ std::string describe(const Thing& thing, const Layer& layer) {
   std::vector<std::string> fields;
   for (const auto& [field, value] : thing.fields) {
     if (fields.size() < fields_shown && field != "iid" && value != thing.name) {
-      fields.push_back(io::printable(field.substr(0, 40) + "=" + value.substr(0, 40)));
+      fields.push_back(
+          io::printable(io::clipped(field, 40)).append("=").append(io::printable(io::clipped(value, 40))));
     }
   }
   if (!fields.empty()) text.append(" (").append(io::join(fields, ", ")).append(")");

@@ -53,7 +53,7 @@ std::string level_name(const Chunk& chunk, std::size_t index) {
   const std::string_view title = chunk.title(index);
   if (!title.empty()) {
     name.append(" (")
-        .append(title.substr(0, longest_title))
+        .append(io::clipped(title, longest_title))
         .append(title.size() > longest_title ? "...)" : ")");
   }
   return io::printable(name);
