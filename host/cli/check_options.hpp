@@ -28,8 +28,7 @@ inline void add_check_options(CLI::App& command, CheckArguments& arguments) {
     add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
                                "Text for people (default), or records for programs", arguments.format);
   }
-  command.add_option("--backend", options.backend, "auto (default), " + io::join(backend_names(), ", "))
-      ->type_name("NAME");
+  add_backend(command, options);
   add_choice<Judge>(command, "--judge", {"device", "host"}, "Where --backend cuda searches (default: device)",
                     options.judge);
   add_threads(command, options.threads);

@@ -6,6 +6,7 @@
 
 #include "host/cli/run.hpp"
 #include "host/io/formats/floors.hpp"
+#include "host/io/formats/paths.hpp"
 #include "softlock/rooms.hpp"
 
 namespace softlock::cli {
@@ -120,8 +121,7 @@ bool takes_colour(const io::Output& output) {
 
 ExplainFormat format_of(const ExplainArguments& wanted) {
   if (wanted.format || !wanted.output) return wanted.format.value_or(ExplainFormat::text);
-  std::string extension = std::filesystem::path(*wanted.output).extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = io::extension_of(*wanted.output);
   if (extension == ".json") return ExplainFormat::json;
   if (extension == ".txt") return ExplainFormat::text;
   if (extension.empty() || extension == ".svg") return ExplainFormat::svg;

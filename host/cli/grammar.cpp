@@ -106,10 +106,7 @@ void add_repair_options(CLI::App& command, CheckArguments& arguments, std::optio
   add_rules(command, arguments);
   add_choice<report::Format>(command, "--format", {"text", "jsonl", "csv"},
                              "Text for people (default), or records of the edits", arguments.format);
-  command
-      .add_option("--backend", arguments.options.backend,
-                  "auto (default), " + io::join(backend_names(), ", "))
-      ->type_name("NAME");
+  add_backend(command, arguments.options);
   add_threads(command, arguments.options.threads);
   add_budget(command, arguments.options);
   add_reading_options(command, arguments);

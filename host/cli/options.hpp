@@ -93,6 +93,11 @@ inline void add_metrics(CLI::App& command, CheckArguments& arguments) {
                    "Others: diameter, edits, and the legend's own");
 }
 
+inline void add_backend(CLI::App& command, Options& options) {
+  command.add_option("--backend", options.backend, "auto (default), " + io::join(backend_names(), ", "))
+      ->type_name("NAME");
+}
+
 inline void add_budget(CLI::App& command, Options& options) {
   add_number(command, "--budget",
              "States that a search may expand before its rule is\nundecided (default: " +

@@ -83,7 +83,7 @@ std::optional<FileFormat> format_of_path(const std::string& path) {
       {".npy", npy},     {".npz", npz},          {".txt", text},          {".csv", csv},   {".tsv", csv},
       {".json", json},   {".jsonl", json_lines}, {".ndjson", json_lines}, {".tmx", tiled}, {".tmj", tiled},
       {".world", tiled}, {".ldtk", ldtk},        {".ldtkl", ldtk}};
-  const auto found = formats.find(lowered(path_of(path).extension().string()));
+  const auto found = formats.find(extension_of(path));
   return found == formats.end() ? std::nullopt : std::optional(found->second);
 }
 

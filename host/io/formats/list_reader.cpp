@@ -15,7 +15,6 @@ namespace softlock::io {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view blanks = " \t\r\n";
 
 /// Takes the parser's events for one level: a list of rows, each a list of tiles or a string of them, or else
 /// one string.
@@ -136,16 +135,6 @@ class ListReader final : public ScanningReader {
  private:
   [[nodiscard]] bool may_be_empty() const override { return listed_ || scanner_.input().head().empty(); }
 
-  /// The next byte that is not blank, or nothing at the end.
-  std::optional<char> next_mark() {
-    for (std::string_view text; !(text = scanner_.ahead()).empty();) {
-      const std::size_t mark = text.find_first_not_of(blanks);
-      scanner_.skip(std::min(mark, text.size()));
-      if (mark != npos) return text[mark];
-    }
-    return std::nullopt;
-  }
-
   [[noreturn]] void refuse(const std::string& cause) const {
     scanner_.input().refuse("line " + std::to_string(scanner_.line()) + ": not valid JSON: " + cause);
   }
@@ -153,7 +142,7 @@ class ListReader final : public ScanningReader {
   /// Passes the brackets and commas of the lists of levels. Returns false at the end.
   bool find_listed_level() {
     for (bool after_level = inside_;;) {
-      const std::optional<char> mark = next_mark();
+      const std::optional<char> mark = scanner_.next_mark();
       if (!mark && inside_) refuse("it is truncated inside the list of levels");
       if (!mark) return false;
       const char byte = *mark;
@@ -195,7 +184,7 @@ class ListReader final : public ScanningReader {
   }
 
   bool read_level(Chunk& chunk, BatchBuilder& levels) override {
-    if (listed_ ? !find_listed_level() : !next_mark()) return false;
+    if (listed_ ? !find_listed_level() : !scanner_.next_mark()) return false;
     std::vector<char>& text = chunk.stored;
     const std::size_t begin = text.size();
     const std::uint64_t line = scanner_.line();

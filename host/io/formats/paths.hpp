@@ -18,4 +18,9 @@ inline std::filesystem::path path_of(const std::string& text) {
 #endif
 }
 
+/// With its dot, in lower case.
+inline std::string extension_of(const std::string& path) {
+  return lowered(path_of(path).extension().string());
+}
+
 }  // namespace softlock::io

@@ -19,6 +19,14 @@ void Scanner::skip(std::size_t bytes) {
   rest_.remove_prefix(bytes);
 }
 
+std::optional<char> Scanner::next_mark() {
+  while (!ahead().empty()) {
+    skip(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+    if (!rest_.empty()) return rest_.front();
+  }
+  return std::nullopt;
+}
+
 void Scanner::take(std::size_t bytes, std::vector<char>& text, std::size_t level) {
   if (text.size() + bytes - level > max_document_bytes) {
     input_.refuse("line " + std::to_string(line_) + ": a level goes on for over 128 MB, which is the limit");

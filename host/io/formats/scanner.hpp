@@ -19,6 +19,9 @@ class Scanner {
   std::string_view ahead();
   void skip(std::size_t bytes);
 
+  /// Skips blanks and line ends, and returns the byte after them without taking it, or nothing at the end.
+  std::optional<char> next_mark();
+
   /// Moves bytes from ahead() to the end of `text`, in which a level began at `level`.
   void take(std::size_t bytes, std::vector<char>& text, std::size_t level);
 

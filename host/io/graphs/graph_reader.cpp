@@ -1,7 +1,6 @@
 // Cuts files into room graphs, and gathers those into chunks.
-#include <filesystem>
-
 #include "host/io/formats/floors.hpp"
+#include "host/io/formats/paths.hpp"
 #include "host/io/formats/readers.hpp"
 #include "host/io/formats/scanner.hpp"
 #include "host/io/graphs/graphs.hpp"
@@ -121,7 +120,7 @@ class NodeLinkReader final : public GraphReader {
  private:
   std::uint64_t next(std::vector<char>& text, ParsedGraph& parsed) override {
     const bool one_a_line = source_.format == FileFormat::json_lines;
-    if (!(one_a_line ? peek() != end : find_object())) return 0;
+    if (!(one_a_line ? scanner_.next_mark().has_value() : find_object())) return 0;
     const std::uint64_t line = scanner_.line();
     const std::size_t begin = text.size();
     if (one_a_line) scanner_.take_line(text, begin);
@@ -133,19 +132,8 @@ class NodeLinkReader final : public GraphReader {
     return line;
   }
 
-  /// The next byte that is not blank.
-  int peek() {
-    while (!scanner_.ahead().empty()) {
-      const std::string_view ahead = scanner_.ahead();
-      const std::size_t mark = ahead.find_first_not_of(" \t\r\n");
-      scanner_.skip(std::min(mark, ahead.size()));
-      if (mark != std::string_view::npos) return static_cast<unsigned char>(ahead[mark]);
-    }
-    return end;
-  }
-
   bool take(char mark) {
-    if (peek() != mark) return false;
+    if (scanner_.next_mark() != mark) return false;
     scanner_.skip(1);
     return true;
   }
@@ -156,8 +144,8 @@ class NodeLinkReader final : public GraphReader {
       in_list_ = false;
     }
     in_list_ = in_list_ || take('[');
-    if (peek() == end && !in_list_) return false;
-    if (peek() != '{') refuse(scanner_.line(), "expected a graph, which is an object");
+    if (!scanner_.next_mark() && !in_list_) return false;
+    if (scanner_.next_mark() != '{') refuse(scanner_.line(), "expected a graph, which is an object");
     return true;
   }
 
@@ -168,13 +156,12 @@ class NodeLinkReader final : public GraphReader {
   [[nodiscard]] std::optional<double> progress() const override { return scanner_.progress(); }
   [[nodiscard]] bool stalled() const override { return scanner_.stalled(); }
 
-  static constexpr int end = -1;
   Scanner scanner_;
   bool in_list_ = false;
 };
 
 bool is_dot(Input& input) {
-  const std::string extension = lowered(std::filesystem::path(input.name()).extension().string());
+  const std::string extension = extension_of(input.name());
   if (extension == ".dot" || extension == ".gv") return !says_no_levels(input);
   // A pipe is waited for only while it has given nothing but comments that no level could be.
   return opens_dot(input.peek([&](std::string_view head) {

@@ -34,23 +34,23 @@ struct Cells {
   /// Spreads from a cell by every step for which `enter(from, to)` holds, as it may once for each `to`.
   template <class Enter>
   void flood(std::size_t first, Enter enter) const {
-    for (std::vector<std::size_t> todo{first}; !todo.empty();) {
-      const std::size_t from = todo.back();
-      todo.pop_back();
-      for_each_side(from, [&](std::size_t to) {
-        if (enter(from, to)) todo.push_back(to);
-      });
-    }
+    flood_along(grid.edge_directions(), first, enter);
   }
 
   /// Likewise by diagonal steps too, where the grid has them, for `enter(to)`.
   template <class Enter>
   void flood_by_steps(std::size_t first, Enter enter) const {
+    flood_along(grid.directions(), first, [&](std::size_t, std::size_t to) { return enter(to); });
+  }
+
+ private:
+  template <class Enter>
+  void flood_along(std::uint32_t directions, std::size_t first, Enter enter) const {
     for (std::vector<std::size_t> todo{first}; !todo.empty();) {
       const std::size_t from = todo.back();
       todo.pop_back();
-      for_each_neighbour(from, grid.directions(), [&](std::size_t to) {
-        if (enter(to)) todo.push_back(to);
+      for_each_neighbour(from, directions, [&](std::size_t to) {
+        if (enter(from, to)) todo.push_back(to);
       });
     }
   }

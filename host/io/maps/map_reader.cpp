@@ -30,8 +30,7 @@ Project read_project(io::Input& input, Join join) {
     return read_ldtk(document, folder, join, work);
   if (kind == "world" || root["maps"] || root["patterns"]) return read_world(*document, folder, join, work);
   throw Fault(
-      "it is JSON, but neither a Tiled map nor an LDtk project; other levels are nested lists, so "
-      "take those "
+      "it is JSON, but neither a Tiled map nor an LDtk project; other levels are nested lists, so take those "
       "out first, as with jq .levels");
 }
 

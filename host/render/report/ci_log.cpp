@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "host/io/formats/strings.hpp"
+#include "host/io/formats/paths.hpp"
 #include "host/render/json_record.hpp"
 
 namespace softlock::report {
@@ -32,7 +32,7 @@ class Paths {
 
   /// With forward slashes, and relative if it lies in the working directory.
   [[nodiscard]] std::string tidied(const std::string& given) const {
-    std::filesystem::path path = parsed(given).lexically_normal();
+    std::filesystem::path path = io::path_of(given).lexically_normal();
     const std::filesystem::path relative = path.lexically_relative(here_);
     if (!relative.empty() && *relative.begin() != "..") path = relative;
     const std::u8string text = path.generic_u8string();
@@ -41,7 +41,7 @@ class Paths {
 
   [[nodiscard]] std::string uri(const std::string& given) const {
     const std::string path = tidied(given);
-    const bool absolute = parsed(path).is_absolute();
+    const bool absolute = io::path_of(path).is_absolute();
     const std::string_view plain = absolute ? "0123456789-._~/:" : "0123456789-._~/";
     const char* scheme = !absolute ? "" : path.starts_with('/') ? "file://" : "file:///";
     return scheme + percent_encoded(path, [&](char byte) {
@@ -50,10 +50,6 @@ class Paths {
   }
 
  private:
-  static std::filesystem::path parsed(const std::string& path) {
-    return std::u8string(path.begin(), path.end());
-  }
-
   std::filesystem::path here_;
 };
 
