@@ -64,6 +64,15 @@ void find_lock_left_shut(const Chart& chart, Wave& wave, u32 place, TileCode kin
   if (found != no_place) fault.left_shut = level.spot_of(found);
 }
 
+std::vector<Place> list_entered(const Level& level, const Wave& wave) {
+  std::vector<Place> places;
+  for (u32 spot = 0; spot < level.codes.size(); ++spot) {
+    if (wave.entered(spot) && (spot < level.area() || !level.is_passing(level.steps->places.place_at(spot))))
+      places.push_back(position_of(level, spot));
+  }
+  return places;
+}
+
 }  // namespace
 
 Play play_along(const Level& level, std::span<const u32> way) {
@@ -91,7 +100,7 @@ Play play_along(const Level& level, std::span<const u32> way) {
 }
 
 fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrace& trace, bool thorough,
-                                      DeadEnd& dead_end) {
+                                      DeadEnd* witness) {
   const Level& level = chart.level();
   Walker walker(chart, wave, thorough);
   walker.get_stuck(trace);
@@ -107,23 +116,25 @@ fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrac
   });
   risks.erase(fatal + 1, risks.end());
   const size_t steps = risks.back();
-  Play play = play_along(level, std::span(way).first(steps + 1));
-  dead_end.moves = std::move(play.moves);
-  dead_end.path = std::move(play.path);
 
   const Nodes used = walker.used_after(steps);
   const Tour tour =
       chart.tour(chart.node_of(way[steps]), used, chart.gates() - chart.board().goals(), chart.budget());
   chart.flood(wave, way[steps], used, tour.possibly);
-  for (u32 spot = 0; spot < level.codes.size(); ++spot) {
-    if (wave.entered(spot) && (spot < level.area() || !level.is_passing(level.steps->places.place_at(spot))))
-      dead_end.trapped.push_back(position_of(level, spot));
+
+  // On a plain walk each step is one move, so only a witness needs the play.
+  Play play = witness != nullptr || level.steps ? play_along(level, std::span(way).first(steps + 1)) : Play{};
+  const size_t moves = level.steps ? play.moves.size() : steps;
+  if (witness != nullptr) {
+    witness->moves = std::move(play.moves);
+    witness->path = std::move(play.path);
+    witness->trapped = list_entered(level, wave);
+    witness->exact = exact && tour.decided;
   }
-  dead_end.exact = exact && tour.decided;
 
   const Nodes paid = (used - walker.used_after(steps - 1)) & chart.board().doors();
   const bool pays = level.role(way[steps]) == Role::door && paid;
-  fault::PointOfNoReturn fault = {.step = dead_end.moves.size(),
+  fault::PointOfNoReturn fault = {.step = moves,
                                   .step_is_exact = exact,
                                   .from = level.spot_of(way[steps - 1]),
                                   .to = level.spot_of(way[steps]),

@@ -20,8 +20,8 @@ struct Play {
 /// The way begins with the start. In a room graph, the path has all of its points.
 Play play_along(const Level& level, std::span<const u32> way);
 
-/// The trace must have come to a trap.
+/// The trace must have found a dead end. Fills in `witness`, unless that is null.
 fault::PointOfNoReturn trace_dead_end(Chart& chart, Wave& wave, const SearchTrace& trace, bool thorough,
-                                      DeadEnd& dead_end);
+                                      DeadEnd* witness);
 
 }  // namespace softlock::detail

@@ -16,11 +16,11 @@ class Diagnosis {
       : validator_(validator),
         batch_(batch),
         explorer_(validator, std::move(level)),
-        level_(explorer_.level()),
-        chart_(level_, validator) {}
+        level_(explorer_.level()) {}
 
-  /// Fills in all that does not depend on the faults.
+  /// Fills in all that does not depend on the faults. After this, find_faults() keeps a witness.
   void describe(Rules rules, Explanation& result) {
+    wants_witness_ = true;
     result.zones = level_.steps ? label_zones(level_) : validator_.label(batch_);
     result.graph = zone_graph(level_, result.zones);
     result.metrics.zones = result.zones.count;
@@ -44,6 +44,10 @@ class Diagnosis {
   std::optional<DeadEnd> take_dead_end() { return std::move(dead_end_); }
 
  private:
+  /// It takes as long to make as several verdicts, and some faults need none.
+  Chart& chart() { return chart_ ? *chart_ : chart_.emplace(level_, validator_); }
+  Blame blame() { return {chart(), explorer_.wave(), validator_}; }
+
   const ZoneLabels& regions() {
     if (regions_) return *regions_;
     if (level_.steps) return regions_.emplace(label_regions(level_));
@@ -56,9 +60,9 @@ class Diagnosis {
     const Rules kept = rules & ~(result.verdict.broken | result.verdict.undecided);
     if ((result.metrics.undecided & metric::steps) != 0) {
       const SearchTrace trace = (kept & rule::unwinnable) != 0
-                                    ? SearchTrace::until_found(chart_, Quest::win)
-                                    : SearchTrace(chart_, Quest::win, chart_.budget());
-      Walker walker(chart_, explorer_.wave(), true);
+                                    ? SearchTrace::until_found(chart(), Quest::win)
+                                    : SearchTrace(chart(), Quest::win, chart().budget());
+      Walker walker(chart(), explorer_.wave(), true);
       if (trace.to_win) walker.win(trace);
       way = walker.way();
     }
@@ -105,27 +109,27 @@ class Diagnosis {
   u32 region_at(u32 spot) { return region_culprit + 1 + regions().labels[spot]; }
 
   /// Whether every route to a thing leads through a lock that is among the culprits.
-  [[nodiscard]] bool lies_behind(u32 thing, std::span<const u32> culprits) const {
-    const auto& board = chart_.board();
-    Nodes shut = chart_.none();
+  [[nodiscard]] bool lies_behind(u32 thing, std::span<const u32> culprits) {
+    const auto& board = chart().board();
+    Nodes shut = chart().none();
     for (const u32 spot : culprits) {
-      if (spot < region_culprit && level_.is_locked(place_at(spot))) shut.add(chart_.node_of(place_at(spot)));
+      if (spot < region_culprit && level_.is_locked(place_at(spot)))
+        shut.add(chart().node_of(place_at(spot)));
     }
     board.add_twins(shut);
-    const Nodes open = chart_.ahead(board.only(board.start), chart_.every() - shut);
-    return shut && !(open & board.with_twins(board.only(chart_.node_of(place_at(thing)))));
+    const Nodes open = chart().ahead(board.only(board.start), chart().every() - shut);
+    return shut && !(open & board.with_twins(board.only(chart().node_of(place_at(thing)))));
   }
 
   Fault find_fault(Rules rule) {
-    Blame blame(chart_, explorer_.wave(), validator_);
     switch (rule) {
       case rule::start: return fault::WrongStarts{level_.find(Role::start)};
       case rule::goal: return fault::NoGoal{};
-      case rule::downstream: return level_.steps ? downstream_by_routes() : blame.downstream();
-      case rule::unwinnable: return blame.unwinnable();
+      case rule::downstream: return level_.steps ? downstream_by_routes() : blame().downstream();
+      case rule::unwinnable: return blame().unwinnable();
       case rule::dead_end: return dead_end(Quest::dead_end);
       case rule::missable: return dead_end(Quest::careless);
-      case rule::unreachable: return blame.unreachable();
+      case rule::unreachable: return blame().unreachable();
       case rule::disconnected: return separate_regions();
       default: return house_rule(rule);
     }
@@ -133,14 +137,14 @@ class Diagnosis {
 
   Fault downstream_by_routes() {
     const Level routes = level_.routes();
-    Chart chart(routes, validator_);
+    Chart of_routes(routes, validator_);
     Wave wave(routes);
-    return Blame(chart, wave, validator_).downstream();
+    return Blame(of_routes, wave, validator_).downstream();
   }
 
   Fault dead_end(Quest quest) {
-    return trace_dead_end(chart_, explorer_.wave(), SearchTrace::until_found(chart_, quest),
-                          quest == Quest::dead_end, dead_end_.emplace());
+    return trace_dead_end(chart(), explorer_.wave(), SearchTrace::until_found(chart(), quest),
+                          quest == Quest::dead_end, wants_witness_ ? &dead_end_.emplace() : nullptr);
   }
 
   Fault separate_regions() {
@@ -167,7 +171,8 @@ class Diagnosis {
   const Batch& batch_;
   Explorer explorer_;
   const Level& level_;
-  Chart chart_;
+  std::optional<Chart> chart_;
+  bool wants_witness_ = false;
   std::optional<ZoneLabels> regions_;
   std::optional<DeadEnd> dead_end_;
 };

@@ -39,7 +39,9 @@ void Walker::get_stuck(const SearchTrace& trace) {
 
 Nodes Walker::used_after(size_t steps) const {
   Nodes used = chart_.none();
-  for (const u32 place : std::span(way_).first(steps + 1)) use(place, used);
+  for (const size_t step : steps_onto_things_) {
+    if (step <= steps) use(way_[step], used);
+  }
   return used;
 }
 
@@ -157,12 +159,14 @@ void Walker::fetch_keys() {
 
 void Walker::step(u32 place) {
   way_.push_back(place);
+  if (!is_thing(level_.meaning(place))) return;
+  steps_onto_things_.push_back(way_.size() - 1);
   use(place, used_);
 }
 
 void Walker::use(u32 place, Nodes& used) const {
   const FlatTile& meaning = level_.meaning(place);
-  if (!is_thing(meaning) || meaning.role == Role::goal) return;
+  if (meaning.role == Role::goal) return;
   if (board_.entangled) {
     pass(board_, chart_.node_of(place), used);
   } else if (meaning.role != Role::door || meaning.spent) {

@@ -50,6 +50,7 @@ class Walker {
   Wave& wave_;
   bool thorough_;
   std::vector<u32> way_;
+  std::vector<size_t> steps_onto_things_;  ///< Indices into `way_`.
   Nodes used_;
 };
 
