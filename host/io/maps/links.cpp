@@ -243,6 +243,31 @@ class Linker {
 
 }  // namespace
 
+std::size_t LinkEndWriter::add(const Thing& thing, const Layer& layer, const Ink& ink,
+                               const std::string& id) {
+  const bool local = thing.kind != Thing::Kind::entity;
+  const std::string scope = local ? std::to_string(layer.map) + "/" : "";
+  LinkEnd& end = ends_.emplace_back(LinkEnd{
+      .what = describe(thing, layer), .ink = ink, .id = id.empty() ? id : scope + id, .local = local});
+  if (!ink.by_field) return ends_.size() - 1;
+  const std::string field(detail::link_field(legend_.tiles()[ink.code]));
+  end.refers = thing.references.contains(field);
+  for (auto [entry, last] = thing.fields.equal_range(field); entry != last; ++entry) {
+    const std::string& value = entry->second;
+    // In Tiled, a reference to object 0 is none.
+    if (value.empty() || value == "null" || (end.refers && value == "0")) continue;
+    end.values.push_back(end.refers ? scope + value : value);
+  }
+  return ends_.size() - 1;
+}
+
+void LinkEndWriter::add_cell(std::size_t end, std::size_t at) {
+  constexpr std::size_t most = 1'000'000;
+  if (++cells_ > most)
+    throw Fault("its links cover over " + io::with_commas(most) + " cells, which is the limit");
+  ends_[end].cells.push_back(at);
+}
+
 LinkNames connect_links(std::span<const LinkEnd> ends, std::span<io::Sheet> sheets, const Legend& legend) {
   return ends.empty() ? LinkNames() : Linker(ends, sheets, legend).run();
 }

@@ -19,6 +19,23 @@ struct LinkEnd {
   bool refers = false;                ///< Whether those are ids.
 };
 
+/// Adds one map's ends to a list.
+class LinkEndWriter {
+ public:
+  LinkEndWriter(std::vector<LinkEnd>& ends, const Legend& legend) : ends_(ends), legend_(legend) {}
+
+  /// Returns the new end's index. `id` is what references call it, if anything.
+  std::size_t add(const Thing& thing, const Layer& layer, const Ink& ink, const std::string& id);
+
+  /// Throws a Fault if the map's ends have too many cells.
+  void add_cell(std::size_t end, std::size_t at);
+
+ private:
+  std::vector<LinkEnd>& ends_;
+  const Legend& legend_;
+  std::size_t cells_ = 0;
+};
+
 /// Rewrites the ends' cells, and returns what to call each code that it used. Throws a Fault for a link that
 /// the rules cannot model, and when the codes run out.
 LinkNames connect_links(std::span<const LinkEnd> ends, std::span<io::Sheet> sheets, const Legend& legend);

@@ -129,6 +129,31 @@ inline bool is_barrier(Role role) {
          (detail::has_trait(role, detail::trait::coloured) && !is_fitting(role));
 }
 
+/// What an object may be laid on, and what is laid first.
+inline bool is_terrain(Role role) { return is_solid(role) || role == Role::floor; }
+
+/// Two of these would be two starts or two keys, so they take one cell whatever their size.
+inline bool is_single(Role role) { return role == Role::start || role == Role::key; }
+
+/// Floor, such as an enemy or a rug, which does not replace what it lies on.
+inline bool is_marker(const Ink& ink) { return ink.role == Role::floor && !ink.opening; }
+
+/// Whether an object takes all the cells that it covers.
+inline bool spreads(const Ink& ink) {
+  return !is_single(ink.role) && !is_marker(ink) && ink.role != Role::arrival;
+}
+
+/// Whether it may sit in a wall, like a button, as long as that opens no way through it.
+inline bool needs_a_niche(const Ink& ink) {
+  return is_single(ink.role) || (is_fitting(ink.role) && !ink.opening);
+}
+
+/// Doors and goals are set into walls on purpose, and keys and starts are checked as niches.
+inline bool breaches(const Ink& ink, Role below) {
+  return !ink.opening && is_solid(below) &&
+         (is_special_floor(ink.role) || (is_fitting(ink.role) && below != Role::wall));
+}
+
 /// The role that lets such floor replace a wall, as a legend has it.
 std::string opening_of(const Tile& tile);
 
