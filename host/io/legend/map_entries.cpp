@@ -1,40 +1,17 @@
 // Sorts what was found in maps into the entries of a legend, so that like things are asked about once.
 
-#include <span>
-
-#include "host/io/legend/entries.hpp"
+#include "host/io/legend/map_entry_list.hpp"
 #include "host/io/legend/names.hpp"
-#include "host/io/maps/roles.hpp"
+#include "host/io/legend/overlaps.hpp"
 
 namespace softlock::io {
 namespace {
 
-using Found = Inventory::Found;
-using Members = std::vector<const Found*>;
 using Kind = maps::Thing::Kind;
 using Table = Entry::Table;
 
 /// More bare tiles than this, on a layer or in a tileset, are one question.
 constexpr std::size_t most_asked_singly = 12;
-
-constexpr std::string_view rug_or_bridge =
-    R"("ignore" if it is decoration, such as a rug, or "opening" if it replaces that, such as a bridge.)";
-
-std::string first_few(const std::vector<std::string>& items, std::size_t most) {
-  return join(std::span(items).first(std::min(items.size(), most)), ", ") +
-         (items.size() > most ? ", ..." : "");
-}
-
-/// "12 times, on 'Ground'".
-std::string uses_of(const Members& members) {
-  std::uint64_t count = 0;
-  std::set<std::string> layers;
-  for (const Found* found : members) {
-    count += found->count;
-    layers.insert(excerpt(found->layer));
-  }
-  return counted(count, "time") + ", on " + first_few({layers.begin(), layers.end()}, 4);
-}
 
 /// The numbers that some tiles have, the commonest first.
 std::vector<std::string> numbers_of(const Members& members, bool in_tileset) {
@@ -65,14 +42,15 @@ class MapEntries {
     for (const auto& [name, members] : classes_) add_class(name, members);
     for (const auto& [fields, members] : by_fields_) add_selector("", fields, members);
     for (const Found* value : values_) {
-      add(Table::layers, layer_key(*value), {value},
-          value->thing.name.empty() ? "" : excerpt(value->thing.name))
+      add_entry(entries_, Table::layers, layer_key(*value), {value},
+                value->thing.name.empty() ? "" : excerpt(value->thing.name))
           .name = value->thing.name;
     }
     guess_roles(entries_);
     add_bare_things();
-    ask_about_covers();
-    ask_about_breaches();
+    Overlaps overlaps(entries_, on_layer_, ids_differ_);
+    overlaps.ask_about_covers();
+    overlaps.ask_about_breaches();
     add_empty_cells();
     if (std::ranges::none_of(entries_, &Entry::filled)) {  // A legend must define something.
       entries_.push_back(
@@ -116,23 +94,13 @@ class MapEntries {
                   id_of_tile_.emplace(tile, *thing.id).first->second != *thing.id;
   }
 
-  static std::string layer_key(const Found& tile) {
-    return toml_string(tile.layer) + "." + std::to_string(tile.thing.id.value_or(0));
-  }
-
-  Entry& add(Table table, std::string key, Members members, const std::string& about) {
-    std::string note = (about.empty() ? "" : about + ", ") + uses_of(members);
-    return entries_.emplace_back(
-        Entry{.table = table, .key = std::move(key), .note = std::move(note), .members = std::move(members)});
-  }
-
   Entry& add_selector(const std::string& name, const maps::Fields& conditions, const Members& members) {
     std::string key = name;
     for (const auto& [field, value] : conditions)
       key.append("[").append(field).append("=").append(value).append("]");
     const std::vector<std::string> ids = numbers_of(members, false);
-    Entry& entry = add(Table::classes, toml_string(key), members,
-                       ids.empty() ? "" : (ids.size() == 1 ? "id " : "ids ") + first_few(ids, 6));
+    Entry& entry = add_entry(entries_, Table::classes, toml_string(key), members,
+                             ids.empty() ? "" : (ids.size() == 1 ? "id " : "ids ") + first_few(ids, 6));
     entry.name = name;
     entry.conditions = conditions;
     std::map<std::string, std::set<std::string>> others;
@@ -210,8 +178,8 @@ class MapEntries {
 
   void add_layer(const std::string& layer, const Members& members) {
     const std::vector<std::string> ids = numbers_of(members, false);
-    Entry& entry = add(
-        Table::layers, toml_string(layer), members,
+    Entry& entry = add_entry(
+        entries_, Table::layers, toml_string(layer), members,
         ids.empty() ? "objects with no class, name or tile" : counted(ids.size(), "tile") + " with no class");
     suggest_by_layer(entry);
     const std::optional<Hint> hint = hint_of(layer);
@@ -230,8 +198,8 @@ class MapEntries {
     const std::vector<std::string> numbers = numbers_of(members, true);
     const bool shapes_tell = nameless_fields_.contains(maps::collision_field);
     if (!tileset.empty() && numbers.size() > most_asked_singly) {
-      Entry& entry = add(Table::tilesets, toml_string(tileset), members,
-                         counted(numbers.size(), "tile") + " with no class");
+      Entry& entry = add_entry(entries_, Table::tilesets, toml_string(tileset), members,
+                               counted(numbers.size(), "tile") + " with no class");
       if (shapes_tell) entry.tile = {Role::floor};
       suggest_by_layer(entry);
       entry.remarks.push_back(
@@ -247,111 +215,14 @@ class MapEntries {
     for (const auto& [number, uses] : tiles) {
       const std::string about =
           tileset.empty() ? "" : "tile " + std::to_string(number) + " of " + excerpt(tileset);
-      Entry& entry =
-          ids_differ_ && !tileset.empty()
-              ? add(Table::tilesets, toml_string(tileset) + "." + std::to_string(number), uses, about)
-              : add(Table::ids, std::to_string(uses.front()->thing.id.value_or(0)), uses, about);
+      Entry& entry = ids_differ_ && !tileset.empty()
+                         ? add_entry(entries_, Table::tilesets,
+                                     toml_string(tileset) + "." + std::to_string(number), uses, about)
+                         : add_entry(entries_, Table::ids, std::to_string(uses.front()->thing.id.value_or(0)),
+                                     uses, about);
       if (shapes_tell) entry.tile = {Role::floor};
       suggest_by_layer(entry);
     }
-  }
-
-  /// Special floor on a wall is refused until it is ignored or an opening. A door replaces the wall.
-  void ask_about_breaches() {
-    std::map<const Found*, bool> walls;  // With whether each is known to be one.
-    for (const Entry& entry : entries_) {
-      for (const Found* found : entry.members) {
-        if (entry.is_solid()) walls[found] |= entry.filled;
-      }
-    }
-    const auto on_wall = [&](const Found* found) {
-      return std::ranges::any_of(found->beneath, [&](const Found* below) { return walls.contains(below); });
-    };
-    const auto is_rug_on_wall = [&](const Found* found) {
-      return std::ranges::any_of(
-          found->beneath, [&](const Found* below) { return walls.contains(below) && walls.at(below); });
-    };
-    const auto in_wall = [&](const Found* found) {
-      return on_wall(found) || std::ranges::any_of(found->beneath, is_rug_on_wall);
-    };
-    const auto choice = [](const Tile& tile) {
-      return R"(It lies on what may be a wall: "ignore" if it is decoration, or )" + maps::opening_of(tile) +
-             " if it replaces that.";
-    };
-    std::map<std::string, std::pair<Members, Tile>> breaches;
-    for (Entry& entry : entries_) {
-      if (entry.is(Role::door) && entry.filled && std::ranges::any_of(entry.members, in_wall))
-        entry.ask(
-            R"(It lies on what may be a wall, which it would open. If it is only for show, write "wall".)");
-      if (!maps::is_special_floor(entry.tile.role) || std::ranges::none_of(entry.members, on_wall)) continue;
-      if (entry.table == Table::layers) {
-        entry.ask(choice(entry.tile));
-        entry.tile = {Role::wall};
-        continue;
-      }
-      for (const Found* found : entry.members) {
-        if (!on_wall(found)) continue;
-        auto& [members, tile] = breaches[layer_key(*found)];
-        members.push_back(found);
-        tile = entry.tile;
-      }
-    }
-    for (const auto& [key, breach] : breaches) {
-      Entry& entry = add(Table::layers, key, breach.first, excerpt(breach.first.front()->thing.name));
-      entry.ask(choice(breach.second));
-      if (is_decoration(breach.first.front()->layer)) entry.manner = Entry::Manner::ignore;
-    }
-  }
-
-  /// Floor that is painted over anything else is refused until it is ignored or an opening.
-  void ask_about_covers() {
-    std::set<const Found*> floors;
-    std::set<const Found*> passable;
-    for (const Entry& entry : entries_) {
-      if (entry.is(Role::floor)) floors.insert(entry.members.begin(), entry.members.end());
-      if (entry.is(Role::floor) || entry.manner == Entry::Manner::ignore)
-        passable.insert(entry.members.begin(), entry.members.end());
-    }
-    const auto covers = [&](const Found* found) {
-      return std::ranges::any_of(found->beneath,
-                                 [&](const Found* below) { return !passable.contains(below); });
-    };
-    std::map<std::string, Members> rugs;
-    for (Entry& entry : entries_) {
-      if (entry.is(Role::floor) && entry.table != Table::layers) {
-        for (const Found* found : entry.members) {
-          if (covers(found) || (found->on_barrier && is_tile(found) && !found->beneath.empty()))
-            rugs[found->layer].push_back(found);
-        }
-      } else if (std::ranges::any_of(entry.members, covers) &&
-                 (entry.is(Role::floor) || (!entry.filled && entry.tile.role == Role::wall))) {
-        if (entry.is(Role::floor)) entry.manner = Entry::Manner::ignore;
-        entry.ask(R"(It lies on what may not be floor, so it cannot be "floor": )" +
-                  std::string(rug_or_bridge));
-      }
-    }
-    for (const auto& [layer, members] : rugs) {
-      const auto is_floor = [&](const Found* found) { return floors.contains(found); };
-      ask_about_rugs(layer, members, std::ranges::all_of(on_layer_[layer], is_floor));
-    }
-  }
-
-  void ask_about_rugs(const std::string& layer, const Members& rugs, bool whole_layer) {
-    std::map<std::string, Members> questions;
-    for (const Found* rug : rugs)
-      questions[whole_layer ? toml_string(layer) : layer_key(*rug)].push_back(rug);
-    for (const auto& [key, members] : questions) {
-      if (members.front()->on_barrier) {
-        add(Table::layers, key, members, "floor on a layer that is meant for what is in the way");
-      } else {
-        add(Table::layers, key, members, "floor that lies on what may not be floor").manner =
-            Entry::Manner::ignore;
-      }
-    }
-    entries_.back().remarks.emplace_back(rug_or_bridge);
-    if (!whole_layer && ids_differ_)
-      entries_.back().remarks.emplace_back(
-          "The maps number their tiles differently, so check this id in each.");
   }
 
   /// Where all that is painted is known not to be floor, the floor can only be the empty cells.
