@@ -28,7 +28,7 @@ static_assert(SOFTLOCK_RULE_START == rule::start && SOFTLOCK_RULE_GOAL == rule::
               SOFTLOCK_RULE_UNREACHABLE == rule::unreachable &&
               SOFTLOCK_RULE_DISCONNECTED == rule::disconnected);
 
-/// Every legend has a '=', and no preset's name has.
+/// Takes a legend file's text or a preset's name. Every legend has a '=', and no name has.
 Legend legend_of(std::string_view text) {
   if (text.find_first_of("=\n") != std::string_view::npos) return parse_legend(text);
   std::vector<std::string_view> names;

@@ -24,7 +24,8 @@ Pointer* required(Pointer* pointer, const char* name) {
   return pointer;
 }
 
-/// Its size is fixed, since a thread's destructors would keep an editor from unloading the library.
+/// An array and not a string, since a thread_local with a destructor would keep a game's editor from
+/// unloading the library.
 inline std::array<char, 2048>& last_error() {
   thread_local std::array<char, 2048> text{};
   return text;

@@ -13,7 +13,7 @@ namespace {
 
 using Kind = io::FileStatus::Kind;
 
-/// The unfinished files. No command has more outputs.
+/// The paths of the unfinished files, for a signal handler. No command has more than eight outputs.
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 std::array<std::atomic<const char*>, 8> drafts{};
 

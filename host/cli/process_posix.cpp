@@ -47,8 +47,8 @@ class HeldSignals {
   sigset_t before_{};
 };
 
-/// Fills any closed standard stream with one that cannot be used, so that no file takes its number and with
-/// it the report or a message.
+/// Opens /dev/null the wrong way round in place of any closed standard stream. Using it still fails, but no
+/// output file can take its number and so receive the report or a message.
 void reserve_standard_streams() {
   for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (::fcntl(fd, F_GETFD) < 0) ::open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);

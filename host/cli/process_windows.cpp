@@ -18,7 +18,7 @@ int _dowildcard = -1;
 namespace softlock::cli {
 namespace {
 
-/// A console's events come on a thread of their own, which takes this and keeps it.
+/// Ctrl-C is handled on a thread of its own, which locks this and never unlocks it.
 std::mutex ending;
 
 /// Makes the console show UTF-8 and colours. Its settings outlive the process, so they are put back.

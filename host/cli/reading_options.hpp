@@ -1,5 +1,5 @@
-// The part of main.cpp's grammar that is about reading levels: the init command, and the options of the
-// others.
+// The part of the command line's grammar that is about reading levels: the init command, and the options of
+// the others.
 #pragma once
 
 #include <CLI/CLI.hpp>

@@ -76,7 +76,7 @@ class Dungeon final : public RoomGenerator {
     if (std::all_of(door, mission.end(), tile::is_door)) std::swap(mission.front(), mission.back());
   }
 
-  /// The first stage from which a player at the gate can come back.
+  /// The earliest stage to which a player at the gate can walk back.
   static std::size_t stage_after_last_drop(Tiles mission, std::size_t gate) {
     while (gate != 0 && tile::is_door(mission[gate - 1])) --gate;
     return gate;

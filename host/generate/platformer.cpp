@@ -100,7 +100,8 @@ class Platformer : public Generator {
     const size_t room = recipe_.width - column_;
     const size_t kind = random_->below(3);
     if (kind == 0 && recipe_.height >= least_height && room > trap_width) return trap();
-    // A fall keeps the sum of column and height the same, or less. No player here has more than `line`.
+    // A falling player sinks at least a row for each column, so column + height never grows in a fall. `line`
+    // is the highest that this sum can be.
     const size_t from_start = start_column + std::max<size_t>(recipe_.height, 3) - 3;
     size_t line = from_start;
     size_t highest = 0;  // Of the tiles to stand on.

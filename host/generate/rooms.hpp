@@ -26,7 +26,8 @@ struct Range {
   }
 };
 
-/// Cuts a side into cells with a line of wall between each two, inside a wall where there is room for one.
+/// Cuts a side into cells with a line of wall between each two, and a wall at both ends if the side is long
+/// enough.
 inline std::vector<Range> divide(std::size_t side) {
   const std::size_t rim = side >= 5 ? 1 : 0;
   const std::size_t length = side - 2 * rim + 1;

@@ -76,7 +76,8 @@ class World final : public Generator {
   void grow_region(const Point& centre, Tiles level) {
     rivals_.clear();
     for_each_neighbour(centre, [&](Point rival) { rivals_.push_back(rival); });
-    // The lead in squared distance is twice the gap between the points for each tile from the border.
+    // A tile's squared distances from two points differ by twice the gap between the points, times the tile's
+    // distance from their border. So this keeps tiles that are over 0.7 from every border.
     const auto is_inland = [&](Point at) {
       return std::ranges::all_of(rivals_, [&](Point rival) {
         const std::int64_t lead = at.squared_distance(rival) - at.squared_distance(centre);

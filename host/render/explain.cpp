@@ -33,7 +33,7 @@ std::u32string letters_of(const Batch& batch, const Legend& legend, std::span<co
   for (const auto& [letter, tile] : legend.spec().tiles) {
     const std::pair entry(letter, legend.code(letter, Alphabet::characters));
     if (are_characters) listed.emplace(letter, entry);
-    listed.emplace(detail::character_id(letter), entry);  // As a joined level has it.
+    listed.emplace(detail::character_id(letter), entry);  // Its id among joined floors.
   }
   std::u32string letters;
   const std::size_t width = level->shape.width;

@@ -31,11 +31,12 @@ void align(std::vector<Slot>& slots, std::vector<u32>& row, std::vector<u32> Slo
   }
   std::ranges::stable_sort(row, {}, [&](u32 index) { return slots[index].centre.x; });
 
-  // Slots that would overlap become a block, which sits at the mean of what its members wish.
+  // Slots that would overlap become a block, which sits at the mean of the places that its members would
+  // choose.
   struct Block {
     std::size_t count;
     double width;
-    double lefts;  ///< The sum of the left edges that its members wish for it.
+    double lefts;  ///< The sum, over its members, of where each would put the block's left edge.
     [[nodiscard]] double left() const { return lefts / static_cast<double>(count); }
   };
   std::vector<Block> blocks;

@@ -12,7 +12,7 @@ char32_t commonest_floor(const Explanation& level) {
   for (std::size_t tile = 0; tile < level.letters.size(); ++tile) {
     if (level.tiles[tile] == detail::code::floor) ++counts[level.letters[tile]];
   }
-  // Where enemies outnumber a small level's floor, they are still not it.
+  // In a small level, enemies may outnumber plain floor, so the usual letters for floor come first.
   for (const char32_t usual : {'.', '-', ' '}) {
     if (counts.contains(usual)) return usual;
   }

@@ -48,7 +48,7 @@ struct Scene {
   Route losing;
   std::vector<Place> named;   ///< By the causes that are told.
   std::vector<bool> trapped;  ///< In a dead end.
-  std::vector<bool> reached;  ///< From the start. None is, if that would say nothing.
+  std::vector<bool> reached;  ///< From the start. All false unless `shades_reach`.
   bool shades_reach = false;
   char32_t plain_floor = 0;  ///< The commonest letter of floor, which a mark may hide.
   Place focus{};
@@ -61,10 +61,10 @@ std::string size_of(const Caption& caption, std::size_t height, std::size_t widt
 /// "levels.txt: level 3, 5x15 tiles".
 std::string heading(const Caption& caption, u32 height, u32 width);
 
-/// "breaks dead-end; undecided on missable", or that it breaks no rule.
+/// "Breaks dead-end; undecided on missable.", or "Breaks no rule."
 std::string outcome(const Explanation& explanation);
 
-/// "1 region, 3 zones, 14 steps to win, 92% entered".
+/// "1 region, 3 zones, 14 steps to win, progress 92%."
 std::string scores(const Metrics& metrics);
 
 }  // namespace softlock::draw

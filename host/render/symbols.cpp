@@ -48,7 +48,7 @@ constexpr std::string_view suitable[] = {"#",
                                          "="};
 static_assert(std::size(suitable) == std::size(detail::role_traits));
 
-/// Gives out each character once.
+/// Gives out each character once. An offer fills a glyph only if that is empty and the character is free.
 class Glyphs {
  public:
   void offer(std::string& glyph, char32_t character) {

@@ -19,7 +19,7 @@ inline std::array<std::int64_t, 2> coordinates(Place place, Position origin) {
 /// "row 3, column 5", or an editor's "x 5, y 3", with its floor if there are several.
 std::string describe(Place place, const Caption& caption);
 
-/// "the key 'red'", "2 'gem' keys and the key 'red', or the key 'master'".
+/// "the key 'red'", "2 'gem' keys and the key 'red' or the key 'master'".
 std::string describe(const Lock& lock);
 
 /// "door that needs the key 'red'".

@@ -14,7 +14,7 @@ namespace softlock {
 namespace detail {
 namespace {
 
-/// The sets of metrics, and a record's other fields.
+/// Names that a metric cannot have: those of sets of metrics, and of a record's other fields.
 constexpr std::string_view other_names[] = {"all",  "default", "own",       "file",    "level",
                                             "pass", "broken",  "undecided", "invalid", "cause"};
 

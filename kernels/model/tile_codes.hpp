@@ -36,7 +36,7 @@ inline bool code_order(const Tile& a, const Tile& b) {
 
 using TileSet = std::set<Tile, decltype(&code_order)>;
 
-/// Four codes a door can colour a plane.
+/// Doors that touch need different codes. With its own, a door has four, which can colour any flat map.
 inline constexpr std::size_t spares_a_door = 3;
 
 /// Calls `visit(id, tile)` for each role that a map's reader can look up by an id.
@@ -100,8 +100,8 @@ inline TileCode code_of(const CompiledLegend& legend, const Tile& tile) {
                                sorted.begin());
 }
 
-/// Gives the doors of a legend for maps the codes that are left: first those that use up keys, since only
-/// they cost more when they are kept apart.
+/// In a legend for maps, gives the codes that are left to doors, so that door objects that touch stay apart.
+/// Doors that use up keys come first, since only for them does that change the game.
 inline void add_spare_codes(CompiledLegend& legend) {
   const LegendSpec& spec = legend.spec;
   if (spec.named.empty() && !spec.ignore_other) return;

@@ -35,8 +35,8 @@ Nodes Blame::lacking(u32 lock, const Nodes& held, const Nodes& pool) const {
   return chart_.none();
 }
 
-// Follows locks to the keys that they lack, and those to the locks that they lie behind, until that ends or
-// comes round.
+// Follows locks to the keys that they lack, and those to the locks that they lie behind, until the chain ends
+// or forms a cycle.
 fault::Barrier Blame::barred(const Nodes& sought, const Nodes& best) {
   Nodes targets = sought;
   const Nodes routed = touched(chart_.every() - board_.goals());

@@ -20,24 +20,27 @@ class Blame {
   /// A lock's node, and that of a key that it lacks.
   using Link = fault::KeyCycle::Link;
 
-  // In barriers.cpp: why even a player who loses nothing, and can enter just `best`, enters no target.
+  // In barriers.cpp: why even a player who never loses a key or a way back enters none of the nodes `sought`.
+  // `best` is what such a player can enter.
   fault::Barrier barred(const Nodes& sought, const Nodes& best);
   fault::Barrier no_route(const Nodes& targets, const std::vector<Link>& chain);
   fault::Stopped stopped(const Nodes& targets, u32 lock);
   [[nodiscard]] fault::Barrier missing_key(u32 lock) const;
   [[nodiscard]] fault::Barrier key_cycle(std::span<const Link> cycle) const;
 
-  /// The tile that stops a player on the way to one of the `targets`, if there is a way when it is floor.
-  /// Gives `route` that target.
+  /// Looks for a way to one of the `targets` with one-way tiles, and those with the `traits`, as floor. If
+  /// there is one, it gives `route` that target and the tile that really stops the player, and returns true.
   bool find_obstacle(const Nodes& targets, u32 traits, fault::NoRoute& route);
 
-  /// The lock among `shut` that the way to a target over `ground` meets first, taking the way with fewest.
+  /// The first of the `shut` locks on a way over `ground` to a target. It takes the way with the fewest of
+  /// them.
   [[nodiscard]] u32 first_bar(const Nodes& targets, const Nodes& ground, const Nodes& shut) const;
 
-  /// The keys of one kind that a lock lacks with `held`, and that would help to meet it. `pool` must meet it.
+  /// The keys of one kind in `pool` that a player with the keys `held` still needs for a lock. All of `pool`
+  /// together must open it.
   [[nodiscard]] Nodes lacking(u32 lock, const Nodes& held, const Nodes& pool) const;
 
-  /// The nodes over `ground` from the start, and those one step beyond.
+  /// The nodes that can be reached from the start over `ground`, and those one step beyond.
   [[nodiscard]] Nodes touched(const Nodes& ground) const;
 
   // In blame.cpp: why a player who could win but for drops, collapses and spending cannot.

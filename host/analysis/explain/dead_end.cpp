@@ -27,7 +27,8 @@ std::vector<size_t> risky_steps(const Level& level, const std::vector<u32>& way)
   return steps;
 }
 
-/// The key that matters, and that was free most lately before the fatal step, but was not taken.
+/// A key that is still wanted after the fatal step, and that the player could have fetched for free. The
+/// latest chance is taken. It is no_tile if there was none.
 u32 key_walked_past(const Chart& chart, const Walker& walker, std::span<const size_t> risks) {
   const Nodes wanted = access_with(chart.board(), walker.used_after(risks.back())).wanted;
   for (size_t i = risks.size(); i-- > 0;) {
@@ -82,8 +83,8 @@ Play play_along(const Level& level, std::span<const u32> way) {
   for (size_t i = 1; i < way.size(); ++i) {
     if (level.is_take_off(way[i]) || (level.is_take_off(way[i - 1]) && way[i] == way[i - 2])) continue;
     if (!level.is_passing(way[i - 1]) || level.is_take_off(way[i - 1])) {
-      // With a wrap, two steps may lead to one tile. No play here steps onto a collapsing tile and straight
-      // back.
+      // With a wrap, two directions may lead to one tile. Prefer the one that does not turn straight back,
+      // since no play here does that from a collapsing tile.
       u32 chosen = along_link;
       level.for_each_step(way[i - 1], [&](u32 next, u32 direction) {
         if (next == way[i] && !level.is_point(next) && (chosen == along_link || chosen == (last ^ 2)))

@@ -6,8 +6,9 @@
 
 namespace softlock::detail {
 
-/// Fills in an explanation that has its verdict on `rules`, but for its causes. Returns the fault behind each
-/// broken rule, in the order of their bits. The validator is for one thread, and asks for no house rule.
+/// `result` must have its verdict on `rules`. This fills in the rest, except the causes. Returns the fault
+/// behind each broken rule, in the order of their bits. The validator is for one thread, and asks for no
+/// house rule.
 std::vector<Diagnosed> diagnose(Validator& validator, Rules rules, const Batch& batch, Level level,
                                 Explanation& result);
 

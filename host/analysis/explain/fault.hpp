@@ -43,7 +43,7 @@ struct KeyCycle {
 };
 
 struct NoRoute {
-  u32 lock;  ///< That needs the target as its key, or no_tile.
+  u32 lock;  ///< The lock whose key is the target, or no_tile.
   u32 target;
   u32 obstacle;  ///< A goal, one-way tile, teleport, block or ice. If it is the start, walls are in the way.
 };
@@ -98,7 +98,7 @@ struct KeysShort {
   TileCode kind;
   u32 count;
   bool exact;
-  std::vector<u32> locks;  ///< That a play would open with so many more.
+  std::vector<u32> locks;  ///< Those that a win would open with `count` more keys.
 };
 
 struct Unentered {

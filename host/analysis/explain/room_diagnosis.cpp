@@ -74,8 +74,8 @@ class RoomDiagnosis {
       result_.dead_end = {play_through(spots_of(lost->path)), spots_of(lost->trapped), lost->exact};
   }
 
-  /// A way that ends in a passage goes on to the next room. So does one that turns back in a door that it
-  /// paid for, before it returns.
+  /// The rooms and passages of a way. A passage that the way enters counts as taken to its far room, even if
+  /// the way ends there, or pays for its door and turns back.
   [[nodiscard]] RoomPlay play_through(std::span<const u32> way) const {
     RoomPlay play{{owners_[way.front()].index}, {}};
     const auto take = [&](const Passage& passage) {
@@ -124,7 +124,8 @@ class RoomDiagnosis {
     }
   }
 
-  /// The fatal step is the whole passage, of which the fault names the part that matters.
+  /// In a room graph the fatal step is a whole passage. This points the fault at the door, arrow or collapse
+  /// in it that is to blame.
   void adapt(fault::PointOfNoReturn& fault) {
     const RoomPlay& play = result_.dead_end.value().play;
     fault.step = play.passages.size();

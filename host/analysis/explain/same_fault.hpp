@@ -8,7 +8,8 @@
 
 namespace softlock::detail {
 
-/// Culprits that are no spots: the lack of any win, and the region with the label that is added to the bit.
+/// Two sorts of culprit are not spots. The lack of any win is no_win_culprit, and a region is region_culprit
+/// + 1 + its label.
 inline constexpr u32 region_culprit = u32{1} << 31;
 inline constexpr u32 no_win_culprit = region_culprit;
 

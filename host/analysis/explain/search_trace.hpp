@@ -25,7 +25,8 @@ struct SearchTrace {
     });
   }
 
-  /// For what the verdict shows to exist. A small budget may need raising, as the lanes do not use it.
+  /// For a win or a dead end that the verdict has shown to exist. It raises the budget until it finds one,
+  /// since the lanes may have found it without any budget.
   static SearchTrace until_found(Chart& chart, Quest quest) {
     for (u64 budget = chart.budget();; budget *= 4) {
       SearchTrace trace(chart, quest, static_cast<u32>(std::min<u64>(budget, UINT32_MAX)));

@@ -15,8 +15,8 @@ struct Nearest {
   int south = 0;
 };
 
-/// The tile that is the fewest rows and columns from any of the sources, of those that `fit`. The way may
-/// lead through walls, unless it is in the level `walled`.
+/// The tile that is the fewest rows and columns from any of the sources, of those that `fit`. The search
+/// passes through walls, unless `walled` gives the level whose walls stop it.
 template <class Fits>
 Nearest find_nearest(const Grid& grid, std::span<const u32> sources, Fits fits,
                      const Level* walled = nullptr) {
@@ -49,7 +49,8 @@ class Obstacle {
   Obstacle(const Level& level, const Wave& wave, fault::Stopped& fault)
       : level_(level), grid_(level.grid), wave_(wave), fault_(fault) {}
 
-  /// Each fills in the fault, if that is what lies beside its last foothold.
+  /// If such an obstacle lies beside the player's last foothold, each of these notes it in the fault and
+  /// returns true.
   bool is_wall(u32 direction) {
     u32 tile = grid_.neighbour(fault_.last, direction);
     u32 height = 0;

@@ -101,7 +101,7 @@ void Walker::go_to(const Nodes& targets, const Nodes& ground) {
   follow(way);
 }
 
-/// With no bridge, steps off the one that the player is on.
+/// Walks over a collapsing tile to the node `to`. A `bridge` of 0 is the one that the player stands on.
 void Walker::cross(u32 bridge, u32 to) {
   const u32 place = bridge == 0 ? here() : chart_.place_of(bridge);
   for (u32 side = 0; side < board_.sides; ++side) {
@@ -118,8 +118,8 @@ void Walker::cross(u32 bridge, u32 to) {
   lose_the_way();
 }
 
-// Keys that change nothing may still become free along the way, each time that it enters another component.
-// They are fetched at once, and the way is joined again at the gate by which it leaves.
+// Each time that the way enters another component, more keys may become free. A thorough player fetches them
+// at once, even if no lock wants them, and rejoins the way where it leaves that component.
 void Walker::follow(const std::vector<u32>& way) {
   Nodes around = chart_.none();
   for (size_t i = 0; i < way.size(); ++i) {

@@ -5,7 +5,7 @@
 namespace softlock::io {
 namespace {
 
-/// The most channels that are taken for one-hot without being named. It is more than a legend has meanings.
+/// The most channels that are taken for one-hot without being named. No legend has so many meanings.
 constexpr std::size_t most_hot_channels = 256;
 
 /// How the elements along one axis are set, at every index of the others.
@@ -43,7 +43,7 @@ bool is_empty(const ArrayView& array) {
   return std::ranges::count(array.axes, std::size_t{0}, &Axis::size) != 0;
 }
 
-/// A test of the first element alone, which spares nearly every array of ids the others.
+/// Whether the first element is 0 or 1. It is a cheap test to make before those that read the whole array.
 bool begins_with_a_bit(const ArrayView& array) {
   if (array.loaded == 0 || is_empty(array)) return false;
   double first = 0;
@@ -236,7 +236,8 @@ std::optional<OneLevel> as_one_level(const ArrayView& array, const Legend* legen
   if (!begins_with_a_bit(array)) return std::nullopt;
   if (heat_along(array, axes, 2) == Heat::one_hot) return OneLevel{"one-hot (H, W, C) level", -1};
   if (heat_along(array, axes, 0) == Heat::one_hot) return OneLevel{"one-hot (C, H, W) level", 0};
-  // With a legend of more ids, a batch that has only 0 and 1 is itself unlikely.
+  // If the legend has ids other than 0 and 1, a batch with only those two is unlikely, so less evidence will
+  // do.
   if (has_binary_ids(legend) || !holds_only_bits(array, axes)) return std::nullopt;
   const auto has_gaps = [&](std::size_t axis) {
     return axes[axis].size > 2 && heat_along(array, axes, axis) == Heat::with_gaps;

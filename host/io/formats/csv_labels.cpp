@@ -15,7 +15,7 @@ class Counting {
   /// So many cells that count are labels wherever they begin, and whatever follows them.
   static constexpr std::size_t long_run = 5;
 
-  /// Returns false once they do not.
+  /// Returns false once the cells have stopped counting.
   bool add(std::string_view cell) {
     const bool letter = cell.size() == 1 && is_letter(cell.front());
     const std::optional<std::int64_t> value = letter ? (cell.front() | 32) - 'a' : whole_number(cell);

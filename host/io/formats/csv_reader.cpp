@@ -8,7 +8,7 @@
 namespace softlock::io {
 namespace {
 
-/// What NumPy, pandas, R and spreadsheets write for a number that is none.
+/// What NumPy, pandas, R and spreadsheets write for a missing or infinite number.
 bool is_missing_value(std::string_view cell) {
   constexpr std::string_view spellings[] = {"nan", "-nan", "NaN",  "inf",  "-inf", "Inf",
                                             "NA",  "<NA>", "None", "null", "#N/A"};
@@ -136,7 +136,7 @@ class CsvReader final : public ScanningReader {
       if (kind == Kind::row) {
         if (first) table.block = {table.block.title, begin, 0, number};
         table.block.end = text.size();
-        // Two more than the most are enough to be refused, with or without a header.
+        // A table with too many rows is refused, and two over the limit show that even if one is a header.
         if (places_.size() < max_side + 2) places_.emplace_back(line->data() - text.data(), line->size());
       } else if (!first) {
         if (kind == Kind::title) next_title_.assign(&text[begin], text.size() - begin);

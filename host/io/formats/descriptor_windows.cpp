@@ -120,7 +120,8 @@ std::optional<FileStatus> Descriptor::status() const {
   using Kind = FileStatus::Kind;
   const DWORD type = ::GetFileType(native(handle_));
   if (type == FILE_TYPE_CHAR) return FileStatus{Kind::device, 0, "device"};
-  // Pipes cannot be told apart, so none is taken for one that is also read: that is how sockets are treated.
+  // Windows gives pipes no identity. They are reported as sockets, which are never suspected of being an
+  // input too.
   if (type == FILE_TYPE_PIPE) return FileStatus{Kind::socket, 0, "pipe"};
   FILE_STANDARD_INFO facts{};
   if (!succeeded(::GetFileInformationByHandleEx(native(handle_), FileStandardInfo, &facts, sizeof facts)))

@@ -55,8 +55,8 @@ std::string_view after_comments(std::string_view text, const Legend& legend) {
   }
 }
 
-/// Whether the first line after any comments is numbers. With a legend that can read no text, any line will
-/// do.
+/// Whether the first line after any comments is numbers. If the legend has no [tiles], the file cannot be
+/// text, so any line of numbers will do.
 bool is_table_of_numbers(std::string_view head, const Legend& legend) {
   for (head = after_comments(head, legend); !head.empty();) {
     const std::string_view line = first_line(head);

@@ -1,4 +1,4 @@
-// What the readers share that make their levels one value at a time.
+// Shared by the readers that build their levels one value at a time.
 #pragma once
 
 #include <memory>
@@ -93,7 +93,8 @@ class CellParser {
   std::size_t column_ = 0;
   bool has_numbers_ = false;
   bool has_characters_ = false;
-  bool has_digits_ = false;  ///< These may be either, so they are kept as `digit_base` and up until the end.
+  bool has_digits_ =
+      false;  ///< A digit may be an id or a character. Until finish(), it is kept as digit_base + digit.
 };
 
 /// The whole number that a float is, if it is one and is exact.

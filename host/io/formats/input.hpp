@@ -20,7 +20,7 @@ class Input {
   explicit Input(const std::string& path);
   Input(std::string bytes, std::string name);
 
-  /// Reads as read_some() does.
+  /// A source of bytes, with the contract of read_some().
   using Stream = std::function<std::size_t(std::span<char>)>;
   Input(Stream stream, std::uint64_t size, std::string name);
 

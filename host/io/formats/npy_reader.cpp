@@ -81,7 +81,7 @@ class NpyReader final : public LevelReader {
     }
   }
 
-  /// Those of C order, in which levels are stored whatever the file's.
+  /// Sets the strides of C order. A chunk holds its levels in that order, whatever the file's.
   void set_strides() {
     level_bytes_ = element_size(element_.type);
     for (std::size_t axis = array_.axes.size(); axis-- > 0;) {
@@ -132,7 +132,7 @@ class NpyReader final : public LevelReader {
     array_.data = (element_.swapped ? chunk.decoded : chunk.stored).data();
   }
 
-  /// Loads as much of the first chunk as it takes to tell what the axes are, whatever its limit.
+  /// Adds levels to the first chunk, past its limit if need be, until it is clear what the axes are.
   void settle_axes(Chunk& chunk) {
     array_.loaded = batched_ ? chunk.count : SIZE_MAX;
     while (next_ < count_ && next_ * level_bytes_ <= max_level_bytes / 2 &&

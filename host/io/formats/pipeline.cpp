@@ -10,8 +10,7 @@
 namespace softlock {
 namespace {
 
-/// Chunks begin small, so that a short file still feeds every thread, and stop growing while they fit in
-/// cache.
+/// Chunks begin small, so that a short file still feeds every thread, and grow only as far as fits in cache.
 constexpr std::size_t least_chunk_bytes = std::size_t{16} << 10;
 constexpr std::size_t most_chunk_bytes = std::size_t{512} << 10;
 constexpr std::size_t most_bytes_in_flight = std::size_t{16} << 20;
@@ -20,7 +19,7 @@ constexpr std::size_t most_bytes_in_flight = std::size_t{16} << 20;
 constexpr std::size_t gpu_chunk_bytes = std::size_t{32} << 20;
 constexpr unsigned gpu_threads = 2;
 
-/// Each level costs a verdict and a place as well as its tiles.
+/// However few tiles it has, a level takes memory for its verdict and its place in the file.
 constexpr std::size_t least_bytes_a_level = 64;
 
 /// Every thread reads a chunk in its turn and judges it while it is in that core's cache. Whichever finishes

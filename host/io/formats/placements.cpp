@@ -39,8 +39,9 @@ const Floor& floor_of(std::span<const Floor> floors, Position position, std::opt
   return *std::ranges::find_if(floors, has_it);
 }
 
-/// Whether the game is the same without this tile, but for any key, door or trap that it is. A player who
-/// enters a goal goes no further.
+/// Whether a start or goal may take the place of a tile. Losing a wall, link, switch or block, ice or a
+/// ladder would change how the player moves. But a play ends at a goal, so a goal may replace ice or a
+/// teleport.
 bool may_replace(Role below, Role with) {
   using namespace detail;
   if (with == Role::goal && (below == Role::ice || below == Role::teleport)) return true;

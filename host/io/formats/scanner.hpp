@@ -25,7 +25,8 @@ class Scanner {
   /// Moves bytes from ahead() to the end of `text`, in which a level began at `level`.
   void take(std::size_t bytes, std::vector<char>& text, std::size_t level);
 
-  /// As take(), for the rest of a line and its end. Returns the line without its end, or nothing at the last.
+  /// As take(), for the rest of a line and its end. Returns the line without its end, or nothing at the end
+  /// of the input.
   std::optional<std::string_view> take_line(std::vector<char>& text, std::size_t level);
 
   [[nodiscard]] bool stalled() const { return trimmed(rest_).empty() && input_.stalled(); }

@@ -1,5 +1,5 @@
-// The DOT language, as graphviz.org/doc/info/lang.html gives it. No rule that has an action is ever taken
-// back.
+// The DOT language, as graphviz.org/doc/info/lang.html gives it. The parser never backtracks over a rule that
+// has an action.
 #pragma once
 
 #include <tao/pegtl.hpp>

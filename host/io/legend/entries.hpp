@@ -29,7 +29,7 @@ struct Entry {
 
   [[nodiscard]] bool is(Role role) const { return manner == Manner::as_role && tile.role == role; }
 
-  /// Whether it is a wall, or else deadly.
+  /// Whether it is a wall or deadly.
   [[nodiscard]] bool is_solid() const {
     return manner == Manner::as_role && detail::has_trait(tile.role, detail::trait::solid);
   }

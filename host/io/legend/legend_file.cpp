@@ -25,8 +25,8 @@ using Scope = NamedTile::Scope;
 
 constexpr std::size_t max_legend_bytes = std::size_t{16} << 20;
 
-/// Legend knows the rules but not the lines. So once it has refused a file, the file is read again, and each
-/// part is checked alone, beside what it needs of the whole.
+/// Legend's constructor finds what is wrong with a spec, but cannot say on which line. So once it has refused
+/// a file, the file is read again, and each part is checked alone, beside what it needs of the whole.
 class PartChecker {
  public:
   explicit PartChecker(const LegendSpec& whole) : whole_(whole), supplied_(whole.holds) {
@@ -118,7 +118,7 @@ class LegendParser : io::RoleReader {
     }
   }
 
-  /// The movement comes first, since a tile's fault may follow from its fault.
+  /// The movement comes first, since a mistake in it can make a good tile look wrong.
   void read_settings(const toml::table& root) {
     if (const auto movement = root.find("movement"); movement != root.end()) {
       spec_.movement = io::MovementReader(*this).read(table_of(movement->first, movement->second));

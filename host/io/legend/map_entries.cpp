@@ -114,8 +114,8 @@ class MapEntries {
     return entry;
   }
 
-  /// An entry for each value of the fields that matter. Those of entries with no name are among them, or
-  /// those entries would win.
+  /// Gives a class an entry for each combination of the fields that matter. Fields that entries with no class
+  /// select by always matter, since the entry with more fields wins.
   void add_class(const std::string& name, const Members& members) {
     const std::string deciding = deciding_field(members, keys_);
     std::set<std::string> telling;

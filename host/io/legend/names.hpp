@@ -56,7 +56,7 @@ bool is_about_destinations(std::string_view field);
 /// Whether a value is true, or unset.
 bool is_flag(std::string_view value);
 
-/// Whether a value is null, false, 0 or empty.
+/// Whether a value is null, none, false, 0 or empty.
 bool is_unset(std::string_view value);
 
 }  // namespace softlock::io

@@ -81,7 +81,8 @@ using Folder = std::optional<std::filesystem::path>;
 /// The path of a file that a document refers to. Throws a Fault.
 std::filesystem::path linked_path(const Folder& folder, std::string relative);
 
-/// The first reading of a file earns work, and any other costs some.
+/// Reads and parses such a file. The first reading adds to the allowance of `work`, and each later one uses
+/// some.
 Document load_linked(const std::filesystem::path& path, Allowance& work, bool first_time = true);
 
 /// Runs `action`, and puts "`place()`: " before the message of any Fault.

@@ -47,8 +47,8 @@ void Fences::check() const {
   }
 }
 
-/// Something else may have taken the cell back, such as a goal beside the fence. Only an opening, or a door
-/// that lies on the same line, is meant as a gap.
+/// A cell that a fence took may have been painted over since, as by a goal beside the fence. Only an opening,
+/// or a door that lies on the same line, is meant as a gap.
 void Fences::check_gaps() const {
   for (const auto& [step, fence] : cuts_) {
     const auto is_plain_way = [&](std::size_t at) {
@@ -74,7 +74,7 @@ void Fences::check_corners() const {
   }
 }
 
-/// A stretch of borrowed floor is not missed if all that it led to is still joined by one zone of floor.
+/// A fence may take a stretch of floor if all that the stretch touched is still joined by one zone of floor.
 /// `zones` gives each cell that has been seen the first cell of its zone or stretch.
 void Fences::check_beside(std::size_t first, const Placed& fence, std::vector<std::size_t>& zones) const {
   std::set<std::size_t> floors;

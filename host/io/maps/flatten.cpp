@@ -147,7 +147,7 @@ class Flattener {
       used.for_each_cell([&](Position cell) { cells_.ids[bounds_.index_of(cell)] = unpainted; });
   }
 
-  /// Before any is painted, so that a refusal is quick.
+  /// Charges for all objects before any is painted, so that a map over the limit is refused quickly.
   void charge_for_objects() {
     for (const Placed& placed : objects_) {
       if (spreads(placed.ink) && placed.object->shape.kind != Shape::Kind::polyline) {
@@ -242,7 +242,7 @@ class Flattener {
     });
   }
 
-  /// A link may lead to one, as it may to any other object.
+  /// A link may lead to an ignored object, as it may to any other.
   void list_ignored_objects() {
     std::set<const Object*> painted;
     for (const Placed& placed : objects_) painted.insert(placed.object);
@@ -304,7 +304,7 @@ class Flattener {
       refuse(footprint.home(), placed, "is outside the level");
   }
 
-  /// The cell above must be finished.
+  /// Whether, seen from the side, a player could fall into this cell. The cell above must be finished.
   [[nodiscard]] bool is_under_a_pit(Position cell) const {
     const Legend& legend = roles_.legend();
     const Movement& movement = legend.spec().movement;

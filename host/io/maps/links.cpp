@@ -129,7 +129,7 @@ class Linker {
     }
   }
 
-  /// Whether it has no purpose but to be referred to.
+  /// Whether an end has no role of its own to lose, so that a reference may make it stairs or an arrival.
   [[nodiscard]] bool is_free(const LinkEnd& end) const {
     const Ink& ink = end.ink;
     if (ink.by_field) {

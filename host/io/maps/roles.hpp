@@ -32,7 +32,7 @@ struct Placed {
   Ink ink;
 };
 
-/// "tile 12 of class 'trap' on layer 'Objects'".
+/// "tile 12 'trap' on layer 'Objects'".
 std::string describe(const Thing& thing, const Layer& layer);
 
 inline std::string describe(const Placed& placed) { return describe(placed.object->thing, *placed.layer); }
@@ -132,7 +132,7 @@ inline bool is_barrier(Role role) {
 /// What an object may be laid on, and what is laid first.
 inline bool is_terrain(Role role) { return is_solid(role) || role == Role::floor; }
 
-/// Two of these would be two starts or two keys, so they take one cell whatever their size.
+/// A start or a key takes one cell whatever its size, since two cells would be two starts or two keys.
 inline bool is_single(Role role) { return role == Role::start || role == Role::key; }
 
 /// Floor, such as an enemy or a rug, which does not replace what it lies on.
@@ -148,13 +148,14 @@ inline bool needs_a_niche(const Ink& ink) {
   return is_single(ink.role) || (is_fitting(ink.role) && !ink.opening);
 }
 
-/// Doors and goals are set into walls on purpose, and keys and starts are checked as niches.
+/// Whether painting it on `below` would open a wall or deadly tile unasked. Doors and goals are set into
+/// walls on purpose, and what sits in a niche is checked later.
 inline bool breaches(const Ink& ink, Role below) {
   return !ink.opening && is_solid(below) &&
          (is_special_floor(ink.role) || (is_fitting(ink.role) && below != Role::wall));
 }
 
-/// The role that lets such floor replace a wall, as a legend has it.
+/// What a legend must write for a tile to replace a wall: { opening = "collapsing" }.
 std::string opening_of(const Tile& tile);
 
 }  // namespace softlock::maps

@@ -14,7 +14,8 @@ constexpr double hair = 1e-6;
 /// How close to a cell's middle a shape must come to stand in that cell, in cells.
 constexpr double near = 0.25;
 
-/// In work, for a cell or a step that the caller keeps in a tree.
+/// What is charged to the allowance of work for a cell or step that the caller keeps in a std::map or
+/// std::set.
 constexpr std::uint64_t cost_of_a_record = 128;
 
 template <class Pair>
@@ -88,7 +89,7 @@ Footprint::Footprint(const Shape& shape, Point offset, Point cell)
     const Point least = std::abs(sine) > std::abs(cosine) ? Point{cell.y, cell.x} : cell;
     const Point size{std::max(std::abs(shape.size.x), least.x), std::max(std::abs(shape.size.y), least.y)};
     points_ = outline_of(shape.kind, middle, size);
-    // A thin box that lies on an edge takes the cell after it, as its home is.
+    // A thin box that lies on an edge takes the cell after that edge, which is also its home.
     const Point nudge{std::abs(shape.size.x) < least.x ? 4 * hair * cell.x : 0,
                       std::abs(shape.size.y) < least.y ? 4 * hair * cell.y : 0};
     for (Point& point : points_) point = point + nudge;

@@ -63,7 +63,7 @@ class GitHubLog final : public CiLog {
 
   void finish(const Tally& tally, const std::vector<std::string>& errors) override {
     for (const std::string& error : errors) output_.write("::error title=softlock::" + data(error) + "\n");
-    // No name goes here, since the runner finds commands anywhere in a plain line.
+    // This line has no file name, since the runner would obey a command hidden anywhere in it.
     output_.write(io::counted(tally.levels(), "level") + ": " + tally.totals() + "\n");
   }
 

@@ -16,7 +16,7 @@ struct Failure {
   std::vector<char> bytes{};
   std::optional<RoomGraph> rooms{};  ///< In place of the last two.
 
-  /// In tiles, or in what takes as long to explain.
+  /// Its tiles or, for a room graph, as many tiles as would take about as long to explain.
   [[nodiscard]] std::size_t size() const {
     return rooms ? 16 * (rooms->rooms.size() + rooms->passages.size()) : layout.shape.area();
   }
