@@ -7,7 +7,7 @@
 namespace softlock::detail {
 
 struct BlockWave::Search {
-  using Kernel = WaveKernel<u8>;
+  using Kernel = WaveKernel<u16>;
 
   Buffer storage;
   Kernel kernel;

@@ -10,6 +10,8 @@ namespace {
 constexpr MetricSet of_plays = metric::steps | metric::progress;
 constexpr MetricSet of_labels = metric::regions | metric::zones;
 
+const Metrics unmeasured;
+
 constexpr MetricSet own_bit(size_t index) { return MetricSet{1} << (metric::first_own_bit + index); }
 
 }  // namespace
@@ -46,28 +48,32 @@ bool Measurer::suits_waves() const {
 void Measurer::measure_group(const PackedLevels& levels, MetricSet asked, Metrics* metrics) {
   const CompiledLegend& legend = validator_.legend().compiled();
   const u32 budget = validator_.options().budget;
-  values_.resize(std::max<size_t>(values_.size(), levels.count));
-  if ((asked & metric::path) != 0 && suits_waves()) pipeline_.waves->path(levels, storage_, values_.data());
+  std::fill_n(metrics, levels.count, unmeasured);
   for (u32 i = 0; i < levels.count; ++i) {
-    Metrics& level = metrics[i] = {};
-    if (invalid_[levels.first + i] != 0) continue;
-    const bool plain = legend.square_walk && (levels.census[i] & (census_places | census_link)) == 0;
-    level.undecided = asked & (plain ? of_plays : metric::defaults);
-    if (plain && (asked & metric::regions) != 0) level.regions = levels.regions[i];
-    if (plain && (asked & metric::zones) != 0) level.zones = levels.zones[i];
-    if ((asked & metric::path) != 0) {
-      if (!suits_waves()) walk_.load(grid_, levels, i);
-      level.path = suits_waves() ? values_[i] : static_cast<std::int32_t>(walk_.double_sweep());
-    }
-    if ((asked & metric::diameter) != 0) {
-      walk_.load(grid_, levels, i);
-      const std::optional<u32> diameter = walk_.diameter(budget);
-      level.diameter = static_cast<std::int32_t>(diameter.value_or(-1));
-      if (!diameter) level.undecided |= metric::diameter;
+    const bool plain = legend.square_walk && levels.is_plain_walk(i);
+    if (levels.is_valid(i)) metrics[i].undecided = asked & (plain ? of_plays : metric::defaults);
+    if (plain && (asked & metric::regions) != 0) metrics[i].regions = levels.regions[i];
+    if (plain && (asked & metric::zones) != 0) metrics[i].zones = levels.zones[i];
+  }
+  if ((asked & metric::path) != 0) {
+    values_.resize(std::max<size_t>(values_.size(), levels.count));
+    const bool by_waves = suits_waves();
+    if (by_waves) pipeline_.waves->path(levels, storage_, values_.data());
+    for (u32 i = 0; i < levels.count; ++i) {
+      if (!levels.is_valid(i)) continue;
+      if (!by_waves) walk_.load(grid_, levels, i);
+      metrics[i].path = by_waves ? values_[i] : static_cast<std::int32_t>(walk_.double_sweep());
     }
   }
+  for (u32 i = 0; i < levels.count && (asked & metric::diameter) != 0; ++i) {
+    if (!levels.is_valid(i)) continue;
+    walk_.load(grid_, levels, i);
+    const std::optional<u32> diameter = walk_.diameter(budget);
+    metrics[i].diameter = static_cast<std::int32_t>(diameter.value_or(-1));
+    if (!diameter) metrics[i].undecided |= metric::diameter;
+  }
   if ((asked & of_plays) != 0 && legend.square_walk)
-    pipeline_.waves->play(levels, {&legend.flat, budget, asked, metrics, nullptr}, storage_);
+    pipeline_.waves->play(levels, {&legend.flat, budget, asked, metrics, nullptr, &kept_}, storage_);
 }
 
 void Measurer::try_steps(const Batch& batch, Metrics* metrics) {
@@ -194,7 +200,8 @@ void Measurer::entered(const Batch& batch, std::int8_t* tiles) {
   for_each_group_as_given(batch, 0, [&](const PackedLevels& levels) {
     std::int8_t* const first = tiles + levels.first * area;
     metrics.assign(levels.count, {.undecided = metric::progress});
-    const PlayJob job = {&legend.flat, validator_.options().budget, metric::progress, metrics.data(), first};
+    const PlayJob job = {&legend.flat, validator_.options().budget, metric::progress, metrics.data(), first,
+                         &kept_};
     if (legend.square_walk) pipeline_.waves->play(levels, job, storage_);
     for (u32 i = 0; i < levels.count; ++i) {
       if (metrics[i].undecided == 0) continue;

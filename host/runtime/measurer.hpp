@@ -49,6 +49,7 @@ class Measurer {
   const Pipeline& pipeline_;
   Scratch scratch_;
   Buffer storage_;
+  Buffer kept_;
   Grid grid_{};
   GridWalk walk_;
   std::vector<u8> invalid_;

@@ -1,16 +1,55 @@
 #include "host/runtime/waves.hpp"
 
+#include "kernels/cpu/legs.hpp"
 #include "kernels/cpu/worlds.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 namespace {
 
-/// Calls `use(Row{})` with the smallest block that holds a level, or else the largest.
+/// Calls `use(Row{})` with the smallest block that holds a level. If none does, it is one of a few vectors,
+/// since a maze has only a tile or two of its front in each.
 template <class Use>
 void with_block(const PackedLevels& levels, Use use) {
   const u32 side = greater(levels.height, levels.width);
-  side <= 16 ? use(u8{}) : side <= 32 ? use(u16{}) : use(u32{});
+  side <= 16 ? use(u16{}) : side <= 32 || (side > 64 && vector_bytes < 64) ? use(u32{}) : use(u64{});
+}
+
+constexpr u32 fewest_in_lanes = 3;  ///< Fewer levels are quicker one by one.
+
+/// Calls `use(Row{})` with the narrowest lane that holds a level's rows, if lanes are of use.
+template <class Use>
+void with_lanes(const PackedLevels& levels, Use use) {
+  if (levels.count < fewest_in_lanes || levels.height > most_lane_rows || levels.width > 32) return;
+  levels.width <= 16 ? use(u16{}) : use(u32{});
+}
+
+/// Calls `use(first, count)` for as many levels at a time as there are lanes. Returns the first that is left.
+template <class Row, class Use>
+u32 for_each_bundle(const PackedLevels& levels, Use use) {
+  constexpr u32 lanes = LaneWave<Row>::lanes;
+  u32 first = 0;
+  for (; first + fewest_in_lanes <= levels.count; first += lanes)
+    use(first, lesser(lanes, levels.count - first));
+  return first;
+}
+
+SOFTLOCK_INLINE void settle_steps(Metrics& metrics, std::int32_t steps) {
+  metrics.steps = steps;
+  metrics.undecided &= ~metric::steps;
+}
+
+/// It settles only levels that would fit in `worlds`, so that no result depends on whether it is called.
+void play_in_lanes(const PackedLevels& levels, const PlayJob& job, u32 worlds) {
+  with_lanes(levels, [&]<class Row>(Row) {
+    Legs<Row>& legs = *job.kept->reserve<Legs<Row>>(1);
+    if (levels.first == 0) legs.prepare(*job.legend);
+    for_each_bundle<Row>(levels, [&](u32 first, u32 count) {
+      legs.search(levels, first, count, highest_bit(worlds),
+                  [metrics = job.metrics](u32 level, std::int32_t steps)
+                      SOFTLOCK_LAMBDA { settle_steps(metrics[level], steps); });
+    });
+  });
 }
 
 template <class Row>
@@ -24,18 +63,17 @@ void play(const PackedLevels& levels, const PlayJob& job, Buffer& storage) {
   constexpr u32 most_tiles = 1U << 26;  // Of all worlds together.
   const u32 room = lesser(lesser(job.budget, most_worlds), most_tiles / levels.area());
   const bool whole = (job.asked & metric::progress) != 0;
+  if (!whole) play_in_lanes(levels, job, room);
   with_block(levels, [&]<class Row>(Row) {
     Worlds<Row> worlds(levels, *job.legend, room, storage);
     for (u32 level = 0; level < levels.count; ++level) {
-      if ((levels.census[level] & (census_unknown | census_places | census_link)) != 0 ||
+      Metrics& metrics = job.metrics[level];
+      if ((metrics.undecided & (metric::steps | metric::progress)) == 0 || !levels.is_plain_walk(level) ||
           levels.first_site[level + 1] - levels.first_site[level] > Worlds<Row>::most_sites)
         continue;
-      Metrics& metrics = job.metrics[level];
       const bool finished = whole && worlds.search(level, true);
-      if ((job.asked & metric::steps) != 0 && (finished || worlds.search(level, false))) {
-        metrics.steps = static_cast<std::int32_t>(worlds.steps);
-        metrics.undecided &= ~metric::steps;
-      }
+      if ((job.asked & metric::steps) != 0 && (finished || worlds.search(level, false)))
+        settle_steps(metrics, static_cast<std::int32_t>(worlds.steps));
       if (!finished) continue;
       const u32 open = worlds.wave.open_count();
       metrics.progress = static_cast<double>(open - worlds.wave.unseen_count()) / greater(open, 1U);
@@ -69,10 +107,45 @@ u32 double_sweep(WaveKernel<Row>& wave) {
   return longest;
 }
 
+/// The same for a level in each lane.
+template <class Row>
+struct LaneSweeps {
+  using Wave = LaneWave<Row>;
+  using Bits = typename Wave::Bits;
+
+  Wave wave;
+  typename Wave::Plane unseen[2];
+
+  Bits double_sweep() {
+    wave.for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
+      unseen[0][line] = unseen[1][line] = wave.open[line] & wave.beside(wave.open, line);
+    });
+    Bits longest = Wave::repeat(0);
+    while (wave.seed_first(unseen[0], ~Wave::repeat(0))) {
+      const Bits first = wave.sweep(unseen[0]);
+      if (!wave.seed_first(wave.front, where_less(longest, first + first))) continue;
+      const Bits second = wave.sweep(unseen[1]);
+      longest = blend(where_less(longest, second), second, longest);
+    }
+    return longest;
+  }
+};
+
 void path(const PackedLevels& levels, Buffer& storage, std::int32_t* lengths) {
+  u32 done = 0;
+  with_lanes(levels, [&]<class Row>(Row) {
+    LaneSweeps<Row>& sweeps = *storage.reserve<LaneSweeps<Row>>(1);
+    done = for_each_bundle<Row>(levels, [&](u32 first, u32 count) {
+      sweeps.wave.load(levels, first, count);
+      Row longest[LaneWave<Row>::lanes];
+      store_as(longest, sweeps.double_sweep());
+      for (u32 lane = 0; lane < count; ++lane)
+        lengths[first + lane] = static_cast<std::int32_t>(longest[lane]);
+    });
+  });
   with_block(levels, [&]<class Row>(Row) {
     WaveKernel<Row> wave(levels.height, levels.width, 2, storage);
-    for (u32 level = 0; level < levels.count; ++level) {
+    for (u32 level = done; level < levels.count; ++level) {
       wave.load(levels.walkable, size_t{level} * levels.area());
       lengths[level] = static_cast<std::int32_t>(double_sweep(wave));
     }

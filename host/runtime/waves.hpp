@@ -14,6 +14,7 @@ struct PlayJob {
   MetricSet asked;       ///< Of steps and progress.
   Metrics* metrics;      ///< It clears the bits of `undecided` that it settles.
   std::int8_t* entered;  ///< If not null, it gets each tile of the levels whose progress is settled.
+  Buffer* kept;          ///< For what the first group of a batch works out, and the others use.
 };
 
 /// Each writes one result a level, or one a tile. The levels of the last two come from a marking legend.

@@ -21,6 +21,15 @@ struct PackedLevels {
 
   [[nodiscard]] SOFTLOCK_INLINE u32 area() const { return height * width; }
   [[nodiscard]] SOFTLOCK_INLINE TileCode code(u32 tile) const { return codes[values[tile]]; }
+
+  [[nodiscard]] SOFTLOCK_INLINE bool is_valid(u32 level) const {
+    return (census[level] & census_unknown) == 0;
+  }
+
+  /// Whether a level is valid, and has no tile that moves the player in another way.
+  [[nodiscard]] SOFTLOCK_INLINE bool is_plain_walk(u32 level) const {
+    return (census[level] & (census_unknown | census_places | census_link)) == 0;
+  }
 };
 
 struct Ends {

@@ -17,6 +17,8 @@
 //   nudge(v, up, down) v, plus 1 where `up`, less 1 where `down`
 //   if_equal(a, b, v), unless_equal(a, b, v)   for Shorts: v where that holds, and 0 elsewhere
 //   any_bit(v)
+//   where_any(v), where_less(a, b)   for Shorts and Strips: all ones where v is not 0, or where a < b
+//   least(a, b)
 #pragma once
 
 #include <utility>
@@ -37,9 +39,9 @@ inline namespace SOFTLOCK_ISA {
 inline constexpr u32 vector_bytes = sizeof(Bytes);
 inline constexpr u32 vector_words = vector_bytes / 8;
 
-template <class T>
+template <class T, u32 Size = vector_bytes>
 struct VectorType {
-  using Type __attribute__((vector_size(vector_bytes))) = T;
+  using Type __attribute__((vector_size(Size))) = T;
 };
 
 /// The compiler's own vector of the same size, for fixed shuffles, which it can choose instructions for.
@@ -52,6 +54,12 @@ using Elements = std::make_integer_sequence<u32, vector_bytes / sizeof(T)>;
 template <class Any>
 SOFTLOCK_INLINE Bytes as_bytes(Any vector) {
   return load_bytes(reinterpret_cast<const u8*>(&vector));
+}
+
+/// `a | (b & c)`. An instruction set may have its own, since GCC fuses a chain of these badly.
+template <class Bits>
+SOFTLOCK_INLINE Bits with_both(Bits a, Bits b, Bits c) {
+  return a | (b & c);
 }
 
 /// 0, 1, 2 and so on.

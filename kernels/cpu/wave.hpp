@@ -1,63 +1,25 @@
-// Breadth-first search on bitboards, for a square grid of any size.
+// Breadth-first search on bitboards, for one level on a square grid of any size.
 //
-// Colour the grid like a chessboard. Every step changes colour, so a front is kept by colour, with no bits
-// for the other. A block's tiles fall into four quarters, by whether their row and column are odd:
-//
-//     a B a B     The dark tiles are the quarters a and d, and the light ones B and C. Two of a tile's
-//     C d C d     neighbours have its own position in their quarters, and two are one row or column away.
-//     a B a B     So a step is four shifts, of a quarter each: for 16x16 tiles, of one word.
-//
-// A step touches only the blocks that a front is in, so a wave costs what it covers. A wave runs in one of
-// several *worlds*: copies of the grid that each remember what they have seen.
+// The level is cut into square blocks, each kept by colour as in checkered.hpp. A step touches only the
+// blocks that a front is in, so a wave costs what it covers. A wave runs in one of several *worlds*: copies
+// of the grid that each remember what they have seen.
 #pragma once
 
+#include "kernels/cpu/block_lines.hpp"
 #include "kernels/cpu/buffer.hpp"
-#include "kernels/cpu/quarter.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
-/// For each byte, its even bits from bit 0 and its odd bits from bit 32.
-inline constexpr struct Unzipped {
-  u64 of[256] = {};
-  constexpr Unzipped() {
-    for (u32 i = 0; i < 256 * 8; ++i) of[i / 8] |= u64{i / 8 >> i % 8 & 1} << (i % 2 * 32 + i % 8 / 2);
-  }
-} unzipped;
-
-/// `Row` is u8, u16 or u32, for blocks that are 16, 32 or 64 tiles wide. No result depends on it.
+/// `Row` is u16, u32 or u64, for blocks that are 16, 32 or 64 tiles wide. No result depends on it.
 template <class Row>
 class WaveKernel {
-  using Bits = Quarter<Row>;
+  using Half = BlockLines<Row>;
+  using Part = typename Half::Part;
+  static constexpr u32 side = Half::side;
+  static constexpr u32 last_pair = Half::pairs - 1;
 
  public:
-  static constexpr u32 block_width = 2 * Bits::width;
-  static constexpr u32 block_height = 2 * Bits::height;
-
-  /// A block's tiles of one colour: those of its even rows, and those of its odd ones.
-  struct Half {
-    Bits rows[2];
-
-    SOFTLOCK_INLINE Half operator|(const Half& b) const { return {rows[0] | b.rows[0], rows[1] | b.rows[1]}; }
-    SOFTLOCK_INLINE Half operator&(const Half& b) const { return {rows[0] & b.rows[0], rows[1] & b.rows[1]}; }
-    SOFTLOCK_INLINE Half operator-(const Half& b) const { return {rows[0] - b.rows[0], rows[1] - b.rows[1]}; }
-    [[nodiscard]] SOFTLOCK_INLINE bool any() const { return (rows[0] | rows[1]).any(); }
-    [[nodiscard]] SOFTLOCK_INLINE u32 count() const { return rows[0].count() + rows[1].count(); }
-
-    // These take a tile's position in the level.
-    [[nodiscard]] SOFTLOCK_INLINE bool has(u32 y, u32 x) const {
-      return (rows[y % 2].row(y % block_height / 2) >> x % block_width / 2 & 1) != 0;
-    }
-    SOFTLOCK_INLINE void flip(u32 y, u32 x, bool really = true) {
-      rows[y % 2].flip(y % block_height / 2, u32{really} << x % block_width / 2);
-    }
-    SOFTLOCK_INLINE static Half only(u32 y, u32 x) {
-      const u32 row = y % block_height / 2;
-      return {Bits::only(row, (~y & 1) << x % block_width / 2),
-              Bits::only(row, (y & 1) << x % block_width / 2)};
-    }
-  };
-
   /// Some tiles of one *cell*, which is one colour of one block and has the number `2 * block + colour`.
   struct Front {
     Half tiles;
@@ -68,47 +30,39 @@ class WaveKernel {
   SOFTLOCK_INLINE WaveKernel(u32 height, u32 width, u32 worlds, Buffer& storage)
       : height_(height),
         width_(width),
-        across_(static_cast<u32>(ceil_div(width, block_width))),
-        cell_count_(2 * across_ * static_cast<u32>(ceil_div(height, block_height))) {
+        across_(static_cast<u32>(ceil_div(width, side))),
+        cell_count_(2 * across_ * static_cast<u32>(ceil_div(height, side))) {
     const size_t halves = size_t{cell_count_} * worlds;
     ground_ = reinterpret_cast<Ground*>(storage.reserve<u8>(
-        cell_count_ * (sizeof(Ground) + 2 * sizeof(Front) + sizeof(u32)) + halves * sizeof(Half)));
+        cell_count_ * (sizeof(Ground) + 2 * sizeof(Front) + 2 * sizeof(u32)) + halves * sizeof(Half)));
     fronts_ = reinterpret_cast<Front*>(ground_ + cell_count_);
     spare_fronts_ = fronts_ + cell_count_;
     unseen_ = worlds_ = reinterpret_cast<Half*>(spare_fronts_ + cell_count_);
     slots_ = reinterpret_cast<u32*>(worlds_ + halves);
+    leaving_ = slots_ + cell_count_;
   }
 
   /// Takes a level's walkable tiles from a row-major stream, which must have 9 spare bytes. It has no marks,
   /// barred steps or fronts. The wave is in world 0, which has seen nothing.
   SOFTLOCK_INLINE void load(const u64* stream, size_t first) {
+    const size_t width = width_;
     Ground* ground = ground_;
-    for (u32 top = 0; top < height_; top += block_height) {
-      for (u32 left = 0; left < width_; left += block_width, ground += 2) {
-        const u64 columns = low_bits(lesser(block_width, width_ - left));
-        Half dark{};
-        Half light{};
-        const auto add_row = [&](u32 y, Bits& even, Bits& odd) SOFTLOCK_LAMBDA {
-          const size_t at = first + size_t{top + y} * width_ + left;
-          const u8* const from = reinterpret_cast<const u8*>(stream) + at / 8;
-          u64 tiles = load_as<u64>(from) >> at % 8;
-          if constexpr (block_width == 64) tiles |= u64{from[8]} << 1 << (63 - at % 8);
-          tiles &= columns;
-          u64 both = 0;
-          SOFTLOCK_UNROLL
-          for (u32 i = 0; i < block_width / 8; ++i) both |= unzipped.of[tiles >> 8 * i & 255] << 4 * i;
-          even.flip(y / 2, static_cast<u32>(both));
-          odd.flip(y / 2, static_cast<u32>(both >> 32));
-        };
-        const u32 rows = lesser(block_height, height_ - top);
-        for (u32 y = 0; y < rows; y += 2) add_row(y, dark.rows[0], light.rows[0]);
-        for (u32 y = 1; y < rows; y += 2) add_row(y, light.rows[1], dark.rows[1]);
-        ground[0].open = dark;
-        ground[1].open = light;
-        ground[0].marks = ground[1].marks = Half{};
+    for (u32 top = 0; top < height_; top += side) {
+      for (u32 left = 0; left < width; left += side, ground += 2) {
+        Half rows[2] = {};
+        const size_t corner = first + top * width + left;
+        for (u32 y = 0, end = lesser(side, height_ - top); y < end; ++y)
+          rows[y % 2].set_line(y / 2, static_cast<Row>(bits_from(stream, corner + y * width)));
+        for (u32 i = 0; i < Half::part_count; ++i) {
+          swap_odd_columns(rows[0].parts[i], rows[1].parts[i], Part{} + upper_columns<Row>(0));
+          for (u32 colour = 0; colour < 2; ++colour)
+            ground[colour].open.parts[i] = rows[colour].parts[i] & static_cast<Row>(low_bits(width_ - left));
+        }
+        ground[0].marks = ground[1].marks = ground[0].exits = ground[1].exits = Half{};
       }
     }
-    directed_ = false;
+    if (cell_count_ != 2) find_exits();
+    directed_ = has_marks_ = false;
     open_world(0);
     enter_world(0);
   }
@@ -116,6 +70,7 @@ class WaveKernel {
   /// Makes run() stop when a front comes to a tile, which must have no mark yet.
   SOFTLOCK_INLINE void mark(u32 y, u32 x, bool really = true) {
     ground_[cell_of(y, x)].marks.flip(y, x, really);
+    has_marks_ = true;
   }
 
   /// Allows or forbids a step in a direction (north 0, east 1, south 2, west 3) onto a tile, if there is one.
@@ -125,7 +80,7 @@ class WaveKernel {
       for (Half& tiles : ground_[cell].enter) tiles = ground_[cell].open;
     }
     directed_ = true;
-    Half& tiles = ground_[cell_of(y, x)].enter[direction];
+    Half& tiles = ground_[cell_of(y, x)].enter[entry_of(direction, y)];
     tiles.flip(y, x, tiles.has(y, x) != allowed);
   }
 
@@ -172,7 +127,8 @@ class WaveKernel {
   SOFTLOCK_INLINE void forget(const Front& front) { unseen_[front.cell] = ground_[front.cell].open; }
 
   /// Takes steps until a front comes to a mark, and returns true, or until none can move. In that case the
-  /// last tiles that were reached stay the fronts. It takes at most `most` steps, and adds them to `steps`.
+  /// last tiles that were reached stay the fronts, and take no more seeds. It takes at most `most` steps, and
+  /// adds them to `steps`.
   SOFTLOCK_INLINE bool run(u32& steps, u32 most = ~u32{0}) {
     return directed_ ? run_as<true>(steps, most) : run_as<false>(steps, most);
   }
@@ -227,22 +183,21 @@ class WaveKernel {
   /// Sees the tiles that have no neighbour, where that is cheap to tell.
   SOFTLOCK_INLINE void see_lone_tiles() {
     if (cell_count_ != 2) return;
-    unseen_[0] = unseen_[0] & step<1, false>(ground_[1].open, nullptr);
-    unseen_[1] = unseen_[1] & step<0, false>(ground_[0].open, nullptr);
+    unseen_[0] = unseen_[0] & ground_[1].open.template step<false>(0, nullptr);
+    unseen_[1] = unseen_[1] & ground_[0].open.template step<false>(1, nullptr);
   }
 
   /// Moves (y, x) on, in row-major order, to a tile that has not been seen. Returns whether there is one.
   /// All before it must have been seen.
   SOFTLOCK_INLINE bool find_unseen(u32& y, u32& x) const {
     if (cell_count_ == 2 && !(unseen_[0] | unseen_[1]).any()) return false;
-    for (u32 block = x / block_width; y < height_; ++y, block = 0) {
+    for (u32 block = x / side; y < height_; ++y, block = 0) {
       for (; block < across_; ++block) {
-        const Half* const halves = unseen_ + cell_of(y, block * block_width);
-        const u64 even = halves->rows[y % 2].row(y % block_height / 2);
-        const u64 odd = (y % 2 == 0 ? halves + 1 : halves - 1)->rows[y % 2].row(y % block_height / 2);
-        if ((even | odd) == 0) continue;
-        const u32 pair = lowest_bit(even | odd);
-        x = block * block_width + 2 * pair + static_cast<u32>(~even >> pair & 1);
+        const u32 cell = cell_of(y, block * side);
+        const Row row = blend(upper_columns<Row>(0), unseen_[cell].line(y % side / 2),
+                              unseen_[cell ^ 1].line(y % side / 2));
+        if (row == 0) continue;
+        x = block * side + lowest_bit(row);
         return true;
       }
     }
@@ -254,39 +209,42 @@ class WaveKernel {
   struct Ground {
     Half open;
     Half marks;
-    Half enter[4];  ///< The tiles that a step in each direction may lead onto. Set only if `directed_`.
+    Half exits;               ///< The tiles beside a walkable one of another block.
+    Half enter[entry_count];  ///< The tiles that each kind of step may lead onto. Set only if `directed_`.
   };
 
   [[nodiscard]] SOFTLOCK_INLINE u32 cell_of(u32 y, u32 x) const {
-    return 2 * (y / block_height * across_ + x / block_width) + (y + x) % 2;
+    return 2 * (y / side * across_ + x / side) + (y + x) % 2;
   }
 
   template <class Visit>
   SOFTLOCK_INLINE void for_each(const Half& tiles, u32 cell, Visit visit) const {
     const u32 band = cell < 2 ? 0 : cell / 2 / across_;
-    const u32 left = (cell / 2 - band * across_) * block_width;
-    Bits::for_each(tiles.rows, [&](u32 odd, u32 y, u32 x) SOFTLOCK_LAMBDA {
-      visit(band * block_height + 2 * y + odd, left + 2 * x + (odd ^ cell) % 2);
-    });
+    const u32 left = (cell / 2 - band * across_) * side;
+    tiles.for_each(cell % 2, [&](u32 y, u32 x) SOFTLOCK_LAMBDA { visit(band * side + y, left + x); });
   }
 
-  /// The tiles of the same block that are one step from some of colour `From`.
-  template <u32 From, bool Directed>
-  SOFTLOCK_INLINE static Half step(const Half& from, const Half* enter) {
-    const auto onto = [&]<u32 Odd>() SOFTLOCK_LAMBDA {
-      const Bits& beside = from.rows[Odd];
-      const Bits& over = from.rows[1 - Odd];
-      const Bits north = Odd == 1 ? over.north() : over;
-      const Bits east = Odd == From ? beside : beside.east();
-      const Bits south = Odd == 1 ? over : over.south();
-      const Bits west = Odd == From ? beside.west() : beside;
-      if constexpr (Directed) {
-        return ((east & enter[1].rows[Odd]) | (west & enter[3].rows[Odd])) |
-               ((north & enter[0].rows[Odd]) | (south & enter[2].rows[Odd]));
-      }
-      return ((beside | over) | (Odd == From ? west : east)) | (Odd == 1 ? north : south);
-    };
-    return {onto.template operator()<0>(), onto.template operator()<1>()};
+  /// Calls `visit(other cell, its tiles, entry)` for the steps that lead from some tiles out of their block.
+  template <class Visit>
+  SOFTLOCK_INLINE void for_each_crossing(const Half& tiles, u32 cell, Visit visit) const {
+    const u32 other = cell ^ 1;
+    if (const Row row = tiles.line(0) & upper_columns<Row>(cell % 2); row != 0 && cell >= 2 * across_)
+      visit(other - 2 * across_, Half::only_line(last_pair, row), across_pairs);
+    if (const Row row = tiles.line(last_pair) & upper_columns<Row>(other % 2);
+        row != 0 && cell + 2 * across_ < cell_count_)
+      visit(other + 2 * across_, Half::only_line(0, row), across_pairs);
+    if (const Half edge = tiles.east_edge(); edge.any() && (cell / 2 + 1) % across_ != 0)
+      visit(other + 2, edge, eastward);
+    if (const Half edge = tiles.west_edge(); edge.any() && cell / 2 % across_ != 0)
+      visit(other - 2, edge, westward);
+  }
+
+  SOFTLOCK_OUTLINE void find_exits() {
+    for (u32 cell = 0; cell < cell_count_; ++cell) {
+      for_each_crossing(ground_[cell].open, cell, [&](u32 other, const Half& tiles, Entry) SOFTLOCK_LAMBDA {
+        ground_[other].exits = ground_[other].exits | tiles;
+      });
+    }
   }
 
   /// Adds tiles to the fronts, which makes them seen.
@@ -302,50 +260,52 @@ class WaveKernel {
     }
   }
 
-  /// Adds those of some tiles that are new. Returns whether one of them is marked.
-  SOFTLOCK_INLINE bool enter(u32 cell, const Half& tiles) {
-    const Half fresh = tiles & unseen_[cell];
-    if (!fresh.any()) return false;
-    merge(cell, fresh);
-    return (fresh & ground_[cell].marks).any();
-  }
-
-  /// Takes the steps that lead out of a front's block.
+  /// Takes the steps that lead out of a front's block. Returns whether one comes to a mark.
   SOFTLOCK_OUTLINE bool cross(const Front& from) {
-    const Half& tiles = from.tiles;
     bool marked = false;
-    const auto into = [&](u32 block, u32 direction, u32 odd, const Bits& bits) SOFTLOCK_LAMBDA {
-      const u32 cell = 2 * block + (from.cell + 1) % 2;
-      const Half entered = {odd == 0 ? bits : Bits{}, odd == 0 ? Bits{} : bits};
-      marked |= enter(cell, directed_ ? entered & ground_[cell].enter[direction] : entered);
-    };
-    const u32 block = from.cell / 2;
-    const u32 colour = from.cell % 2;
-    constexpr u32 last = Bits::height - 1;
-    if (const u32 row = tiles.rows[0].row(0); row != 0 && block >= across_)
-      into(block - across_, 0, 1, Bits::only(last, row));
-    if (const u32 row = tiles.rows[1].row(last); row != 0 && 2 * (block + across_) < cell_count_)
-      into(block + across_, 2, 0, Bits::only(0, row));
-    if (const Bits edge = tiles.rows[1 - colour].west(Bits::width - 1);
-        edge.any() && (block + 1) % across_ != 0)
-      into(block + 1, 1, 1 - colour, edge);
-    if (const Bits edge = tiles.rows[colour].east(Bits::width - 1); edge.any() && block % across_ != 0)
-      into(block - 1, 3, colour, edge);
+    for_each_crossing(from.tiles & ground_[from.cell].exits, from.cell,
+                      [&](u32 cell, const Half& tiles, Entry entry) SOFTLOCK_LAMBDA {
+                        const Half fresh =
+                            (directed_ ? tiles & ground_[cell].enter[entry] : tiles) & unseen_[cell];
+                        if (!fresh.any()) return;
+                        merge(cell, fresh);
+                        marked |= (fresh & ground_[cell].marks).any();
+                      });
     return marked;
   }
 
-  template <u32 From, bool Directed>
-  SOFTLOCK_INLINE bool advance(const Front& from) {
-    const Half& tiles = from.tiles;
-    bool marked = enter(from.cell ^ 1, step<From, Directed>(tiles, ground_[from.cell ^ 1].enter));
-    const Bits sides = tiles.rows[1 - From].west(Bits::width - 1) | tiles.rows[From].east(Bits::width - 1);
-    if (sides.any() | ((tiles.rows[0].row(0) | tiles.rows[1].row(Bits::height - 1)) != 0))
-      marked |= cross(from);
+  /// Makes the next fronts from some. Returns whether they have a mark. Those that leave their blocks do so
+  /// last, so that until then no two meet.
+  template <bool Directed>
+  SOFTLOCK_INLINE bool advance(const Front* fronts, u32 count) {
+    const Ground* const ground = ground_;
+    Half* const unseen = unseen_;
+    Front* const next = fronts_;
+    u32* const slots = slots_;
+    u32* const leaving = leaving_;
+    u32 next_count = 0;
+    u32 leaving_count = 0;
+    Part marks = {};
+    for (u32 i = 0; i < count; ++i) {
+      const Half tiles = fronts[i].tiles;
+      const u32 cell = fronts[i].cell ^ 1;
+      const Half fresh = tiles.template step<Directed>(cell % 2, ground[cell].enter) & unseen[cell];
+      if ((tiles & ground[cell ^ 1].exits).any()) leaving[leaving_count++] = i;
+      if (!fresh.any()) continue;
+      unseen[cell] = unseen[cell] - fresh;
+      marks |= (fresh & ground[cell].marks).folded();
+      next[next_count].tiles = fresh;
+      next[next_count].cell = cell;
+      slots[cell] = next_count++;
+    }
+    front_count_ = next_count;
+    bool marked = Half::any(marks);
+    for (u32 i = 0; i < leaving_count; ++i) marked |= cross(fronts[leaving[i]]);
     return marked;
   }
 
   /// run(), for the only front of a level of one block. It then stays in registers.
-  template <bool Directed>
+  template <bool Directed, bool Marked>
   SOFTLOCK_INLINE bool run_alone(u32& steps, u32 most) {
     Half tiles = fronts_->tiles;
     Half dark = unseen_[0];
@@ -355,11 +315,11 @@ class WaveKernel {
     u32 taken = 0;
     bool marked = false;
     const auto go = [&]<u32 From>(Half& unseen) SOFTLOCK_LAMBDA {
-      const Half fresh = step<From, Directed>(tiles, ground[1 - From].enter) & unseen;
+      const Half fresh = tiles.template step<Directed>(1 - From, ground[1 - From].enter) & unseen;
       if (!fresh.any()) return false;
       tiles = fresh;
       unseen = unseen - fresh;
-      marked = (fresh & ground[1 - From].marks).any();
+      marked = Marked && (fresh & ground[1 - From].marks).any();
       return ++taken != most && !marked;
     };
     if (colour == 0 || go.template operator()<1>(dark)) {
@@ -377,14 +337,13 @@ class WaveKernel {
   template <bool Directed>
   SOFTLOCK_OUTLINE bool run_as(u32& steps, u32 most) {
     for (; most != 0; --most) {
-      if (front_count_ == 1 && cell_count_ == 2) return run_alone<Directed>(steps, most);
+      if (front_count_ == 1 && cell_count_ == 2)
+        return Directed || has_marks_ ? run_alone<Directed, true>(steps, most)
+                                      : run_alone<false, false>(steps, most);
       Front* const now = fronts_;
       const u32 count = front_count_;
       fronts_ = spare_fronts_;
-      front_count_ = 0;
-      bool marked = false;
-      for (const Front* front = now; front != now + count; ++front)
-        marked |= front->cell % 2 == 0 ? advance<0, Directed>(*front) : advance<1, Directed>(*front);
+      const bool marked = advance<Directed>(now, count);
       if (front_count_ == 0) {
         fronts_ = now;
         front_count_ = count;
@@ -402,13 +361,15 @@ class WaveKernel {
   u32 across_;
   u32 cell_count_;
   bool directed_ = false;
+  bool has_marks_ = false;
   Ground* ground_;
   Half* worlds_;  ///< By world and cell: the tiles that it has not seen.
   Half* unseen_;  ///< Those of the wave's own world.
   Front* fronts_;
   Front* spare_fronts_;  ///< Room for the next step's.
   u32 front_count_ = 0;
-  u32* slots_;  ///< By cell: the index of its front, if it has one.
+  u32* slots_;    ///< By cell: the index of its front, if it has one.
+  u32* leaving_;  ///< Room for the indices of the fronts that may leave their blocks.
 };
 
 }  // namespace SOFTLOCK_ISA

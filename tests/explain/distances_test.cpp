@@ -123,6 +123,8 @@ void for_all_grounds(LegendSpec legend, Visit visit) {
     }
   };
   for (const Size size : {Size{1, 1}, {1, 16}, {16, 1}, {5, 7}, {16, 16}, {15, 17}, {17, 3}}) run(size, 12);
+  run({9, 13}, 35);  // More than a vector has lanes.
+  run({31, 32}, 4);
   for (const Size size : {Size{32, 32}, {33, 9}, {4, 64}, {64, 63}, {3, 131}, {130, 5}, {66, 67}})
     run(size, 2);
   for (const Movement& grid : all_grids()) {

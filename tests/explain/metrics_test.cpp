@@ -19,12 +19,13 @@ class Measure : public testing::Test {
   void expect_right(const LegendSpec& legend, const Grids& levels, std::uint32_t budget = default_budget) {
     const Stacked stacked(levels);
     std::vector<std::vector<Metrics>> results;
+    std::vector<std::vector<Metrics>> only_steps;  // These searches stop at the first win.
     for (const Backend& backend : backends()) {
       if (!backend.available) continue;
-      results.push_back(Validator(Legend(legend), {.budget = budget, .backend = std::string(backend.name)})
-                            .measure(stacked.batch()));
+      Validator validator(Legend(legend), {.budget = budget, .backend = std::string(backend.name)});
+      results.push_back(validator.measure(stacked.batch()));
+      only_steps.push_back(validator.measure(stacked.batch(), metric::steps));
     }
-    const std::vector<Metrics> alone = Validator(Legend(legend)).measure(stacked.batch(), metric::steps);
     for (std::size_t i = 0; i < levels.size() && !HasFailure(); ++i) {
       const reference::Level level = reference::Level::read(legend, levels[i]).value();
       const std::optional<reference::Measures> truth = measure(level, most_positions);
@@ -34,9 +35,10 @@ class Measure : public testing::Test {
         EXPECT_EQ(metrics[i].undecided, results[0][i].undecided);
         expect_right(level, *truth, metrics[i]);
       }
-      if (budget == default_budget) {  // Asked for alone, the search stops at the first win.
-        EXPECT_EQ(alone[i].steps, results[0][i].steps);
-        EXPECT_TRUE(std::isnan(alone[i].progress));
+      for (const std::vector<Metrics>& metrics : only_steps) {
+        EXPECT_EQ(metrics[i].steps, results[0][i].steps);
+        EXPECT_EQ(metrics[i].undecided, results[0][i].undecided & metric::steps);
+        EXPECT_TRUE(std::isnan(metrics[i].progress));
       }
       undecided |= results[0][i].undecided;
       wins += results[0][i].steps != no_steps ? 1 : 0;
@@ -123,6 +125,47 @@ TEST_F(Measure, OneKindOfKeyInNarrowShapes) {
     expect_right(usual_legend(), levels);
   }
   EXPECT_GT(wins, 0);
+}
+
+/// Levels with up to three keys, in narrow ways, where the order of the keys and a collapsing tile matter.
+Grids with_few_keys(Random& random, Size size, int count) {
+  constexpr std::u32string_view missions[] = {U"G",     U"aAG",  U"aH",    U"aaAH",    U"abABG",
+                                              U"abXYH", U"**TZ", U"***TZ", U"abcABCG", U"ab*BZAH"};
+  const std::u32string_view mission = random.pick(missions);
+  Grids levels(count, filled(size, '.'));
+  for (Grid& level : levels) {
+    const int walls = random.between(5, 30);
+    for (std::int64_t& value : level.values) value = random.percent(walls) ? '#' : '.';
+    const auto put = [&](char32_t tile) { level.values[random.below(level.area())] = tile; };
+    for (int i = random.below(5); i > 0; --i) put(random.pick(std::u32string_view(U"~~~~~~^>v<AG")));
+    for (const char32_t tile : random.percent(90) ? mission : random.pick(missions)) put(tile);
+    put('S');
+  }
+  return levels;
+}
+
+TEST_F(Measure, BatchesWithFewKeysAgreeWithTheReference) {
+  for (int round = 0; round < trials(12); ++round) {
+    for (const Size size : {Size{2, 7}, {3, 5}, {6, 3}})
+      expect_right(usual_legend(), with_few_keys(random, size, 70), round % 4 == 0 ? 4 : default_budget);
+  }
+  for (const Size size : {Size{16, 16}, {13, 15}, {32, 4}, {3, 17}, {4, 32}, {31, 31}})
+    expect_right(usual_legend(), with_few_keys(random, size, 20));
+  EXPECT_GT(wins, 0);
+}
+
+/// A level on its own is searched world by world. That is quick, so this can try far more than the reference.
+TEST_F(Measure, ALevelHasTheSameStepsInABatchAsOnItsOwn) {
+  for (int round = 0; round < trials(150); ++round) {
+    const Grids levels = with_few_keys(random, {random.between(2, 5), random.between(3, 8)}, 128);
+    const Stacked stacked(levels);
+    Validator validator(Legend(usual_legend()), {.threads = 1});
+    const std::vector<Metrics> together = validator.measure(stacked.batch(), metric::steps);
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      ASSERT_EQ(together[i].steps, validator.measure(slice(stacked.batch(), i, 1), metric::steps)[0].steps)
+          << to_text(levels[i]);
+    }
+  }
 }
 
 TEST_F(Measure, LevelsOfSeveralBlocksAgreeWithTheReference) {

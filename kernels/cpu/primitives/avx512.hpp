@@ -2,6 +2,13 @@
 #pragma once
 
 #define SOFTLOCK_XSIMD_ARCH xsimd::avx512bw
+
+// GCC 12 warns of the deliberately undefined vectors in its own shifts.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+
 #include "kernels/cpu/primitives/xsimd.hpp"
 
 namespace softlock::detail {
@@ -28,6 +35,13 @@ SOFTLOCK_INLINE Bytes high_nibble(Bytes values) { return Bytes(_mm512_srli_epi16
 template <class Batch>
 SOFTLOCK_INLINE Batch without(Batch a, Batch b) {
   return a & ~b;
+}
+
+SOFTLOCK_INLINE Shorts with_both(Shorts a, Shorts b, Shorts c) {
+  return _mm512_ternarylogic_epi32(a, b, c, 0xF8);
+}
+SOFTLOCK_INLINE Strips with_both(Strips a, Strips b, Strips c) {
+  return _mm512_ternarylogic_epi32(a, b, c, 0xF8);
 }
 
 SOFTLOCK_INLINE u64 nonzero_words(const u64* from) {

@@ -73,6 +73,20 @@ SOFTLOCK_INLINE Shorts if_equal(Shorts a, Shorts b, Shorts value) {
 SOFTLOCK_INLINE Shorts unless_equal(Shorts a, Shorts b, Shorts value) {
   return without(value, reinterpret_cast<Shorts>(a == b));
 }
+
+template <class Batch>
+SOFTLOCK_INLINE Batch where_any(Batch values) {
+  return reinterpret_cast<Batch>(values != 0);
+}
+template <class Batch>
+SOFTLOCK_INLINE Batch where_less(Batch a, Batch b) {
+  return reinterpret_cast<Batch>(a < b);
+}
+template <class Batch>
+SOFTLOCK_INLINE Batch least(Batch a, Batch b) {
+  return a < b ? a : b;
+}
+
 SOFTLOCK_INLINE bool any_bit(Shorts values) {
   const auto words = reinterpret_cast<Words>(values);
   return (words[0] | words[1]) != 0;

@@ -18,6 +18,19 @@ SOFTLOCK_INLINE void store_bytes(u8* to, Bytes bytes) { bytes.store_unaligned(to
 SOFTLOCK_INLINE Shorts repeat_short(u16 value) { return Shorts::broadcast(value); }
 SOFTLOCK_INLINE Strips repeat_strip(u32 value) { return Strips::broadcast(value); }
 
+template <class Batch>
+SOFTLOCK_INLINE Batch where_any(Batch values) {
+  return xsimd::select(values == Batch(0), Batch(0), ~Batch(0));
+}
+template <class Batch>
+SOFTLOCK_INLINE Batch where_less(Batch a, Batch b) {
+  return xsimd::select(a < b, ~Batch(0), Batch(0));
+}
+template <class Batch>
+SOFTLOCK_INLINE Batch least(Batch a, Batch b) {
+  return xsimd::min(a, b);
+}
+
 // The memory is 64-bit words, so these copy bytes.
 SOFTLOCK_INLINE Strips load_strips(const void* from) {
   Strips strips;
