@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host/io/formats/stand_ins.hpp"
 #include "python/binding/levels.hpp"
 #include "python/binding/rooms.hpp"
 #include "python/binding/verdicts.hpp"
@@ -21,18 +22,17 @@ struct Measures {
 void measure_chunk(const ValidatorPool& pool, const Chunk& chunk, MetricSet asked, Measures& measures,
                    const ValidatorPool::Poll& poll) {
   measures.levels.resize(measures.levels.size() + chunk.count);
-  std::span<Metrics> rest = std::span(measures.levels).last(chunk.count);
+  std::span<Metrics> results = std::span(measures.levels).last(chunk.count);
   const auto of_graphs = [&](Validator& validator, auto graphs) {
     return measure_rooms(validator, graphs, asked);
   };
-  if (share_graphs(pool, chunk, rest, of_graphs, poll)) return;
-  for (const Batch& batch : chunk.batches) {
+  if (share_graphs(pool, chunk, results, of_graphs, poll)) return;
+  io::for_each_grid_batch(chunk, [&](const Batch& batch, std::size_t before) {
     const auto work = [&](Validator& validator, std::size_t first, std::size_t count) {
-      validator.measure(slice(batch, first, count), rest.subspan(first, count), asked);
+      validator.measure(slice(batch, first, count), results.subspan(before + first, count), asked);
     };
     pool.share_out(shape_of(batch), std::ref(work), poll);
-    rest = rest.subspan(shape_of(batch).count);
-  }
+  });
 }
 
 Measures measure(const ValidatorPool& pool, const nb::list& list, MetricSet asked, nb::handle on_poll) {
@@ -89,23 +89,18 @@ NumPyArray<Element> per_tile(const ValidatorPool& pool, const nb::list& list, nb
   const Pieces pieces(list);
   auto values = std::make_unique<std::vector<Element>>();
   Shape all;
-  Shape of_malformed;  // It serves if there are no others.
+  Shape largest;  // It serves if all levels are malformed.
   {
     WithoutGil poll(on_poll);
     pieces.read(pool.legend(), [&](const Chunk& chunk) {
       if (!room_graphs(chunk).empty())
         throw Error(ErrorCode::bad_batch, "this gives a number for each tile, and a room graph has none");
-      const std::size_t before_chunk = all.count;
-      for (const Batch& batch : chunk.batches) {
+      const std::size_t before_chunk = std::exchange(all.count, all.count + chunk.count);
+      for (const Batch& batch : chunk.batches)
+        largest = std::ranges::max(largest, shape_of(batch), {}, &Shape::area);
+      io::for_each_grid_batch(chunk, [&](const Batch& batch, std::size_t in_chunk) {
         const Shape shape = shape_of(batch);
-        const std::size_t before = std::exchange(all.count, all.count + shape.count);
-        const auto skipped = std::ranges::count_if(chunk.malformed, [&](const Chunk::Malformed& level) {
-          return before_chunk + level.level - before < shape.count;
-        });
-        if (shape.count != 0 && static_cast<std::size_t>(skipped) == shape.count) {
-          if (shape.area() > of_malformed.area()) of_malformed = shape;
-          continue;
-        }
+        const std::size_t before = before_chunk + in_chunk;
         if (all.area() == 0) all = {all.count, shape.height, shape.width};
         if (shape.height != all.height || shape.width != all.width) {
           throw Error(ErrorCode::bad_batch,
@@ -118,11 +113,11 @@ NumPyArray<Element> per_tile(const ValidatorPool& pool, const nb::list& list, nb
                std::span(*values).subspan((before + first) * all.area(), count * all.area()));
         };
         pool.share_out(shape, work, std::ref(poll));
-      }
+      });
       return true;
     });
   }
-  if (all.area() == 0) all = {all.count, of_malformed.height, of_malformed.width};
+  if (all.area() == 0) all = {all.count, largest.height, largest.width};
   values->resize(all.count * all.area(), none);
   values->reserve(1);  // NumPy takes no null pointer.
   const nb::capsule owner(values.get(),
