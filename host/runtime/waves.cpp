@@ -1,7 +1,7 @@
 #include "host/runtime/waves.hpp"
 
+#include "host/runtime/worlds.hpp"
 #include "kernels/cpu/legs.hpp"
-#include "kernels/cpu/worlds.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {

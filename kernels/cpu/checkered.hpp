@@ -44,7 +44,7 @@ SOFTLOCK_INLINE void swap_odd_columns(Bits& first, Bits& second, Bits even) {
 }
 
 /// The ways to step onto a tile: going east, going west, from its own pair of rows, and from another.
-enum Entry : u8 { eastward, westward, within_pair, across_pairs, entry_count };
+enum Entry : u8 { going_east, going_west, within_pair, across_pairs, entry_count };
 
 /// The entry of a step in a direction (north 0, east 1, south 2, west 3) onto row `y`.
 SOFTLOCK_INLINE Entry entry_of(u32 direction, u32 y) {
@@ -59,7 +59,7 @@ SOFTLOCK_INLINE Bits step_onto(Bits above, Bits beside, Bits below, Bits upper, 
   const Bits across = blend(upper, above, below);
   if constexpr (Directed) {
     const Bits upright = with_both(beside & allowed(within_pair), across, allowed(across_pairs));
-    return with_both(with_both(upright, beside + beside, allowed(eastward)), beside >> 1, allowed(westward));
+    return with_both(with_both(upright, beside + beside, allowed(going_east)), beside >> 1, allowed(going_west));
   } else {
     return (beside | (beside + beside) | (beside >> 1)) | across;
   }

@@ -97,8 +97,8 @@ class LaneWave {
     };
     for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
       const size_t from = line ^ 1;
-      allowed_[eastward][line] = ~(barred(1, from) << 1);
-      allowed_[westward][line] = ~(barred(3, from) >> 1);
+      allowed_[going_east][line] = ~(barred(1, from) << 1);
+      allowed_[going_west][line] = ~(barred(3, from) >> 1);
       allowed_[within_pair][line] = ~blend(upper(line % 2), barred(0, from), barred(2, from));
       allowed_[across_pairs][line] = ~blend(upper(line % 2), barred(2, from - 2), barred(0, from + 2));
     });

@@ -234,9 +234,9 @@ class WaveKernel {
         row != 0 && cell + 2 * across_ < cell_count_)
       visit(other + 2 * across_, Half::only_line(0, row), across_pairs);
     if (const Half edge = tiles.east_edge(); edge.any() && (cell / 2 + 1) % across_ != 0)
-      visit(other + 2, edge, eastward);
+      visit(other + 2, edge, going_east);
     if (const Half edge = tiles.west_edge(); edge.any() && cell / 2 % across_ != 0)
-      visit(other - 2, edge, westward);
+      visit(other - 2, edge, going_west);
   }
 
   SOFTLOCK_OUTLINE void find_exits() {

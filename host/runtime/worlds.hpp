@@ -11,6 +11,7 @@
 // it, so such a world begins with all that the world before it has seen.
 #pragma once
 
+#include "host/graph/nodes.hpp"
 #include "kernels/cpu/packed_levels.hpp"
 #include "kernels/cpu/wave.hpp"
 #include "kernels/divider.hpp"
@@ -232,32 +233,24 @@ class Worlds {
   }
 
   /// The first tile of the door that a tile belongs to.
-  [[nodiscard]] u32 door_at(u32 tile) const {
+  [[nodiscard]] SOFTLOCK_OUTLINE u32 door_at(u32 tile) const {
     const TileCode code = levels_.code(tile);
-    if (legend_.tiles[code].each) return tile;
-    u16 door[most_sites];  // Its sites.
-    u64 listed[most_sites / 64] = {};
-    u32 count = 0;
-    u32 first = tile;
-    const auto add = [&](u32 next) SOFTLOCK_LAMBDA {
-      if (levels_.code(next) != code) return;
-      const u32 site = site_at(next);
-      if (listed[site / 64] >> site % 64 & 1) return;
-      listed[site / 64] |= bit(site % 64);
-      door[count++] = static_cast<u16>(site);
-      first = lesser(first, next);
+    if (!joins_like_tiles(legend_, code)) return tile;
+    Gate<std::int16_t> gates[most_sites];
+    u32 leader[most_sites];
+    const auto side = [&](bool is_there, u32 next) SOFTLOCK_LAMBDA {
+      return static_cast<std::int16_t>(is_there && levels_.code(next) == code ? ~site_at(next) : 0);
     };
-    add(tile);
-    for (u32 done = 0; done < count; ++done) {
-      const u32 here = sites_[door[done]];
+    for (u32 i = 0; i < site_count_; ++i) {
+      const u32 here = sites_[i];
+      if (levels_.code(here) != code) continue;
       const u32 y = by_width_(here - first_tile_);
       const u32 x = here - first_tile_ - y * levels_.width;
-      if (y > 0) add(here - levels_.width);
-      if (x > 0) add(here - 1);
-      if (x + 1 < levels_.width) add(here + 1);
-      if (y + 1 < levels_.height) add(here + levels_.width);
+      gates[i] = {{side(y > 0, here - levels_.width), 0, 0, side(x > 0, here - 1)}, code};
+      leader[i] = i;
+      join_door(gates, i, leader);
     }
-    return first;
+    return sites_[find_root(leader, site_at(tile))];
   }
 
   /// The world in which a key has been taken.
