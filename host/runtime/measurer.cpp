@@ -14,40 +14,38 @@ const Metrics unmeasured;
 
 constexpr MetricSet own_bit(size_t index) { return MetricSet{1} << (metric::first_own_bit + index); }
 
+bool suits_waves(const Grid& grid) {
+  return grid.kind == Grid::Kind::square && !grid.wraps_x && !grid.wraps_y;
+}
+
+Job with_legend(Job job, const CompiledLegend* legend) {
+  job.legend = legend;
+  return job;
+}
+
 }  // namespace
 
 template <class Visit>
-void Measurer::for_each_group(const Batch& batch, const Legend& legend, MetricSet counts, Visit visit) {
-  const Shape shape = shape_of(batch);
-  grid_ = Grid::of(shape.height, shape.width, validator_.legend().spec().movement);
-  const Source source = {std::get_if<TileBatch>(&batch), std::get_if<ScoreBatch>(&batch),
-                         std::get_if<LayerBatch>(&batch), shape};
+void Measurer::for_each_group(const Job& job, MetricSet counts, Visit visit) {
   pipeline_.pack(
-      {source, &legend.compiled(), 0, 0}, scratch_, counts,
+      job, scratch_, counts,
       [](void* context, const PackedLevels& levels) { (*static_cast<Visit*>(context))(levels); }, &visit);
 }
 
 template <class Visit>
-void Measurer::for_each_group_as_given(const Batch& batch, MetricSet counts, Visit visit) {
-  invalid_.resize(shape_of(batch).count);
-  for_each_group(batch, validator_.legend(), counts, [&](const PackedLevels& levels) {
-    for (u32 i = 0; i < levels.count; ++i)
-      invalid_[levels.first + i] = (levels.census[i] & census_unknown) != 0;
+void Measurer::for_each_group_as_given(const Job& job, MetricSet counts, Visit visit) {
+  invalid_.resize(job.source.shape.count);
+  for_each_group(job, counts, [&](const PackedLevels& levels) {
+    for (u32 i = 0; i < levels.count; ++i) invalid_[levels.first + i] = !levels.is_valid(i);
     visit(levels);
   });
 }
 
 bool Measurer::has_a_valid_level() const { return std::ranges::find(invalid_, 0) != invalid_.end(); }
 
-bool Measurer::suits_waves() const {
-  const Movement& movement = validator_.legend().spec().movement;
-  return movement.grid == Movement::Grid::square && movement.wrap == Movement::Wrap::none;
-}
-
 /// It leaves undecided what takes an Explorer.
-void Measurer::measure_group(const PackedLevels& levels, MetricSet asked, Metrics* metrics) {
-  const CompiledLegend& legend = validator_.legend().compiled();
-  const u32 budget = validator_.options().budget;
+void Measurer::measure_group(const Job& job, const PackedLevels& levels, MetricSet asked, Metrics* metrics) {
+  const CompiledLegend& legend = *job.legend;
   std::fill_n(metrics, levels.count, unmeasured);
   for (u32 i = 0; i < levels.count; ++i) {
     const bool plain = legend.square_walk && levels.is_plain_walk(i);
@@ -57,54 +55,53 @@ void Measurer::measure_group(const PackedLevels& levels, MetricSet asked, Metric
   }
   if ((asked & metric::path) != 0) {
     values_.resize(std::max<size_t>(values_.size(), levels.count));
-    const bool by_waves = suits_waves();
+    const bool by_waves = suits_waves(job.grid);
     if (by_waves) pipeline_.waves->path(levels, storage_, values_.data());
     for (u32 i = 0; i < levels.count; ++i) {
       if (!levels.is_valid(i)) continue;
-      if (!by_waves) walk_.load(grid_, levels, i);
+      if (!by_waves) walk_.load(job.grid, levels, i);
       metrics[i].path = by_waves ? values_[i] : static_cast<std::int32_t>(walk_.double_sweep());
     }
   }
   for (u32 i = 0; i < levels.count && (asked & metric::diameter) != 0; ++i) {
     if (!levels.is_valid(i)) continue;
-    walk_.load(grid_, levels, i);
-    const std::optional<u32> diameter = walk_.diameter(budget);
+    walk_.load(job.grid, levels, i);
+    const std::optional<u32> diameter = walk_.diameter(job.budget);
     metrics[i].diameter = static_cast<std::int32_t>(diameter.value_or(-1));
     if (!diameter) metrics[i].undecided |= metric::diameter;
   }
   if ((asked & of_plays) != 0 && legend.square_walk)
-    pipeline_.waves->play(levels, {&legend.flat, budget, asked, metrics, nullptr, &kept_}, storage_);
+    pipeline_.waves->play(levels, {&legend.flat, job.budget, asked, metrics, nullptr, &kept_}, storage_);
 }
 
-void Measurer::try_steps(const Batch& batch, Metrics* metrics) {
-  for_each_group_as_given(batch, 0, [&](const PackedLevels& levels) {
-    measure_group(levels, metric::steps, metrics + levels.first);
+void Measurer::try_steps(const Job& job, Metrics* metrics) {
+  for_each_group_as_given(job, 0, [&](const PackedLevels& levels) {
+    measure_group(job, levels, metric::steps, metrics + levels.first);
   });
 }
 
-void Measurer::measure(const Batch& batch, MetricSet asked, Metrics* metrics) {
-  const MetricSet counts = validator_.legend().compiled().square_walk ? asked & of_labels : 0;
-  for_each_group_as_given(batch, counts, [&](const PackedLevels& levels) {
-    measure_group(levels, asked, metrics + levels.first);
+void Measurer::measure(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics) {
+  const MetricSet counts = job.legend->square_walk ? asked & of_labels : 0;
+  for_each_group_as_given(job, counts, [&](const PackedLevels& levels) {
+    measure_group(job, levels, asked, metrics + levels.first);
     for (size_t i = levels.first; i < levels.first + levels.count; ++i) {
       const MetricSet left = metrics[i].undecided & metric::defaults;
       if (left != 0)
         Explorer(validator_, Level::read(validator_, slice(batch, i, 1))).measure(metrics[i], left);
     }
   });
-  if ((asked & metric::own) != 0 && has_a_valid_level()) add_own(batch, asked, metrics);
+  if ((asked & metric::own) != 0 && has_a_valid_level()) add_own(batch, job, asked, metrics);
 }
 
-const Legend& Measurer::marking(const OwnMetric& own, const Batch& batch) {
+const CompiledLegend* Measurer::marking(const OwnMetric& own, Alphabet given) {
   const Legend& legend = validator_.legend();
-  const Alphabet given = alphabet_of(batch);
   const auto subject = [&] {
     return own.name.empty() ? "a distance field" : "the metric '" + own.name + "'";
   };
   if (given == Alphabet::codes)
     throw Error(ErrorCode::bad_batch, subject() + " names tiles, and packed levels keep only their roles");
   auto known = markings_.find(own.name + (given == Alphabet::ids ? "/" : ""));
-  if (known != markings_.end() && known->second.first == own) return known->second.second;
+  if (known != markings_.end() && known->second.first == own) return &known->second.second.compiled();
 
   const auto values_of = [&](const TileNames& tiles) {
     require_named_in(legend, as_rule(tiles), given, subject());
@@ -114,16 +111,15 @@ const Legend& Measurer::marking(const OwnMetric& own, const Batch& batch) {
   Legend made = marking_legend(legend, given, values_of(own.tiles), values_of(own.to), values_of(own.walls));
   known =
       markings_.insert_or_assign(own.name + (given == Alphabet::ids ? "/" : ""), std::pair(own, made)).first;
-  return known->second.second;
+  return &known->second.second.compiled();
 }
 
-void Measurer::measure_own(const Batch& batch, size_t index, std::span<std::int32_t> values) {
+void Measurer::measure_own(const Job& job, const OwnMetric& own, std::span<std::int32_t> values) {
   using Kind = OwnMetric::Kind;
-  const OwnMetric& own = validator_.legend().spec().metrics[index];
-  const MetricSet counts = own.kind == Kind::regions && suits_waves() ? metric::regions : 0;
-  for_each_group(batch, marking(own, batch), counts, [&](const PackedLevels& levels) {
+  const MetricSet counts = own.kind == Kind::regions && suits_waves(job.grid) ? metric::regions : 0;
+  for_each_group(job, counts, [&](const PackedLevels& levels) {
     std::int32_t* const found = values.data() + levels.first;
-    if (own.kind == Kind::distance && suits_waves())
+    if (own.kind == Kind::distance && suits_waves(job.grid))
       return pipeline_.waves->distance(levels, own.first, storage_, found);
     for (u32 i = 0; i < levels.count; ++i) {
       if (own.kind == Kind::count || counts != 0) {
@@ -131,14 +127,14 @@ void Measurer::measure_own(const Batch& batch, size_t index, std::span<std::int3
                                                          : levels.first_site[i + 1] - levels.first_site[i]);
         continue;
       }
-      walk_.load(grid_, levels, i);
+      walk_.load(job.grid, levels, i);
       found[i] = own.kind == Kind::regions ? static_cast<std::int32_t>(walk_.count_regions())
                                            : walk_.distance(levels, i, own.first);
     }
   });
 }
 
-void Measurer::add_own(const Batch& batch, MetricSet asked, Metrics* metrics) {
+void Measurer::add_own(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics) {
   const std::vector<OwnMetric>& all = validator_.legend().spec().metrics;
   const Shape shape = shape_of(batch);
   MetricSet needed = asked;
@@ -151,8 +147,9 @@ void Measurer::add_own(const Batch& batch, MetricSet asked, Metrics* metrics) {
   for (size_t index = 0; index < all.size(); ++index) {
     const OwnMetric& own = all[index];
     if ((needed & own_bit(index)) == 0) continue;
-    own.kind == OwnMetric::Kind::sum ? void(std::ranges::fill(values_, 0))
-                                     : measure_own(batch, index, values_);
+    own.kind == OwnMetric::Kind::sum
+        ? void(std::ranges::fill(values_, 0))
+        : measure_own(with_legend(job, marking(own, alphabet_of(batch))), own, values_);
     const std::int32_t none = own.none.value_or(static_cast<std::int32_t>(shape.area()));
     for (size_t i = 0; i < shape.count; ++i) {
       std::int64_t value = values_[i] < 0 ? none : values_[i];
@@ -170,39 +167,38 @@ void Measurer::add_own(const Batch& batch, MetricSet asked, Metrics* metrics) {
   }
 }
 
-void Measurer::distances(const Batch& batch, const TileNames& from, const TileNames& walls,
+void Measurer::distances(const Batch& batch, const Job& job, const TileNames& from, const TileNames& walls,
                          std::int32_t* steps) {
   const size_t area = shape_of(batch).area();
   if (alphabet_of(batch) == Alphabet::codes) {
-    for_each_group_as_given(batch, 0, [](const PackedLevels&) {});
+    for_each_group_as_given(job, 0, [](const PackedLevels&) {});
     std::fill_n(steps, shape_of(batch).count * area, no_steps);
     if (!has_a_valid_level()) return;
   }
   const OwnMetric field = {.kind = OwnMetric::Kind::distance, .tiles = from, .walls = walls};
-  for_each_group(batch, marking(field, batch), 0, [&](const PackedLevels& levels) {
+  for_each_group(with_legend(job, marking(field, alphabet_of(batch))), 0, [&](const PackedLevels& levels) {
     std::int32_t* const first = steps + levels.first * area;
-    if (suits_waves()) pipeline_.waves->field(levels, storage_, first);
+    if (suits_waves(job.grid)) pipeline_.waves->field(levels, storage_, first);
     for (u32 i = 0; i < levels.count; ++i) {
-      if ((levels.census[i] & census_unknown) != 0) {
+      if (!levels.is_valid(i)) {
         std::fill_n(first + i * area, area, no_steps);
-      } else if (!suits_waves()) {
-        walk_.load(grid_, levels, i);
+      } else if (!suits_waves(job.grid)) {
+        walk_.load(job.grid, levels, i);
         walk_.field(levels, i, first + i * area);
       }
     }
   });
 }
 
-void Measurer::entered(const Batch& batch, std::int8_t* tiles) {
-  const CompiledLegend& legend = validator_.legend().compiled();
+void Measurer::entered(const Batch& batch, const Job& job, std::int8_t* tiles) {
+  const CompiledLegend& legend = *job.legend;
   const size_t area = shape_of(batch).area();
   std::vector<Metrics> metrics;
-  for_each_group_as_given(batch, 0, [&](const PackedLevels& levels) {
+  for_each_group_as_given(job, 0, [&](const PackedLevels& levels) {
     std::int8_t* const first = tiles + levels.first * area;
     metrics.assign(levels.count, {.undecided = metric::progress});
-    const PlayJob job = {&legend.flat, validator_.options().budget, metric::progress, metrics.data(), first,
-                         &kept_};
-    if (legend.square_walk) pipeline_.waves->play(levels, job, storage_);
+    const PlayJob plays = {&legend.flat, job.budget, metric::progress, metrics.data(), first, &kept_};
+    if (legend.square_walk) pipeline_.waves->play(levels, plays, storage_);
     for (u32 i = 0; i < levels.count; ++i) {
       if (metrics[i].undecided == 0) continue;
       const std::span level(first + i * area, area);

@@ -15,42 +15,42 @@ class Measurer {
   /// The validator must have one thread, and outlive it.
   Measurer(Validator& validator, const Pipeline& pipeline) : validator_(validator), pipeline_(pipeline) {}
 
+  // Each takes a batch, and the validator's job for it.
+
   /// All but `edits`.
-  void measure(const Batch& batch, MetricSet asked, Metrics* metrics);
+  void measure(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics);
 
   /// Finds `steps` where waves can, and leaves it undecided elsewhere.
-  void try_steps(const Batch& batch, Metrics* metrics);
+  void try_steps(const Job& job, Metrics* metrics);
 
   // As Validator's.
-  void distances(const Batch& batch, const TileNames& from, const TileNames& walls, std::int32_t* steps);
-  void entered(const Batch& batch, std::int8_t* tiles);
+  void distances(const Batch& batch, const Job& job, const TileNames& from, const TileNames& walls,
+                 std::int32_t* steps);
+  void entered(const Batch& batch, const Job& job, std::int8_t* tiles);
 
  private:
   template <class Visit>
-  void for_each_group(const Batch& batch, const Legend& legend, MetricSet counts, Visit visit);
+  void for_each_group(const Job& job, MetricSet counts, Visit visit);
 
   /// Marks the invalid levels, and calls `visit` too.
   template <class Visit>
-  void for_each_group_as_given(const Batch& batch, MetricSet counts, Visit visit);
+  void for_each_group_as_given(const Job& job, MetricSet counts, Visit visit);
 
   /// Readers stand in for malformed levels with a batch of unknown codes, of which nothing more may be asked.
   [[nodiscard]] bool has_a_valid_level() const;
 
-  [[nodiscard]] bool suits_waves() const;
-
-  void measure_group(const PackedLevels& levels, MetricSet asked, Metrics* metrics);
-  void measure_own(const Batch& batch, size_t index, std::span<std::int32_t> values);
-  void add_own(const Batch& batch, MetricSet asked, Metrics* metrics);
+  void measure_group(const Job& job, const PackedLevels& levels, MetricSet asked, Metrics* metrics);
+  void measure_own(const Job& job, const OwnMetric& own, std::span<std::int32_t> values);
+  void add_own(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics);
 
   /// A metric's marking_legend(). It is kept for the next call.
-  const Legend& marking(const OwnMetric& own, const Batch& batch);
+  const CompiledLegend* marking(const OwnMetric& own, Alphabet given);
 
   Validator& validator_;
   const Pipeline& pipeline_;
   Scratch scratch_;
   Buffer storage_;
   Buffer kept_;
-  Grid grid_{};
   GridWalk walk_;
   std::vector<u8> invalid_;
   std::vector<std::int32_t> values_;

@@ -18,7 +18,7 @@ struct detail::Analyst {
         measurer(validator, pipeline) {}
 };
 
-/// Calls `work(analyst, first, count)` for slices that cover the batch.
+/// Calls `work(analyst, slice, first)` for slices that cover the batch.
 template <class Work>
 void Validator::State::analyse(const Batch& batch, Work work) {
   const Shape shape = shape_of(batch);
@@ -26,9 +26,9 @@ void Validator::State::analyse(const Batch& batch, Work work) {
   const unsigned threads = detail::useful_threads(shape, options.threads);
   while (analysts.size() < threads)
     analysts.push_back(std::make_shared<detail::Analyst>(legend, options, *pipeline));
-  if (threads == 1) return work(*analysts.front(), 0, shape.count);
+  if (threads == 1) return work(*analysts.front(), batch, 0);
   detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
-    work(*analysts[thread], first, count);
+    work(*analysts[thread], slice(batch, first, count), first);
   });
 }
 
@@ -39,11 +39,11 @@ void Validator::State::judge_house_rules(const Batch& batch, std::span<Verdict> 
     return rule.least_steps != 0 && (options.rules >> (rule_names.size() + index) & 1) != 0;
   };
   const bool wants_steps = std::ranges::any_of(legend.spec().house_rules, counts_steps);
-  analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
-    const Batch part = slice(batch, first, count);
+  analyse(batch, [&](detail::Analyst& analyst, const Batch& part, std::size_t first) {
+    const std::size_t count = shape_of(part).count;
     analyst.house.inspect(batch);
     std::vector<Metrics> known(wants_steps ? count : 0);
-    if (wants_steps) analyst.measurer.try_steps(part, known.data());
+    if (wants_steps) analyst.measurer.try_steps(job(part), known.data());
     analyst.house.judge(part, known, verdicts.subspan(first, count));
   });
 }
@@ -51,8 +51,8 @@ void Validator::State::judge_house_rules(const Batch& batch, std::span<Verdict> 
 void Validator::measure(const Batch& batch, std::span<Metrics> metrics, MetricSet asked) {
   state_->inspect(batch);
   detail::inspect_output(metrics.size(), shape_of(batch).count);
-  state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
-    analyst.measurer.measure(slice(batch, first, count), asked, &metrics[first]);
+  state_->analyse(batch, [&](detail::Analyst& analyst, const Batch& part, std::size_t first) {
+    analyst.measurer.measure(part, state_->job(part), asked, &metrics[first]);
   });
   if ((asked & metric::edits) == 0) return;
   const std::vector<Repair> repairs = repair(batch);
@@ -72,8 +72,8 @@ void Validator::distances(const Batch& batch, const TileNames& from, const TileN
   const Shape shape = shape_of(batch);
   state_->inspect(batch);
   detail::inspect_output(steps.size(), shape.count * shape.area());
-  state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
-    analyst.measurer.distances(slice(batch, first, count), from, walls, &steps[first * shape.area()]);
+  state_->analyse(batch, [&](detail::Analyst& analyst, const Batch& part, std::size_t first) {
+    analyst.measurer.distances(part, state_->job(part), from, walls, &steps[first * shape.area()]);
   });
 }
 
@@ -81,8 +81,8 @@ void Validator::entered(const Batch& batch, std::span<std::int8_t> tiles) {
   const Shape shape = shape_of(batch);
   state_->inspect(batch);
   detail::inspect_output(tiles.size(), shape.count * shape.area());
-  state_->analyse(batch, [&](detail::Analyst& analyst, std::size_t first, std::size_t count) {
-    analyst.measurer.entered(slice(batch, first, count), &tiles[first * shape.area()]);
+  state_->analyse(batch, [&](detail::Analyst& analyst, const Batch& part, std::size_t first) {
+    analyst.measurer.entered(part, state_->job(part), &tiles[first * shape.area()]);
   });
 }
 

@@ -59,7 +59,8 @@ SOFTLOCK_INLINE Bits step_onto(Bits above, Bits beside, Bits below, Bits upper, 
   const Bits across = blend(upper, above, below);
   if constexpr (Directed) {
     const Bits upright = with_both(beside & allowed(within_pair), across, allowed(across_pairs));
-    return with_both(with_both(upright, beside + beside, allowed(going_east)), beside >> 1, allowed(going_west));
+    return with_both(with_both(upright, beside + beside, allowed(going_east)), beside >> 1,
+                     allowed(going_west));
   } else {
     return (beside | (beside + beside) | (beside >> 1)) | across;
   }

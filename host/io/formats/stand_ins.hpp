@@ -8,7 +8,8 @@
 
 namespace softlock::io {
 
-/// Calls `visit(batch, first)` for each of a chunk's batches but the stand-ins. `first` is its first level's index.
+/// Calls `visit(batch, first)` for each of a chunk's batches but the stand-ins. `first` is its first level's
+/// index.
 template <class Visit>
 void for_each_grid_batch(const Chunk& chunk, Visit visit) {
   const auto malformed_from = [&](std::size_t level) {
