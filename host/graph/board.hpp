@@ -16,6 +16,25 @@ struct NodeNote {
   TileCode code;
 };
 
+/// A board's locks, if each asks for one key and at most one of them uses it up.
+template <class Set, bool Kept>
+struct PlainLocks {
+  static constexpr u32 most_keeping = 8;
+
+  struct Lock {
+    Set nodes;
+    Set keys;
+  };
+
+  bool are_all;  ///< If not, the rest is undefined.
+  u32 count;
+  Lock spending;
+  Lock keeping[most_keeping + 1];  ///< An empty one follows the last.
+};
+
+template <class Set>
+struct PlainLocks<Set, false> {};
+
 template <class Graph>
 struct Board {
   using Set = typename Graph::Set;
@@ -41,6 +60,8 @@ struct Board {
   /// Whether a move can do more than use up the node that it enters. Twins, rows and master keys do that, and
   /// so does a collapsing tile that cannot be left the way it was entered. Some pruning is then unsound.
   bool entangled;
+
+  PlainLocks<Set, Graph::caches> plain_locks;
 
   /// The nodes of a tile code. Those of a key's kind include its keys with a count, and those of one-way
   /// tiles the zones that they lead into.

@@ -91,6 +91,23 @@ class Builder {
       count += board_.tiles(code) ? 1 : 0;
     }
     board_.lock_count = count;
+    if constexpr (Graph::caches) list_plain_locks();
+  }
+
+  SOFTLOCK_INLINE void list_plain_locks() {
+    auto& plain = board_.plain_locks;
+    bool all = !board_.has_rows && board_.lock_count <= plain.most_keeping;
+    u32 count = 0;
+    plain.spending = {};
+    for (u32 i = 0; all && i < board_.lock_count; ++i) {
+      const FlatTile& tile = legend_.tiles[board_.locks[i]];
+      all = tile.simple && tile.count == 1 &&
+            !(tile.spent && (tile.held != 0 || board_.weighted || plain.spending.nodes));
+      *(tile.spent ? &plain.spending : plain.keeping + count++) = {board_.tiles(board_.locks[i]), board_.tiles(tile.key)};
+    }
+    plain.keeping[count] = {};
+    plain.count = count;
+    plain.are_all = all;
   }
 
   [[nodiscard]] SOFTLOCK_INLINE bool is_collapsing(u32 node) const {
@@ -129,33 +146,68 @@ class Builder {
       return;
     Numbering numbering(sites);
     bool one_way = false;
-    for (u32 i = 0; i < sites.gate_count; ++i) {
-      const Gate<Side>& gate = sites.gates[i];
-      const u32 self = Numbered ? node[i] : numbering.next<false>(gate);
-      const bool arrow = is_one_way(gate.code);
-      // Steps between a one-way tile and another gate are added for that gate, or vanish when the two are
-      // joined.
-      const bool touches = Numbered && (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0;
-      if (SOFTLOCK_RARELY(touches & !arrow)) {
-        one_way |= link_by_sides(sites, node, gate, self, has_links);
-      } else if (SOFTLOCK_RARELY(gate.code == code::collapsing)) {
-        if (self == 0) continue;
-        graph_.add_hub(self, gate.side, true);
-        Node sides[4];
-        for (u32 side = 0; side < 4; ++side) sides[side] = static_cast<Node>(gate.side[side]);
-        set_sides(self, sides, sides);
-      } else {
-        Side zones[4];
-        for (u32 side = 0; side < 4; ++side)
-          zones[side] = Numbered ? greater<Side>(gate.side[side], 0) : gate.side[side];
-        const bool no_way_back = arrow || (has_links && is_teleport(gate.code));
-        one_way |= graph_.add_hub(self, zones, !no_way_back) & no_way_back;
-      }
+    // Steps between a one-way tile and another gate are added for that gate, or vanish when the two are joined.
+    const auto touches = [](const Gate<Side>& gate) SOFTLOCK_LAMBDA {
+      return u32{Numbered && (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0} & u32{!is_one_way(gate.code)};
+    };
+    const auto add_touching = [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA {
+      one_way |= link_by_sides(sites, node, gate, self, has_links);
       classify(self, gate.code);
+    };
+    if (Numbered && Graph::caches && sites.gate_count <= 64) {
+      // The order of the links is moot here, and taking like gates together spares each a branch.
+      u64 touching = 0;
+      u64 bridges = 0;
+      for (u32 i = sites.gate_count; i-- > 0;) {
+        touching = 2 * touching + touches(sites.gates[i]);
+        bridges = 2 * bridges + (sites.gates[i].code == code::collapsing ? 1 : 0);
+      }
+      const auto each = [&](u64 gates, auto visit) SOFTLOCK_LAMBDA {
+        for (; gates != 0; gates &= gates - 1) visit(sites.gates[lowest_bit(gates)], node[lowest_bit(gates)]);
+      };
+      each(low_bits(sites.gate_count) & ~touching & ~bridges, [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA {
+        one_way |= add_lone_gate<Numbered>(gate, self, has_links);
+      });
+      each(bridges & ~touching, [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA { add_lone_bridge(gate, self); });
+      each(touching, add_touching);
+    } else {
+      for (u32 i = 0; i < sites.gate_count; ++i) {
+        const Gate<Side>& gate = sites.gates[i];
+        const u32 self = Numbered ? node[i] : numbering.next<false>(gate);
+        if (SOFTLOCK_RARELY(touches(gate))) {
+          add_touching(gate, self);
+        } else if (SOFTLOCK_RARELY(gate.code == code::collapsing)) {
+          add_lone_bridge(gate, self);
+        } else {
+          one_way |= add_lone_gate<Numbered>(gate, self, has_links);
+        }
+      }
     }
     if (SOFTLOCK_RARELY(has_links)) one_way |= link_teleports();
     board_.directed = one_way;
     finish();
+  }
+
+  /// Returns whether it added a step that cannot be taken back.
+  template <bool Numbered, class Side>
+  SOFTLOCK_INLINE bool add_lone_gate(const Gate<Side>& gate, u32 self, bool has_links) {
+    Side zones[4];
+    for (u32 side = 0; side < 4; ++side)
+      zones[side] = Numbered ? greater<Side>(gate.side[side], 0) : gate.side[side];
+    const bool no_way_back = is_one_way(gate.code) || (has_links && is_teleport(gate.code));
+    const bool linked = graph_.add_hub(self, zones, !no_way_back);
+    classify(self, gate.code);
+    return linked & no_way_back;
+  }
+
+  template <class Side>
+  SOFTLOCK_INLINE void add_lone_bridge(const Gate<Side>& gate, u32 self) {
+    if (self == 0) return;
+    graph_.add_hub(self, gate.side, true);
+    Node sides[4];
+    for (u32 side = 0; side < 4; ++side) sides[side] = static_cast<Node>(gate.side[side]);
+    set_sides(self, sides, sides);
+    classify(self, gate.code);
   }
 
   SOFTLOCK_INLINE void set_sides(u32 node, const Node (&from)[4], const Node (&to)[4]) {

@@ -61,6 +61,26 @@ class Frontier {
   /// Whether the next state will be compared with earlier ones. Most searches end before that could pay.
   [[nodiscard]] SOFTLOCK_INLINE bool comparing() const { return count_ >= unchecked_states; }
 
+  /// True only if enter() would refuse the player at `node`. It spares the floods that find their home.
+  [[nodiscard]] SOFTLOCK_INLINE bool has_seen(u32 node, const Set& used) const {
+    if constexpr (keeps_homes) {
+      if (mask_ == 0) return false;
+      const u32 hash = hash_of(node, used);
+      for (u32 slot = hash & mask_; slots_[slot] != 0; slot = (slot + 1) & mask_) {
+        const u32 state = slots_[slot];
+        Set seen = used;
+        shift(state, state, seen);
+        if ((seen.bits == used.bits) & homes_[state].has(node)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Notes the nodes that the latest state's player can walk to and back from, if comparing().
+  SOFTLOCK_INLINE void set_home(const Set& home) {
+    if constexpr (keeps_homes) homes_[count_ - 1] = home;
+  }
+
   /// Makes the player at `node`, with `used`, the latest state. Returns false if it has been seen before.
   /// `inherited` is the parent state's set.
   SOFTLOCK_INLINE bool enter(u32 node, const Set& used, u32 parent, const Set& inherited) {
@@ -70,6 +90,7 @@ class Frontier {
       return false;
     }
     if (comparing() && !insert(node, used, parent, inherited)) return false;
+    if constexpr (keeps_homes) homes_[count_] = {};
     ++count_;
     return true;
   }
@@ -77,9 +98,16 @@ class Frontier {
  private:
   static constexpr u32 unchecked_states = 4;
 
+  static constexpr bool keeps_homes = Graph::caches;
+
+  SOFTLOCK_INLINE static u32 hash_of(u32 node, const Set& used) {
+    return static_cast<u32>(scramble(keeps_homes ? used.hash() : used.hash() ^ scramble(node)));
+  }
+
   /// Takes as much of the arena as its depth could use. A level with no choices never gets here.
   SOFTLOCK_INLINE void open() {
-    constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state;
+    constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state +
+(keeps_homes ? sizeof(Set) : 0);
     const u64 fits = lesser<u64>(arena_.left() / (bytes + 1), lesser<u64>(u64{depth_} * 2 + 16, bit(30)));
     room_ = fits < 16 ? 0 : 1U << highest_bit(fits);
     const size_t eights = room_ / 8;  // Spelt out, so that no piece needs rounding up.
@@ -87,12 +115,13 @@ class Frontier {
     nodes_ = arena_.template take<Node>(eights * 8);
     hashes_ = arena_.template take<u32>(eights * 8);
     slots_ = arena_.template take<u32>(eights * 16);
+    if constexpr (keeps_homes) homes_ = arena_.template take<Set>(eights * 8);
     ledger_.reserve(arena_, room_);
   }
 
   SOFTLOCK_HD bool insert(u32 node, const Set& used, u32 parent, const Set& inherited) {
     if (count_ * 2 > mask_) grow();
-    const auto hash = static_cast<u32>(scramble(used.hash() ^ scramble(node)));
+    const u32 hash = hash_of(node, used);
     u32 slot = hash & mask_;
     for (; slots_[slot] != 0; slot = (slot + 1) & mask_) {
       const u32 state = slots_[slot];
@@ -121,6 +150,7 @@ class Frontier {
   typename Graph::Ledger ledger_;
   Move* moves_ = nullptr;
   Node* nodes_ = nullptr;
+  Set* homes_ = nullptr;
   u32* hashes_ = nullptr;
   u32* slots_ = nullptr;  // A hash table of states; 0 is a free slot.
   u64 top_ = 0;

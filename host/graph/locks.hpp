@@ -119,7 +119,7 @@ SOFTLOCK_OUTLINE void weigh_rows(const Board<Graph>& board, typename Graph::Pass
 }
 
 template <class Graph>
-SOFTLOCK_PART Access<Graph> access_with(const Board<Graph>& board, typename Graph::Passed used) {
+SOFTLOCK_PART Access<Graph> access_to_any_locks(const Board<Graph>& board, typename Graph::Passed used) {
   SOFTLOCK_REJOIN;
   using Set = typename Graph::Set;
   Set open = board.tiles(code::goal) | (board.doors() & used);
@@ -144,6 +144,28 @@ SOFTLOCK_PART Access<Graph> access_with(const Board<Graph>& board, typename Grap
   }
   if (SOFTLOCK_RARELY(board.has_rows)) weigh_rows(board, used, open, payable);
   return {open, payable, wanted - used};
+}
+
+template <class Graph>
+SOFTLOCK_INLINE Access<Graph> access_with(const Board<Graph>& board, typename Graph::Passed used) {
+  if constexpr (Graph::caches) {
+    const auto& plain = board.plain_locks;
+    if (!SOFTLOCK_RARELY(!plain.are_all)) {
+      Access<Graph> access = {board.tiles(code::goal) | ((board.doors() | plain.spending.nodes) & used), {}, {}};
+      for (const auto* pair = plain.keeping; pair < plain.keeping + plain.count; pair += 2) {
+        for (u32 i = 0; i < 2; ++i) {
+ const auto& lock = pair[i];
+          access.open.add_if(static_cast<bool>(lock.keys & used), lock.nodes);
+          access.wanted.add_if(!(lock.keys & used), lock.keys);
+        }
+      }
+      const auto [nodes, keys] = plain.spending;
+      access.payable.add_if((keys & used).count() > (nodes & used).count(), nodes - used);
+      access.wanted.add_if(static_cast<bool>(nodes - used), keys - used);
+      return access;
+    }
+  }
+  return access_to_any_locks(board, used);
 }
 
 }  // namespace SOFTLOCK_ISA

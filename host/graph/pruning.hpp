@@ -63,12 +63,11 @@ SOFTLOCK_PART typename Graph::Set optimistic_reach(const Board<Graph>& board, u3
   }
 }
 
-/// The nodes with a way to a goal that nothing can take away. `floor` holds those that are never shut.
+/// The nodes with a way to a goal that nothing can take away. `open` is as in Access, and `floor` holds those that are never shut.
 template <class Graph>
 SOFTLOCK_INLINE Flood<Graph, backward> sure_to_win(const Board<Graph>& board, const typename Graph::Set& used,
-                                                   const typename Graph::Set& floor) {
+                                                   typename Graph::Set open, const typename Graph::Set& floor) {
   using Set = typename Graph::Set;
-  Set open = access_with(board, used).open;
   const Set every_lock = board.doors() | board.goals();
   for (u32 i = 0; i < board.lock_count; ++i) {
     // With keys in hand for all the doors of a kind, it does not matter which are opened.
@@ -81,21 +80,18 @@ SOFTLOCK_INLINE Flood<Graph, backward> sure_to_win(const Board<Graph>& board, co
   return winning;
 }
 
-/// Whether every play from `node` can still be won. It may miss that they can. `possible` bounds the nodes
-/// that they enter.
+/// Whether every drop and crossing among the `possible` nodes lands on a goal or on one of the `safe` nodes.
 ///
-/// Any step but a drop or a crossing can be retraced, so a player who is sure to win stays so if every drop
-/// and crossing lands on or next to another such node.
+/// Any other step can be retraced, so a player who is sure to win stays so if those are on or next to such
+/// nodes.
 template <class Graph>
-SOFTLOCK_PART bool cannot_lose(const Board<Graph>& board, u32 node, typename Graph::Passed used,
-                               typename Graph::Passed possible, typename Graph::Passed floor) {
-  const Flood<Graph, backward> winning = sure_to_win(board, used, floor);
-  if (!winning.inside.has(node)) return false;
+SOFTLOCK_INLINE bool lands_only_on(const Board<Graph>& board, const typename Graph::Set& safe,
+                                   const typename Graph::Set& used, const typename Graph::Set& possible) {
   typename Graph::Set landings = board.graph.none() | board.landings();
   ((board.collapsing() & possible) - used).for_each([&](u32 bridge) {
     for (u32 side = 0; side < board.sides; ++side) landings.add(board.to(bridge)[side]);
   });
-  return !((landings & possible) - board.goals() - winning.rim);
+  return !((landings & possible) - board.goals() - safe);
 }
 
 template <class Graph>
@@ -119,7 +115,7 @@ SOFTLOCK_OUTLINE bool has_risky_step(const Board<Graph>& board, u32 node, typena
   const Graph& graph = board.graph;
   const Set ground = graph.every() - board.goals() - (board.collapsing() & used);
   const Set possible = reach<forward>(graph, board.only(node), ground);
-  const Set unsure = possible - sure_to_win(board, used, floor).inside;
+  const Set unsure = possible - sure_to_win(board, used, access_with(board, used).open, floor).inside;
   const Set bridges = possible & board.collapsing();
   bool risky = bridges.count() > most_bridges || drops_among(graph, possible & brinks, landings & unsure);
   bridges.for_each([&](u32 bridge) {

@@ -147,6 +147,12 @@ class Search {
     return reach<forward>(graph_, board_.only(node), graph_.every() - board_.goals());
   }
 
+  /// Whether every play from `node` can still be won. It may miss that they can.
+  [[nodiscard]] SOFTLOCK_PART bool cannot_lose(u32 node, Passed used, Passed open) const {
+    const Flood<Graph, backward> winning = sure_to_win(board_, used, open | graph_.none(), floor_);
+    return winning.inside.has(node) && lands_only_on(board_, winning.rim, used, possible(node, used));
+  }
+
   [[nodiscard]] SOFTLOCK_INLINE bool follows(Tactic tactic) const {
     return SOFTLOCK_RARELY(guide_ != nullptr) && guide_->tactic == tactic &&
            !(careless_ && tactic == Tactic::spendthrift);
@@ -232,6 +238,12 @@ class Search {
       return;
     }
 
+    if constexpr (Graph::caches) {
+      Set alike = used;
+      add_moot(access, alike);
+      if (frontier_.has_seen(node, alike)) return;
+    }
+
     // Collect the free keys: those at `home`, the nodes that the player can walk to and back from.
     Flood<Graph> range(graph_, board_.only(node));
     Flood<Graph, backward> home(graph_, range.rim);
@@ -254,9 +266,7 @@ class Search {
       if (trap != Guide<Graph>::Trap::untouched) return;
     }
     enter(range.inside | (range.rim & unlocked), used);
-    // So that states which play alike are equal. A door that a master key opens must not count as paid for.
-    used |= board_.keys() - access.wanted;
-    used.add_if(!board_.entangled, access.open);
+    add_moot(access, used);
 
     // The other keys lie past a drop. Stop short of wherever one might become free.
     Set exits = unlocked - ground;
@@ -281,8 +291,9 @@ class Search {
       if (!frontier_.enter(frontier_.comparing() ? home.inside.first() : node, used, parent, inherited)) {
         return;
       }
+      frontier_.set_home(home.inside);
       if (large() || frontier_.count() > unpruned_states) {
-        if (won_ && !stuck_ && cannot_lose(board_, node, used, possible(node, used), floor_)) return;
+        if (won_ && !stuck_ && cannot_lose(node, used, access.open)) return;
         if (!board_.entangled && choices & access.payable) {
           find_home(home, range.inside);
           choices -= idle_doors(board_, choices & access.payable, home.inside, !stuck_);
@@ -302,6 +313,12 @@ class Search {
     } else if (follows(Tactic::spendthrift) && stranded(range.inside, exits - guide_->closets.harmless)) {
       unsure_ = true;
     }
+  }
+
+  /// So that states which play alike are equal. A door that a master key opens must not count as paid for.
+  SOFTLOCK_INLINE void add_moot(const Access<Graph>& access, Set& used) const {
+    used |= board_.keys() - access.wanted;
+    used.add_if(!board_.entangled, access.open);
   }
 
   /// A player is likeliest to lose by going on at once, so these are tried last.

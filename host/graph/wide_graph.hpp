@@ -68,6 +68,7 @@ class WideGraph {
   using Passed = const WideSet&;
   using Node = u32;
   using Ledger = WideLedger;
+  static constexpr bool caches = false;
   static constexpr bool any_size = true;
 
   [[nodiscard]] SOFTLOCK_INLINE u32 large_size() const { return nodes_ > WordGraph::max_nodes ? nodes_ : 0; }

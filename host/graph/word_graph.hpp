@@ -60,6 +60,13 @@ class WordGraph {
   static constexpr u32 max_nodes = 64;
   static constexpr bool any_size = false;  ///< Only such a graph needs way().
 
+  /// Whether sets are kept that only save time. A GPU's thread has no room for them.
+#ifdef __CUDA_ARCH__
+  static constexpr bool caches = false;
+#else
+  static constexpr bool caches = true;
+#endif
+
   /// The number of nodes, if that is over max_nodes, and otherwise 0. A search treats the two cases
   /// differently, but is the same on either kind of graph.
   [[nodiscard]] SOFTLOCK_INLINE static u32 large_size() { return 0; }
@@ -98,10 +105,10 @@ class WordGraph {
     // Spokes are often the same node, and reading all before writing any spares each a wait for the last.
     SOFTLOCK_UNROLL
     for (size_t way = 0; way < 2; ++way) {
-      if (way == 1 && !both_ways) break;
+      const u64 added = pick<u64>(way == 0 || both_ways, bit(hub), 0);
       u64 rows[4];
       SOFTLOCK_UNROLL
-      for (u32 i = 0; i < 4; ++i) rows[i] = rows_[size_t{2} * nodes[i] + way] | bit(hub);
+      for (u32 i = 0; i < 4; ++i) rows[i] = rows_[size_t{2} * nodes[i] + way] | added;
       SOFTLOCK_UNROLL
       for (u32 i = 0; i < 4; ++i) rows_[size_t{2} * nodes[i] + way] = rows[i];
     }
