@@ -103,7 +103,8 @@ class Builder {
       const FlatTile& tile = legend_.tiles[board_.locks[i]];
       all = tile.simple && tile.count == 1 &&
             !(tile.spent && (tile.held != 0 || board_.weighted || plain.spending.nodes));
-      *(tile.spent ? &plain.spending : plain.keeping + count++) = {board_.tiles(board_.locks[i]), board_.tiles(tile.key)};
+      *(tile.spent ? &plain.spending : plain.keeping + count++) = {board_.tiles(board_.locks[i]),
+                                                                   board_.tiles(tile.key)};
     }
     plain.keeping[count] = {};
     plain.count = count;
@@ -132,9 +133,14 @@ class Builder {
   /// A node is a landing if a step leads to it from a node that it has no step to.
   SOFTLOCK_INLINE void find_landing(u32 node, u32* stamps) {
     bool landing = false;
-    graph_.for_each_next(node, forward, [&](u32 next) { stamps[next] = node; });
-    graph_.for_each_next(node, backward, [&](u32 previous) { landing |= stamps[previous] != node; });
-    if (landing) graph_.add_to_group(static_cast<u32>(NodeGroup::landing), node);
+    if constexpr (Graph::any_size) {
+      graph_.for_each_next(node, forward, [&](u32 next) { stamps[next] = node; });
+      graph_.for_each_next(node, backward, [&](u32 previous) { landing |= stamps[previous] != node; });
+      if (landing) graph_.add_to_group(static_cast<u32>(NodeGroup::landing), node);
+    } else {
+      landing = graph_.has_drop_to(node);
+      graph_.add_to_group(static_cast<u32>(NodeGroup::landing), node, landing);
+    }
     board_.directed |= landing;
   }
 
@@ -146,9 +152,11 @@ class Builder {
       return;
     Numbering numbering(sites);
     bool one_way = false;
-    // Steps between a one-way tile and another gate are added for that gate, or vanish when the two are joined.
+    // Steps between a one-way tile and another gate are added for that gate, or vanish when the two are
+    // joined.
     const auto touches = [](const Gate<Side>& gate) SOFTLOCK_LAMBDA {
-      return u32{Numbered && (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0} & u32{!is_one_way(gate.code)};
+      return u32{Numbered && (gate.side[0] | gate.side[1] | gate.side[2] | gate.side[3]) < 0} &
+             u32{!is_one_way(gate.code)};
     };
     const auto add_touching = [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA {
       one_way |= link_by_sides(sites, node, gate, self, has_links);
@@ -165,10 +173,11 @@ class Builder {
       const auto each = [&](u64 gates, auto visit) SOFTLOCK_LAMBDA {
         for (; gates != 0; gates &= gates - 1) visit(sites.gates[lowest_bit(gates)], node[lowest_bit(gates)]);
       };
-      each(low_bits(sites.gate_count) & ~touching & ~bridges, [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA {
-        one_way |= add_lone_gate<Numbered>(gate, self, has_links);
-      });
-      each(bridges & ~touching, [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA { add_lone_bridge(gate, self); });
+      each(low_bits(sites.gate_count) & ~touching & ~bridges,
+           [&](const Gate<Side>& gate, u32 self)
+               SOFTLOCK_LAMBDA { one_way |= add_lone_gate<Numbered>(gate, self, has_links); });
+      each(bridges & ~touching,
+           [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA { add_lone_bridge(gate, self); });
       each(touching, add_touching);
     } else {
       for (u32 i = 0; i < sites.gate_count; ++i) {

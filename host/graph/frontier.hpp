@@ -107,7 +107,7 @@ class Frontier {
   /// Takes as much of the arena as its depth could use. A level with no choices never gets here.
   SOFTLOCK_INLINE void open() {
     constexpr size_t bytes = sizeof(Move) + sizeof(Node) + 3 * sizeof(u32) + Graph::Ledger::bytes_per_state +
-(keeps_homes ? sizeof(Set) : 0);
+                             (keeps_homes ? sizeof(Set) : 0);
     const u64 fits = lesser<u64>(arena_.left() / (bytes + 1), lesser<u64>(u64{depth_} * 2 + 16, bit(30)));
     room_ = fits < 16 ? 0 : 1U << highest_bit(fits);
     const size_t eights = room_ / 8;  // Spelt out, so that no piece needs rounding up.

@@ -151,10 +151,11 @@ SOFTLOCK_INLINE Access<Graph> access_with(const Board<Graph>& board, typename Gr
   if constexpr (Graph::caches) {
     const auto& plain = board.plain_locks;
     if (!SOFTLOCK_RARELY(!plain.are_all)) {
-      Access<Graph> access = {board.tiles(code::goal) | ((board.doors() | plain.spending.nodes) & used), {}, {}};
+      Access<Graph> access = {
+          board.tiles(code::goal) | ((board.doors() | plain.spending.nodes) & used), {}, {}};
       for (const auto* pair = plain.keeping; pair < plain.keeping + plain.count; pair += 2) {
         for (u32 i = 0; i < 2; ++i) {
- const auto& lock = pair[i];
+          const auto& lock = pair[i];
           access.open.add_if(static_cast<bool>(lock.keys & used), lock.nodes);
           access.wanted.add_if(!(lock.keys & used), lock.keys);
         }

@@ -63,10 +63,12 @@ SOFTLOCK_PART typename Graph::Set optimistic_reach(const Board<Graph>& board, u3
   }
 }
 
-/// The nodes with a way to a goal that nothing can take away. `open` is as in Access, and `floor` holds those that are never shut.
+/// The nodes with a way to a goal that nothing can take away. `open` is as in Access, and `floor` holds those
+/// that are never shut.
 template <class Graph>
 SOFTLOCK_INLINE Flood<Graph, backward> sure_to_win(const Board<Graph>& board, const typename Graph::Set& used,
-                                                   typename Graph::Set open, const typename Graph::Set& floor) {
+                                                   typename Graph::Set open,
+                                                   const typename Graph::Set& floor) {
   using Set = typename Graph::Set;
   const Set every_lock = board.doors() | board.goals();
   for (u32 i = 0; i < board.lock_count; ++i) {

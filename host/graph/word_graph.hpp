@@ -134,7 +134,14 @@ class WordGraph {
   /// False only if every step from `nodes` can be taken back.
   [[nodiscard]] SOFTLOCK_INLINE bool may_drop_from(Set nodes) const { return (nodes.bits & brinks_) != 0; }
 
-  SOFTLOCK_INLINE void add_to_group(size_t group, u32 node) { *(rows_ - 1 - group) |= bit(node); }
+  /// Whether a step that cannot be taken back leads to `node`.
+  [[nodiscard]] SOFTLOCK_INLINE bool has_drop_to(size_t node) const {
+    return (rows_[2 * node + 1] & ~rows_[2 * node] & every().bits) != 0;
+  }
+
+  SOFTLOCK_INLINE void add_to_group(size_t group, u32 node, bool wanted = true) {
+    *(rows_ - 1 - group) |= u64{wanted} << node;
+  }
   [[nodiscard]] SOFTLOCK_INLINE Set group(size_t group) const { return {*(rows_ - 1 - group)}; }
   [[nodiscard]] SOFTLOCK_INLINE static Set none() { return {0}; }
 

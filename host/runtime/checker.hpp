@@ -25,14 +25,15 @@ class Checker {
 
   /// The group begins at level `first` of the batch.
   template <class Label>
-  void add(StripLayout layout, const Staged& staged, const Packed& packed, size_t first) {
-    const Marked marked =
-        SOFTLOCK_RARELY(has_marks_) ? mark_finder_.take(layout, staged, packed, scratch_) : Marked{};
+  void add(StripLayout layout, const Staged& staged, size_t first) {
+    Marked marked;
+    const Packed packed = SOFTLOCK_RARELY(has_marks_) ? mark_finder_.pack(layout, staged, scratch_, marked)
+                                                      : pack<Packing::cut_at_sites>(layout, staged, scratch_);
     const SiteFinder finder(layout, packed, scratch_);
     auto* const sites = scratch_.group_sites.reserve<Site<Label>>(finder.room() + 1);
     u32 ends[most_group_levels + 1];
     finder.describe(staged, sites, ends);
-    const GroupSites<Label> group = {sites, ends, layout.levels, first};
+    GroupSites<Label> group = {sites, ends, layout.levels, first, job_.legend->flat.census};
     if ((job_.rules & rule::disconnected) != 0) find_regions(layout, staged, packed, marked.marks, group);
     const bool needs_zones = (job_.rules & zone_rules) != 0;
     Simplified simplified;
@@ -40,6 +41,7 @@ class Checker {
       simplified =
           Mechanics<Label>(job_, layout, staged, packed, marked, finder, group, scratch_, verdicts_ + first)
               .simplify();
+      group.roles = simplified.roles;
       if (simplified.routed != 0) add_routes(group, simplified.routed);
     }
     const u64 every = low_bits(layout.levels);
@@ -80,7 +82,7 @@ class Checker {
         if (regions[level] <= 1) continue;
         zones.begin(level);
         zones.join_teleports(group.begin(level), group.end(level));
-        regions[level] -= zones.end();
+        regions[level] -= zones.merge_count();
       }
     }
     for (u32 level = 0; level < layout.levels; ++level)

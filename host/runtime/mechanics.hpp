@@ -18,6 +18,7 @@ struct Simplified {
   u64 misfits = 0;        ///< They take a PlaceJudge.
   u64 played = 0;         ///< They have their verdicts, but for `downstream`.
   u64 routed = 0;         ///< Those of them for which that is pending.
+  u32 roles = 0;          ///< Of all the sites that are left, as in a census.
 };
 
 template <class Label>
@@ -41,7 +42,7 @@ class Mechanics {
   /// Rewrites the group's sites, and gives them their sides.
   SOFTLOCK_OUTLINE Simplified simplify() {
     const bool square = job_.legend->square_walk;
-    const u32 all = take_census(roles_, group_.sites, group_.begin(group_.levels)).roles;
+    const u32 all = result_.roles = roles_of_all();
     if (marked_.ice != nullptr) play_on_ice();
     if (square && result_.played == 0 && marked_.marks.count == 0 &&
         (all & (census_teleport | census_places)) == 0)
@@ -50,31 +51,15 @@ class Mechanics {
     const Labelling<Label> labelling(layout_, packed_.open, scratch_);
     finder_.look_around(labelling, group_.sites, 0, group_.ends[group_.levels]);
     ZoneMerger<Label> zones(job_, layout_, staged_, marked_.marks, labelling, scratch_);
-    Simplifier<Label> simplifier(job_, packed_, zones);
-    StateGraph<Label> graph(job_, layout_, zones, nullptr, scratch_);
-    u32 roles_of[most_group_levels] = {};
-    if ((all & (census_unknown | census_teleport | census_places)) != 0) {
-      for (const Site<Label>* site = group_.sites; site != group_.begin(group_.levels); ++site)
-        roles_of[site->level] |= roles_[site->code];
-    }
-    Site<Label>* first = group_.sites;
-    for (u32 level = 0; level < group_.levels; ++level) {
-      Site<Label>* const next = group_.end(level);
-      Site<Label>* end = next;
-      const u32 roles = roles_of[level];
-      if ((roles & (census_unknown | (square ? 0 : census_places))) == 0) {
-        zones.begin(level);
-        zones.relabel(first, end);
-        if ((roles & census_places) != 0) end = drop_blocks(zones, graph, first, end);
-        const bool has_teleports = (roles & census_teleport) != 0;
-        if ((!square || has_teleports) && !simplifier.simplify(first, end, has_teleports))
-          result_.misfits |= bit(level);
-        zones.end();
-      }
-      Site<Label>* const to = group_.begin(level);
-      if (to != first) __builtin_memmove(to, first, (end - first) * sizeof *to);
-      group_.ends[level + 1] = group_.ends[level] + static_cast<u32>(end - first);
-      first = next;
+    zones.relabel(group_.sites, group_.begin(group_.levels));
+    const u64 unknown = levels_with(all, census_unknown);
+    const u64 with_places = levels_with(all, census_places) & ~unknown;
+    const u64 with_teleports = levels_with(all, census_teleport);
+    if (square && with_places != 0) drop_blocks(zones, with_places);
+    if (!square || with_teleports != 0) {
+      result_.misfits |= Simplifier<Label>(job_, packed_, zones)
+                             .simplify(group_.sites, group_.ends[group_.levels],
+                                       unknown | (square ? 0 : with_places), with_teleports);
     }
     result_.played &= ~result_.misfits;
     result_.routed &= result_.played;
@@ -82,6 +67,19 @@ class Mechanics {
   }
 
  private:
+  [[nodiscard]] SOFTLOCK_INLINE u32 roles_of_all() const {
+    return take_census(roles_, group_.sites, group_.begin(group_.levels)).roles;
+  }
+
+  /// A bit for each level that has a site with one of `roles`. `all` is from roles_of_all().
+  [[nodiscard]] SOFTLOCK_INLINE u64 levels_with(u32 all, u32 roles) const {
+    u64 levels = 0;
+    const Site<Label>* const end = (all & roles) != 0 ? group_.begin(group_.levels) : group_.sites;
+    for (const Site<Label>* site = group_.sites; site != end; ++site)
+      levels |= u64{(roles_[site->code] & roles) != 0} << site->level;
+    return levels;
+  }
+
   SOFTLOCK_INLINE LaidOut lay_out_one_sided() {
     // Nothing is labelled yet, so the label image is free.
     u64* const board = layout_.board_in(scratch_.image);
@@ -108,13 +106,28 @@ class Mechanics {
       zones.begin(level);
       zones.relabel(group_.begin(level), group_.end(level));
       play(graph, level, group_.begin(level), group_.end(level));
-      zones.end();
     }
   }
 
+  /// Takes the idle blocks from some levels' sites, and makes floor of the rest.
+  SOFTLOCK_OUTLINE void drop_blocks(ZoneMerger<Label>& zones, u64 levels) {
+    StateGraph<Label> graph(job_, layout_, zones, nullptr, scratch_);
+    Site<Label>* first = group_.sites;
+    for (u32 level = 0; level < group_.levels; ++level) {
+      Site<Label>* const next = group_.end(level);
+      zones.begin(level);
+      Site<Label>* const end = (levels >> level & 1) != 0 ? drop_blocks(zones, graph, first, next) : next;
+      Site<Label>* const to = group_.begin(level);
+      if (to != first) __builtin_memmove(to, first, (end - first) * sizeof *to);
+      group_.ends[level + 1] = group_.ends[level] + static_cast<u32>(end - first);
+      first = next;
+    }
+    result_.roles = roles_of_all();
+  }
+
   /// Plays the level first, unless they are all idle. Returns the new end of its sites.
-  SOFTLOCK_OUTLINE Site<Label>* drop_blocks(ZoneMerger<Label>& zones, StateGraph<Label>& graph,
-                                            Site<Label>* first, Site<Label>* end) {
+  SOFTLOCK_INLINE Site<Label>* drop_blocks(ZoneMerger<Label>& zones, StateGraph<Label>& graph,
+                                           Site<Label>* first, Site<Label>* end) {
     IdleBlocks<Label> idle(layout_, packed_, roles_, zones, first, static_cast<u32>(end - first));
     const bool any_left = idle.drop();
     end = idle.end();

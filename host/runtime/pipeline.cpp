@@ -42,8 +42,7 @@ void check(const Job& job, Scratch& scratch, Verdict* verdicts) {
   const StripLayout layout = layout_for(job);
   Checker checker(job, layout, scratch, verdicts);
   for_each_group(job, layout, scratch, [&]<class Label>(const Group& group, Label) {
-    const Packed packed = pack<Packing::cut_at_sites>(group.layout, group.staged, scratch);
-    checker.add<Label>(group.layout, group.staged, packed, group.first);
+    checker.add<Label>(group.layout, group.staged, group.first);
   });
   checker.flush();
 }

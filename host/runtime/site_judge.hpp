@@ -27,6 +27,7 @@ struct GroupSites {
   u32* ends;
   u32 levels;
   size_t first;
+  u32 roles;  ///< At least those of all its sites, as in a census.
 
   [[nodiscard]] SOFTLOCK_INLINE Site<Label>* begin(u32 level) const { return sites + ends[level]; }
   [[nodiscard]] SOFTLOCK_INLINE Site<Label>* end(u32 level) const { return sites + ends[level + 1]; }
@@ -58,7 +59,7 @@ class SiteJudge {
     u64 settled = 0;
     for (u32 level = 0; level < group.levels; ++level)
       crowded |= u64{ends[level + 1] - ends[level] >= lane_limit_} << level;
-    if (SOFTLOCK_RARELY((legend_.census & census_no_lanes) != 0)) {
+    if (SOFTLOCK_RARELY((group.roles & census_no_lanes) != 0)) {
       for (const Site<Label>* site = group.sites; site != group.begin(group.levels); ++site)
         crowded |= u64{(roles_[site->code] & census_no_lanes) != 0} << site->level;
     }

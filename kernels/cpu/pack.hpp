@@ -40,6 +40,15 @@ struct Packed {
   u32 words;
 };
 
+SOFTLOCK_INLINE Packed reserve_layers(u32 tiles, Scratch& scratch) {
+  const auto words = static_cast<u32>(ceil_div(tiles, 64));
+  return {scratch.open.reserve<u64>(words + spare_words), scratch.sites.reserve<u64>(words + 64), words};
+}
+
+/// A bit for each byte of a vector.
+using VectorBits =
+    std::conditional_t<vector_bytes == 64, u64, std::conditional_t<vector_bytes == 32, u32, u16>>;
+
 /// A vector's worth of each layer.
 struct PackedBits {
   u64 open;
@@ -49,7 +58,6 @@ struct PackedBits {
 /// `classify(values)` gives the PackedBits of a vector of tiles.
 template <Packing Mode, class Classify>
 SOFTLOCK_INLINE void pack_words(const u8* bytes, u32 tiles, const Packed& packed, Classify classify) {
-  using Bits = std::conditional_t<vector_bytes == 64, u64, std::conditional_t<vector_bytes == 32, u32, u16>>;
   u8* const open = reinterpret_cast<u8*>(packed.open);
   u8* const sites = reinterpret_cast<u8*>(packed.sites);
   const auto pack_word = [&](const u8* from, size_t word) SOFTLOCK_LAMBDA {
@@ -57,9 +65,9 @@ SOFTLOCK_INLINE void pack_words(const u8* bytes, u32 tiles, const Packed& packed
     for (size_t i = 0; i < 64; i += vector_bytes) {
       const PackedBits bits = classify(load_bytes(from + i));
       store_as(open + 8 * word + i / 8,
-               static_cast<Bits>(Mode == Packing::cut_at_sites ? bits.open & bits.plain : bits.open));
+               static_cast<VectorBits>(Mode == Packing::cut_at_sites ? bits.open & bits.plain : bits.open));
       if constexpr (Mode != Packing::zones)
-        store_as(sites + 8 * word + i / 8, static_cast<Bits>(~bits.plain));
+        store_as(sites + 8 * word + i / 8, static_cast<VectorBits>(~bits.plain));
       keep_memory();
     }
   };
@@ -91,9 +99,7 @@ SOFTLOCK_INLINE void pack_any_values(const Staged& staged, u32 tiles, const Pack
 template <Packing Mode>
 Packed pack(StripLayout layout, const Staged& staged, Scratch& scratch) {
   const u32 tiles = layout.levels * layout.area();
-  const auto words = static_cast<u32>(ceil_div(tiles, 64));
-  const Packed packed = {scratch.open.reserve<u64>(words + spare_words),
-                         scratch.sites.reserve<u64>(words + 64), words};
+  const Packed packed = reserve_layers(tiles, scratch);
   const ByteCodes& meaning = *staged.meaning;
   if (Mode == Packing::cut_at_sites && meaning.has_nibble_tables) {
     const Bytes floors = repeat_lane(meaning.floor_by_nibble);

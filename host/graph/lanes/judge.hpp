@@ -6,6 +6,7 @@
 #include "host/graph/finding.hpp"
 #include "host/graph/lanes/downstream.hpp"
 #include "host/graph/lanes/play.hpp"
+#include "host/graph/lanes/traps.hpp"
 #include "host/graph/lanes/vector_graph.hpp"
 
 namespace softlock::detail {
@@ -38,13 +39,17 @@ SOFTLOCK_INLINE void judge_lanes(const LaneGraph<V>& graph, Rules asked, LaneFin
     const bool win_is_enough = (asked & (rule::dead_end | rule::missable)) == 0;
     const LaneOutcome<V> play = LanePlay<V, false>(graph).run(playing, win_is_enough);
     const V dead_end = if_any(play.won, play.stuck);
-    opened = play.opened;
+    opened = play.entered;
     broken = if_any(dead_end, V(rule::dead_end)) | if_none(play.won | play.given_up, V(rule::unwinnable));
     settled = settled | if_any(play.won, V(rule::unwinnable)) |
               if_none(if_none(dead_end, play.given_up), V(play_rules));
     const V can_miss = if_any(graph.keys, graph.arrows | graph.collapsing);
-    const V careless =
+    V careless =
         if_none(play.stuck | play.given_up, if_any(play.won, if_any(can_miss, todo & V(rule::missable))));
+    if (any(careless)) {
+      const V landings = without(play.landings | graph.exits_of(play.entered & graph.arrows), V(pit_bit));
+      careless = may_hold_trap(graph, if_any(careless, landings), play.entered & graph.keys);
+    }
     if (any(careless)) {
       const LaneOutcome<V> careless_play = LanePlay<V, true>(graph).run(careless, false);
       broken = broken | if_any(careless_play.stuck, V(rule::missable));

@@ -12,8 +12,9 @@ struct LaneAccess {
   V payable{0};  ///< Those that would use up keys, of which enough are in hand.
 };
 
-/// `used` holds the keys collected and the doors opened.
-template <class V>
+/// `used` holds the keys collected and the doors opened. With `Paid`, a lock's own cost is among those
+/// doors'.
+template <bool Paid = false, class V>
 SOFTLOCK_INLINE LaneAccess<V> lane_access(const LaneGraph<V>& graph, V used) {
   const auto capped = [](u32 count) SOFTLOCK_LAMBDA { return V(lesser(count, most_lane_gates + 1)); };
   LaneAccess<V> access;
@@ -21,7 +22,8 @@ SOFTLOCK_INLINE LaneAccess<V> lane_access(const LaneGraph<V>& graph, V used) {
     graph.each_plain_lock([&](const auto& lock)
                               SOFTLOCK_LAMBDA { add_if(lock.keys & used, access.open, lock.gates); });
     const auto& small = graph.small_lock;
-    access.payable = if_less(count_bits(used & small.gates), count_bits(used & small.keys), small.gates);
+    access.payable =
+        if_less(count_bits(used & small.gates), count_bits(used & small.keys) + V(Paid), small.gates);
   }
   graph.each_lock(graph.other_locks, [&](const FlatTile& lock, V gates) SOFTLOCK_LAMBDA {
     if (lock.spent) {
@@ -33,7 +35,8 @@ SOFTLOCK_INLINE LaneAccess<V> lane_access(const LaneGraph<V>& graph, V used) {
         });
       }
       const V held = count_bits(used & graph.with_code(lock.key));
-      access.payable = access.payable | if_less(spent + capped(lock.count) - V(1), held, gates);
+      access.payable =
+          access.payable | if_less(Paid ? spent : spent + capped(lock.count), held + V(1), gates);
       return;
     }
     V met = gates;
@@ -49,6 +52,13 @@ SOFTLOCK_INLINE LaneAccess<V> lane_access(const LaneGraph<V>& graph, V used) {
     }
   });
   return access;
+}
+
+/// The locks that a player who has collected `keys` can enter, whichever others they have paid for.
+template <class V>
+SOFTLOCK_INLINE V sure_to_open(const LaneGraph<V>& graph, V keys) {
+  const LaneAccess<V> access = lane_access<true>(graph, keys | graph.spending);
+  return access.open | access.payable;
 }
 
 /// The keys of every kind that one of `locks` names.

@@ -20,7 +20,8 @@ struct LaneOutcome {
   V won{0};
   V stuck{0};
   V given_up{0};
-  V opened{0};  ///< The locks that some play has entered.
+  V entered{0};   ///< The locks, keys and one-way tiles that some play has entered.
+  V landings{0};  ///< The zones that a thorough player could cross a collapsing tile to.
 };
 
 template <class V, bool Careless>
@@ -131,12 +132,15 @@ class LanePlay {
     const V barred = without(graph.locked, unlocked);
     const V won = at_hand & without(graph.goals, barred);
     result_.won = result_.won | won;
-    result_.opened = result_.opened | (at_hand & unlocked);
+    if constexpr (!Careless) result_.entered = result_.entered | (at_hand & (unlocked | graph.arrows));
 
     Frame state;
     state.used = used_;
     state.home = home;
-    state.gates = without(at_hand & access.payable & graph.doors, used_);
+    // To pay for a door that leads nowhere only wastes keys, which matters only if another lock needs them.
+    const V unpaid = without(graph.spending, used_);
+    const V worth_opening = graph.doors & (leading_away | if_any(but_lowest(unpaid), unpaid));
+    state.gates = without(at_hand & access.payable & worth_opening, used_);
     if (bridges_touch_)
       state.shut = against_arrows_ | (graph.entries_of(barred | (used_ & graph.collapsing)) & graph.edges);
     graph.each_bridge([&](const auto& bridge, size_t) SOFTLOCK_LAMBDA {
@@ -144,12 +148,16 @@ class LanePlay {
       const V ways = if_any(standing, crossings(bridge, home, state.shut));
       add_if(without(ways, V(pit_bit)), state.gates, standing);
       drops = drops | (ways & V(pit_bit));
+      if constexpr (!Careless) {
+        const V near = if_any(standing, bridge.sides & home);
+        add_if(near, result_.landings,
+               bridge.sides ^ if_none(but_lowest(near) | (bridge.twice & near), near));
+      }
     });
     V can_go_on = won | drops | state.gates;
     if constexpr (Careless) {
       const V loose = without(at_hand & graph.keys, used_);
-      const V needed = keys_named_by(
-          graph, (at_hand | beside_bridges_) & barred & graph.doors & (leading_away | graph.spending));
+      const V needed = keys_named_by(graph, (at_hand | beside_bridges_) & barred & worth_opening);
       const V useful = loose & (needed | leading_away);
       state.passed = passed_ | loose;
       state.tried = tried_;

@@ -115,6 +115,19 @@ class LaneGraph : public LaneGates<V> {
     }
   }
 
+  /// Takes each of some LaneReach through every gate once. They are complete if no zones were added.
+  template <class Reach, u32 Count>
+  SOFTLOCK_INLINE void sweep(Reach (&reaches)[Count]) const {
+    each_gate([&](size_t g, V self) SOFTLOCK_LAMBDA {
+      SOFTLOCK_UNROLL
+      for (Reach& reach : reaches) {
+        const V near = if_any(reach.zones & in_[g], self);
+        reach.at_hand = reach.at_hand | near;
+        add_if(near & reach.passable, reach.zones, out_[g]);
+      }
+    });
+  }
+
  private:
   /// Calls `visit(g, self)`, where `self` is the set of that gate alone.
   template <class Visit>
