@@ -162,7 +162,7 @@ class Builder {
       one_way |= link_by_sides(sites, node, gate, self, has_links);
       classify(self, gate.code);
     };
-    if (Numbered && Graph::caches && sites.gate_count <= 64) {
+    if (Numbered && !Graph::any_size && sites.gate_count <= 64) {
       // The order of the links is moot here, and taking like gates together spares each a branch.
       u64 touching = 0;
       u64 bridges = 0;

@@ -4,6 +4,7 @@
 // and the plain level that is left has only the same routes.
 #pragma once
 
+#include "host/runtime/harmless_blocks.hpp"
 #include "host/runtime/idle_blocks.hpp"
 #include "host/runtime/simplifier.hpp"
 #include "host/runtime/site_judge.hpp"
@@ -109,7 +110,7 @@ class Mechanics {
     }
   }
 
-  /// Takes the idle blocks from some levels' sites, and makes floor of the rest.
+  /// Leaves some levels without blocks.
   SOFTLOCK_OUTLINE void drop_blocks(ZoneMerger<Label>& zones, u64 levels) {
     StateGraph<Label> graph(job_, layout_, zones, nullptr, scratch_);
     Site<Label>* first = group_.sites;
@@ -125,14 +126,19 @@ class Mechanics {
     result_.roles = roles_of_all();
   }
 
-  /// Plays the level first, unless they are all idle. Returns the new end of its sites.
+  /// Plays the level first, unless they are all idle or harmless. Returns the new end of its sites.
   SOFTLOCK_INLINE Site<Label>* drop_blocks(ZoneMerger<Label>& zones, StateGraph<Label>& graph,
                                            Site<Label>* first, Site<Label>* end) {
     IdleBlocks<Label> idle(layout_, packed_, roles_, zones, first, static_cast<u32>(end - first));
     const bool any_left = idle.drop();
     end = idle.end();
     if (!any_left) return end;
-    if ((result_.played >> zones.level() & 1) == 0) play(graph, zones.level(), first, end);
+    if ((result_.played >> zones.level() & 1) == 0) {
+      HarmlessBlocks<Label> harmless(job_.legend->flat, GateLister(layout_, scratch_), zones, first,
+                                     static_cast<u32>(end - first));
+      if (harmless.drop()) return harmless.end();
+      play(graph, zones.level(), first, end);
+    }
     // To a route, a goal with no lock is floor.
     for (; first != end; ++first)
       first->code = pick<u16>((roles_[first->code] & census_places) != 0, code::goal, first->code);

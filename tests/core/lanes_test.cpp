@@ -44,6 +44,18 @@ TEST(Lanes, SettleEveryKindOfLockAndGatesThatTouch) {
   }
 }
 
+// In each, the way on lies past a drop or a crossing, and the key may or may not be left behind.
+TEST(Lanes, TellTrapsFromSafeLandings) {
+  for (const Grid& level :
+       {from_rows({"S>a.AG"}), from_rows({"aS>.AG"}), from_rows({"aS>~AG"}), from_rows({"aS>A~G"}),
+        from_rows({"kS>.K.k.KG"}), from_rows({"S>k.K.k.KG"}), from_rows({"aS>.AG", "#..<##"}),
+        from_rows({"aS~.AG", "#.A.##"}), from_rows({"k.S>.KG", "#K#####"})}) {
+    EXPECT_EQ(verdicts_of(Legend(usual_legend()), {level}, {.budget = 1}).front().undecided, 0U)
+        << to_text(level);
+    expect_right(usual_legend(), Grids(2, level), 1);
+  }
+}
+
 // Labels of 32 bits are renumbered to fit the lanes.
 TEST(Lanes, SettleAHugeLevelWithFewSites) {
   Grid level = filled({700, 700}, '.');

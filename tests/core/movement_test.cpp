@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <string_view>
 
 #include "host/runtime/backends.hpp"
 #include "host/runtime/place_judge.hpp"
@@ -230,6 +231,46 @@ TEST_F(ShortCuts, AgreeWithPlaces) {
             {.rules = rule::all, .budget = 2000, .threads = 1});
   }
   expect_covered(rule::all & ~rule::missable);
+}
+
+/// Puts each of `tiles` on some tile of every level that has one of the values `old`, if it finds one.
+void sprinkle(Random& random, Grids& levels, std::string_view tiles, std::string_view old) {
+  for (Grid& level : levels) {
+    for (const char tile : tiles) {
+      for (int tries = 0; tries < 100; ++tries) {
+        std::int64_t& value = level.values[random.below(level.area())];
+        if (old.find(static_cast<char>(value)) == std::string_view::npos) continue;
+        value = tile;
+        break;
+      }
+    }
+  }
+}
+
+// Such blocks are often harmless.
+TEST_F(ShortCuts, AgreeWithPlacesOnBlocksThatAreAlike) {
+  for (int left = trials(30); left > 0; --left) {
+    const Legend legend(with_mechanics(random, usual_legend(), mechanic::switches | mechanic::stairs));
+    const Size size = {random.between(2, 11), random.between(7, 15)};
+    Grids levels =
+        make(random.pick(std::array{rooms, rooms, stretched_tangle}), random, legend.spec(), size, 100);
+    sprinkle(random, levels, random.pick(std::array{"(", ")", "((", "))"}),
+             random.percent(50) ? "." : "^>v<~ABK");
+    sprinkle(random, levels, random.pick(std::array{"!", "!", "!!", "!11", "!~"}), ".");
+    compare(legend, levels, {.rules = rule::all, .budget = 2000, .threads = 1});
+  }
+  expect_covered(plays);
+}
+
+TEST_F(ShortCuts, AgreeWithPlacesWhereGatesMeetAtCorners) {
+  for (int left = trials(30); left > 0; --left) {
+    const Movement grid = random.percent(30) ? Movement{Movement::Grid::diagonal} : any_grid();
+    const Legend legend(with_mechanics(random, usual_legend(), 0, grid));
+    Grids levels = make(rooms, random, legend.spec(), {random.between(6, 11), random.between(7, 15)}, 100);
+    sprinkle(random, levels, random.pick(std::array{"~", "~~", "~K", "~A"}), ".#");
+    compare(legend, levels, {.rules = rule::all, .budget = 2000, .threads = 1});
+  }
+  expect_covered(plays);
 }
 
 // The first three levels have too many sites, nodes and steps for a StateGraph.
