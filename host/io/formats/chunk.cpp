@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "host/io/formats/grid.hpp"
+#include "host/io/formats/stand_ins.hpp"
 #include "host/io/formats/strings.hpp"
 #include "softlock/rooms.hpp"
 
@@ -9,22 +10,10 @@ namespace {
 
 using io::Value;
 
-/// Calls `fill(batch, its results)`, or takes the results from `of_graphs(graphs)`.
-template <class Result, class Fill, class OfGraphs>
-void for_each_batch(const Chunk& chunk, std::span<Result> results, const char* noun, Fill fill,
-                    OfGraphs of_graphs) {
-  if (results.size() != chunk.count) {
-    throw Error(ErrorCode::bad_batch, "a chunk of " + io::counted(chunk.count, "level") + " was given " +
-                                          io::counted(results.size(), noun));
-  }
-  if (const auto graphs = room_graphs(chunk); !graphs.empty()) {
-    std::ranges::copy(of_graphs(graphs), results.begin());
-    return;
-  }
-  for (const Batch& batch : chunk.batches) {
-    fill(batch, results.first(shape_of(batch).count));
-    results = results.subspan(shape_of(batch).count);
-  }
+void expect_results(const Chunk& chunk, std::size_t count, const char* noun) {
+  if (count == chunk.count) return;
+  throw Error(ErrorCode::bad_batch,
+              "a chunk of " + io::counted(chunk.count, "level") + " was given " + io::counted(count, noun));
 }
 
 std::string place_of(const Chunk& chunk, std::size_t index, std::size_t y, std::size_t x) {
@@ -84,8 +73,8 @@ std::string_view Chunk::title(std::size_t index) const {
 std::string Chunk::why_invalid(std::size_t index, const Legend& legend) const {
   const auto found = std::ranges::lower_bound(malformed, index, {}, &Malformed::level);
   if (found != malformed.end() && found->level == index) return found->cause;
-  if (const auto graphs = room_graphs(*this); !graphs.empty())
-    return io::printable(softlock::why_invalid(graphs[index], legend));
+  if (const auto rooms = room_graphs(*this); !rooms.empty())
+    return io::printable(softlock::why_invalid(rooms[index], legend));
 
   const auto tiles = std::get<TileBatch>(level(index));
   for (std::size_t y = 0; y < tiles.shape.height; ++y) {
@@ -105,15 +94,23 @@ std::string Chunk::why_invalid(std::size_t index, const Legend& legend) const {
 }
 
 void Chunk::check(Validator& validator, std::span<Verdict> verdicts) const {
-  for_each_batch(
-      *this, verdicts, "verdict", [&](const Batch& batch, auto part) { validator.check(batch, part); },
-      [&](auto graphs) { return check_rooms(validator, graphs); });
+  expect_results(*this, verdicts.size(), "verdict");
+  if (const auto rooms = room_graphs(*this); !rooms.empty())
+    return void(std::ranges::copy(check_rooms(validator, rooms), verdicts.begin()));
+  for (const Batch& batch : batches) {
+    validator.check(batch, verdicts.first(shape_of(batch).count));
+    verdicts = verdicts.subspan(shape_of(batch).count);
+  }
 }
 
 void Chunk::measure(Validator& validator, std::span<Metrics> metrics, MetricSet asked) const {
-  for_each_batch(
-      *this, metrics, "result", [&](const Batch& batch, auto part) { validator.measure(batch, part, asked); },
-      [&](auto graphs) { return measure_rooms(validator, graphs, asked); });
+  expect_results(*this, metrics.size(), "result");
+  if (const auto rooms = room_graphs(*this); !rooms.empty())
+    return void(std::ranges::copy(measure_rooms(validator, rooms, asked), metrics.begin()));
+  for (const Malformed& level : malformed) metrics[level.level] = {};
+  io::for_each_grid_batch(*this, [&](const Batch& batch, std::size_t first) {
+    validator.measure(batch, metrics.subspan(first, shape_of(batch).count), asked);
+  });
 }
 
 }  // namespace softlock
