@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "host/io/formats/paths.hpp"
 #include "host/io/formats/strings.hpp"
 #include "host/render/report/annotations.hpp"
 #include "host/render/report/progress.hpp"
@@ -27,6 +28,23 @@ Legend legend_of(const CheckArguments& arguments) {
   LegendSpec spec = legend.spec();
   spec.movement.goal = arguments.goal_edge;
   return Legend(std::move(spec));
+}
+
+/// Throws if a list of metrics has been taken for a file, since a space parted it from --metrics.
+MetricSet metrics_of(const CheckArguments& arguments, const Legend& legend) {
+  if (!arguments.metrics) return 0;
+  for (const std::string& file : arguments.files) {
+    std::error_code ignored;
+    if (*arguments.metrics != "default" || std::filesystem::exists(io::path_of(file), ignored)) continue;
+    try {
+      std::ignore = parse_metrics(file, legend);
+    } catch (const Error&) {
+      continue;
+    }
+    throw Error(ErrorCode::bad_option,
+                "there is no file '" + file + "'; to name metrics, write --metrics=" + file);
+  }
+  return parse_metrics(*arguments.metrics, legend);
 }
 
 Options options_of(const CheckArguments& arguments, const Legend& legend) {
@@ -55,7 +73,7 @@ Run::Run(const CheckArguments& arguments)
     : arguments_(arguments),
       legend_(legend_of(arguments)),
       options_(options_of(arguments, legend_)),
-      asked_(arguments.metrics ? parse_metrics(*arguments.metrics, legend_) : 0),
+      asked_(metrics_of(arguments, legend_)),
       outputs_(inputs_of(arguments)),
       metrics_(asked_ == 0 && arguments.report ? metric::defaults : asked_, legend_) {
   if (arguments.verdicts)
