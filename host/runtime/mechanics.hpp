@@ -4,7 +4,7 @@
 // and the plain level that is left has only the same routes.
 #pragma once
 
-#include "host/runtime/harmless_blocks.hpp"
+#include "host/runtime/block_routes.hpp"
 #include "host/runtime/idle_blocks.hpp"
 #include "host/runtime/simplifier.hpp"
 #include "host/runtime/site_judge.hpp"
@@ -54,13 +54,13 @@ class Mechanics {
     ZoneMerger<Label> zones(job_, layout_, staged_, marked_.marks, labelling, scratch_);
     zones.relabel(group_.sites, group_.begin(group_.levels));
     const u64 unknown = levels_with(all, census_unknown);
-    const u64 with_places = levels_with(all, census_places) & ~unknown;
     const u64 with_teleports = levels_with(all, census_teleport);
-    if (square && with_places != 0) drop_blocks(zones, with_places);
+    if (square && (all & census_places) != 0) drop_blocks(zones, unknown);
     if (!square || with_teleports != 0) {
-      result_.misfits |= Simplifier<Label>(job_, packed_, zones)
-                             .simplify(group_.sites, group_.ends[group_.levels],
-                                       unknown | (square ? 0 : with_places), with_teleports);
+      result_.misfits |=
+          Simplifier<Label>(job_, packed_, zones)
+              .simplify(group_.sites, group_.ends[group_.levels],
+                        unknown | (square ? 0 : levels_with(all, census_places)), with_teleports);
     }
     result_.played &= ~result_.misfits;
     result_.routed &= result_.played;
@@ -110,34 +110,49 @@ class Mechanics {
     }
   }
 
-  /// Leaves some levels without blocks.
-  SOFTLOCK_OUTLINE void drop_blocks(ZoneMerger<Label>& zones, u64 levels) {
+  /// Leaves all levels but the `skipped` without blocks.
+  SOFTLOCK_OUTLINE void drop_blocks(ZoneMerger<Label>& zones, u64 skipped) {
     StateGraph<Label> graph(job_, layout_, zones, nullptr, scratch_);
-    Site<Label>* first = group_.sites;
-    for (u32 level = 0; level < group_.levels; ++level) {
-      Site<Label>* const next = group_.end(level);
+    IdleBlocks<Label> idle(layout_, packed_, roles_, zones);
+    const Site<Label>* const last = group_.begin(group_.levels);
+    for (u64 rest = idle.wall_up_lone_ones(group_.sites, last) & ~skipped; rest != 0; rest &= rest - 1) {
+      const u32 level = lowest_bit(rest);
       zones.begin(level);
-      Site<Label>* const end = (levels >> level & 1) != 0 ? drop_blocks(zones, graph, first, next) : next;
-      Site<Label>* const to = group_.begin(level);
-      if (to != first) __builtin_memmove(to, first, (end - first) * sizeof *to);
-      group_.ends[level + 1] = group_.ends[level] + static_cast<u32>(end - first);
-      first = next;
+      const bool any_left = idle.drop(group_.begin(level), group_.end(level));
+      Site<Label>* end = any_left ? settle_blocks(zones, graph, group_.begin(level), idle.end()) : idle.end();
+      for (; end != group_.end(level); ++end) end->code = code::wall;
     }
-    result_.roles = roles_of_all();
+    drop_walls();
   }
 
-  /// Plays the level first, unless they are all idle or harmless. Returns the new end of its sites.
-  SOFTLOCK_INLINE Site<Label>* drop_blocks(ZoneMerger<Label>& zones, StateGraph<Label>& graph,
-                                           Site<Label>* first, Site<Label>* end) {
-    IdleBlocks<Label> idle(layout_, packed_, roles_, zones, first, static_cast<u32>(end - first));
-    const bool any_left = idle.drop();
-    end = idle.end();
-    if (!any_left) return end;
+  SOFTLOCK_INLINE void drop_walls() {
+    Site<Label>* const sites = group_.sites;
+    u32* const ends = group_.ends;
+    u32 kept = 0;
+    u32 roles = 0;
+    const u32 count = ends[group_.levels];
+    for (u32 level = 0; level < group_.levels; ++level) ends[level + 1] = 0;
+    for (u32 i = 0; i < count; ++i) {
+      const Site<Label> site = sites[i];
+      sites[kept] = site;
+      ends[site.level + 1] = kept += site.code != code::wall ? 1 : 0;
+      roles |= roles_[site.code];
+    }
+    for (u32 level = 0; level < group_.levels; ++level)
+      ends[level + 1] = greater(ends[level], ends[level + 1]);
+    result_.roles = roles;
+  }
+
+  /// Plays the level first, unless its blocks can be made plain. Returns the new end of its sites.
+  SOFTLOCK_INLINE Site<Label>* settle_blocks(ZoneMerger<Label>& zones, StateGraph<Label>& graph,
+                                             Site<Label>* first, Site<Label>* end) {
     if ((result_.played >> zones.level() & 1) == 0) {
-      HarmlessBlocks<Label> harmless(job_.legend->flat, GateLister(layout_, scratch_), zones, first,
-                                     static_cast<u32>(end - first));
-      if (harmless.drop()) return harmless.end();
-      play(graph, zones.level(), first, end);
+      BlockRoutes<Label> routes(job_.legend->flat, GateLister(layout_, scratch_), zones, first,
+                                static_cast<u32>(end - first));
+      const BlockEffect effect = routes.effect();
+      if (effect == BlockEffect::harmless || effect == BlockEffect::trapping)
+        return routes.make_plain(effect == BlockEffect::trapping);
+      play(graph, zones.level(), first, end, effect == BlockEffect::fatal);
     }
     // To a route, a goal with no lock is floor.
     for (; first != end; ++first)
@@ -145,12 +160,14 @@ class Mechanics {
     return end;
   }
 
-  void play(StateGraph<Label>& graph, u32 level, const Site<Label>* first, const Site<Label>* end) {
+  void play(StateGraph<Label>& graph, u32 level, const Site<Label>* first, const Site<Label>* end,
+            bool is_lost = false) {
     Finding finding = judge_census(take_census(roles_, first, end), job_.rules);
     const Rules pending = finding.pending;
     result_.played |= bit(level);
     result_.routed |= u64{(pending & rule::downstream) != 0} << level;
-    finding.pending &= zone_rules & ~rule::downstream;
+    finding.broken |= if_any(is_lost, pending & rule::unwinnable);
+    finding.pending &= is_lost ? rule::unreachable : zone_rules & ~rule::downstream;
     if (finding.pending != 0) {
       if (graph.build(first, static_cast<u32>(end - first))) {
         SOFTLOCK_JUDGE(graph.list(), job_, scratch_.judge, finding);

@@ -98,8 +98,8 @@ class StateGraph {
     u8 stamps[most_nodes];  ///< By node: the last that was given a step to it.
     Vertex vertices[most_vertices];
     Exit exits[most_steps];
-    NodeList::Step steps[most_steps];
-    u16 stack[most_vertices * states];
+    NodeList::Step steps[most_steps + 1];
+    u16 stack[most_vertices * states + 1];
   };
 
   void prepare() {
@@ -378,17 +378,19 @@ class StateGraph {
     const u32 kin = kind.kin != 0 ? kind.kin : unknown_tile;
     u16* const stack = memory_->stack;
     u32 depth = 0;
+    u32 step_count = step_count_;
     const auto step = [&](u32 to, u32 state, u32 direction, bool joins) SOFTLOCK_LAMBDA {
       if ((vertices[to].open >> state & 1) == 0) return;
       Vertex& end = vertices[vertices[to].lead];
       const u32 place = vertices[to].lead * states + (state & end.colours);
       u8& known = end.nodes[place % states];
-      if (joins & (known == 0) & (vertices[to].kin == kin)) {
-        known = static_cast<u8>(node);
-        stack[depth++] = static_cast<u16>(place);
-      } else if (known != node) {
-        memory_->steps[next_of(step_count_, most_steps)] = {node, place, direction};
-      }
+      const u32 had = known;
+      const bool joining = joins & (had == 0) & (vertices[to].kin == kin);
+      known = static_cast<u8>(pick(joining, node, had));
+      stack[depth] = static_cast<u16>(place);
+      depth += joining ? 1 : 0;
+      memory_->steps[step_count] = {node, place, direction};
+      step_count = lesser(step_count + (u32{!joining} & u32{had != node}), most_steps);
     };
     u32 first = seed / states;
     vertices[first].nodes[seed % states] = static_cast<u8>(node);
@@ -404,6 +406,8 @@ class StateGraph {
       for (u32 rest = vertex.switches; rest != 0; rest &= rest - 1)
         step(own, state ^ (rest & (0 - rest)), 0, true);
     }
+    step_count_ = step_count;
+    full_ |= step_count == most_steps;
     if (!kind.thing) return;
     // A ring of twins rises, and its last leads back to its first.
     const u32 last = vertices[first].twin != 0 ? vertices[first].twin : node;

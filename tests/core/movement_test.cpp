@@ -247,16 +247,19 @@ void sprinkle(Random& random, Grids& levels, std::string_view tiles, std::string
   }
 }
 
-// Such blocks are often harmless.
+// Such blocks often have a known BlockEffect.
 TEST_F(ShortCuts, AgreeWithPlacesOnBlocksThatAreAlike) {
   for (int left = trials(30); left > 0; --left) {
-    const Legend legend(with_mechanics(random, usual_legend(), mechanic::switches | mechanic::stairs));
+    LegendSpec spec = with_mechanics(random, usual_legend(), mechanic::switches | mechanic::stairs);
+    spec.tiles['?'] = {Role::block_switch, "two"};
+    spec.tiles['['] = {Role::raised, "two"};
+    const Legend legend(spec);
     const Size size = {random.between(2, 11), random.between(7, 15)};
     Grids levels =
         make(random.pick(std::array{rooms, rooms, stretched_tangle}), random, legend.spec(), size, 100);
-    sprinkle(random, levels, random.pick(std::array{"(", ")", "((", "))"}),
+    sprinkle(random, levels, random.pick(std::array{"(", ")", "((", "))", "()", "(["}),
              random.percent(50) ? "." : "^>v<~ABK");
-    sprinkle(random, levels, random.pick(std::array{"!", "!", "!!", "!11", "!~"}), ".");
+    sprinkle(random, levels, random.pick(std::array{"!", "!", "!!", "!11", "!~", "!?"}), ".");
     compare(legend, levels, {.rules = rule::all, .budget = 2000, .threads = 1});
   }
   expect_covered(plays);
