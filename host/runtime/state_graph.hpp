@@ -6,6 +6,8 @@
 #pragma once
 
 #include "host/graph/nodes.hpp"
+#include "host/graph/places/slide_rule.hpp"
+#include "host/graph/word_graph.hpp"
 #include "host/runtime/zone_merger.hpp"
 #include "kernels/cpu/thaw.hpp"
 
@@ -130,7 +132,7 @@ class StateGraph {
             : joins_like_tiles(legend_, code) ? code
                                               : code::wall,
             thing,
-            code == code::collapsing || code >= legend_.first_door,
+            is_stopper(legend_, code),
             role};
   }
 
@@ -296,8 +298,10 @@ class StateGraph {
 
   /// A bit for each state in which a slide stops short of a tile.
   SOFTLOCK_INLINE static u32 stops_before(const Kind& kind, u32 direction) {
-    const u32 admitted = if_any(kind.sides >> (direction ^ 2) & u32{!kind.stopper}, kind.open);
-    return if_none(u32{kind.role == Role::deadly}, every_state ^ admitted);
+    const WordSet onward = slid_onto<WordSet>({if_any(kind.sides >> (direction ^ 2) & 1, kind.open)},
+                                              {if_any(kind.stopper, every_state)},
+                                              {if_any(kind.role == Role::deadly, every_state)});
+    return every_state ^ static_cast<u32>(onward.bits);
   }
 
   /// The vertex where an exit's slide ends, which may be shut, or 0. The exit keeps that if no block has a

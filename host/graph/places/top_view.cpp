@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "host/graph/places/places.hpp"
+#include "host/graph/places/slide_rule.hpp"
 
 namespace softlock::detail {
 namespace {
@@ -38,7 +39,7 @@ class TopView {
     if (role == Role::ice) return ice_.add(tile);
     if (role == Role::deadly) deadly_.add(tile);
     if (role == Role::teleport) teleports_.add(tile);
-    if (role == Role::collapsing || code >= places_.legend.first_door) stoppers_.add(tile);
+    if (is_stopper(places_.legend, code)) stoppers_.add(tile);
     if (role == Role::block_switch) colours_ |= meaning(tile).count;
     if (has_trait(role, trait::coloured)) coloured_.push_back(tile);
     if (!is_one_way(code)) return;
@@ -88,7 +89,7 @@ class TopView {
 
   /// Takes from `steps` those that begin a slide, and those that would be fatal.
   void add_slides(u32 walk, u32 direction, const TileSet& enter, TileSet& steps) {
-    TileSet sliding = ice_ & shifts_.facing(direction, (enter - stoppers_) | deadly_);
+    TileSet sliding = ice_ & shifts_.facing(direction, slid_onto(enter, stoppers_, deadly_));
     const TileSet fatal = slides_into(direction, deadly_, sliding);
     sliding -= fatal;
     steps -= shifts_.facing(direction, fatal);
