@@ -18,30 +18,24 @@ bool suits_waves(const Grid& grid) {
   return grid.kind == Grid::Kind::square && !grid.wraps_x && !grid.wraps_y;
 }
 
-Job with_legend(Job job, const CompiledLegend* legend) {
-  job.legend = legend;
-  return job;
+/// A group's tiles as the bytes that packing has narrowed them to, unless those are only their codes.
+Batch narrowed(const Batch& batch, const CompiledLegend& legend, const PackedLevels& levels) {
+  if (levels.codes == legend.table(Alphabet::codes).small.codes)
+    return slice(batch, levels.first, levels.count);
+  const Alphabet alphabet = alphabet_of(batch);
+  TileBatch bytes = TileBatch::of(levels.values, {levels.count, levels.height, levels.width}, alphabet);
+  if (levels.codes == legend.table(alphabet).small_signed.codes) bytes.type = TileType::int8;
+  return bytes;
 }
 
 }  // namespace
 
 template <class Visit>
-void Measurer::for_each_group(const Job& job, MetricSet counts, Visit visit) {
+void Measurer::for_each_group(const Job& job, Scratch& scratch, MetricSet counts, Visit visit) {
   pipeline_.pack(
-      job, scratch_, counts,
+      job, scratch, counts,
       [](void* context, const PackedLevels& levels) { (*static_cast<Visit*>(context))(levels); }, &visit);
 }
-
-template <class Visit>
-void Measurer::for_each_group_as_given(const Job& job, MetricSet counts, Visit visit) {
-  invalid_.resize(job.source.shape.count);
-  for_each_group(job, counts, [&](const PackedLevels& levels) {
-    for (u32 i = 0; i < levels.count; ++i) invalid_[levels.first + i] = !levels.is_valid(i);
-    visit(levels);
-  });
-}
-
-bool Measurer::has_a_valid_level() const { return std::ranges::find(invalid_, 0) != invalid_.end(); }
 
 /// It leaves undecided what takes an Explorer.
 void Measurer::measure_group(const Job& job, const PackedLevels& levels, MetricSet asked, Metrics* metrics) {
@@ -75,22 +69,28 @@ void Measurer::measure_group(const Job& job, const PackedLevels& levels, MetricS
 }
 
 void Measurer::try_steps(const Job& job, Metrics* metrics) {
-  for_each_group_as_given(job, 0, [&](const PackedLevels& levels) {
+  for_each_group(job, scratch_, 0, [&](const PackedLevels& levels) {
     measure_group(job, levels, metric::steps, metrics + levels.first);
   });
 }
 
 void Measurer::measure(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics) {
   const MetricSet counts = job.legend->square_walk ? asked & of_labels : 0;
-  for_each_group_as_given(job, counts, [&](const PackedLevels& levels) {
+  const OwnPlan own = plan_own(asked, alphabet_of(batch));
+  for_each_group(job, scratch_, counts, [&](const PackedLevels& levels) {
     measure_group(job, levels, asked, metrics + levels.first);
     for (size_t i = levels.first; i < levels.first + levels.count; ++i) {
       const MetricSet left = metrics[i].undecided & metric::defaults;
       if (left != 0)
         Explorer(validator_, Level::read(validator_, slice(batch, i, 1))).measure(metrics[i], left);
     }
+    if (own.needed == 0) return;
+    const Batch group = narrowed(batch, *job.legend, levels);
+    Job of_group = job;
+    of_group.source = {std::get_if<TileBatch>(&group), std::get_if<ScoreBatch>(&group), nullptr,
+                       shape_of(group)};
+    add_own(own, of_group, levels, metrics + levels.first);
   });
-  if ((asked & metric::own) != 0 && has_a_valid_level()) add_own(batch, job, asked, metrics);
 }
 
 const CompiledLegend* Measurer::marking(const OwnMetric& own, Alphabet given) {
@@ -114,11 +114,11 @@ const CompiledLegend* Measurer::marking(const OwnMetric& own, Alphabet given) {
   return &known->second.second.compiled();
 }
 
-void Measurer::measure_own(const Job& job, const OwnMetric& own, std::span<std::int32_t> values) {
+void Measurer::measure_own(const Job& job, const OwnMetric& own, std::int32_t* values) {
   using Kind = OwnMetric::Kind;
   const MetricSet counts = own.kind == Kind::regions && suits_waves(job.grid) ? metric::regions : 0;
-  for_each_group(job, counts, [&](const PackedLevels& levels) {
-    std::int32_t* const found = values.data() + levels.first;
+  for_each_group(job, marked_scratch_, counts, [&](const PackedLevels& levels) {
+    std::int32_t* const found = values + levels.first;
     if (own.kind == Kind::distance && suits_waves(job.grid))
       return pipeline_.waves->distance(levels, own.first, storage_, found);
     for (u32 i = 0; i < levels.count; ++i) {
@@ -134,49 +134,59 @@ void Measurer::measure_own(const Job& job, const OwnMetric& own, std::span<std::
   });
 }
 
-void Measurer::add_own(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics) {
+Measurer::OwnPlan Measurer::plan_own(MetricSet asked, Alphabet given) {
   const std::vector<OwnMetric>& all = validator_.legend().spec().metrics;
-  const Shape shape = shape_of(batch);
-  MetricSet needed = asked;
+  OwnPlan plan;
+  plan.asked = asked;
   for (size_t index = all.size(); index-- > 0;) {
-    if ((needed & own_bit(index)) == 0) continue;
-    for (const size_t part : all[index].sum) needed |= own_bit(part);
-    for (const OwnMetric::Condition& condition : all[index].when) needed |= own_bit(condition.metric);
+    if (((asked | plan.needed) & own_bit(index)) == 0) continue;
+    plan.needed |= own_bit(index);
+    for (const size_t part : all[index].sum) plan.needed |= own_bit(part);
+    for (const OwnMetric::Condition& condition : all[index].when) plan.needed |= own_bit(condition.metric);
   }
-  values_.resize(shape.count);
+  for (size_t index = 0; index < all.size(); ++index) {
+    if ((plan.needed & own_bit(index)) != 0 && all[index].kind != OwnMetric::Kind::sum)
+      plan.markings[index] = marking(all[index], given);
+  }
+  return plan;
+}
+
+/// `job` is for the group alone.
+void Measurer::add_own(const OwnPlan& plan, Job job, const PackedLevels& levels, Metrics* metrics) {
+  const std::vector<OwnMetric>& all = validator_.legend().spec().metrics;
+  values_.resize(std::max<size_t>(values_.size(), levels.count));
   for (size_t index = 0; index < all.size(); ++index) {
     const OwnMetric& own = all[index];
-    if ((needed & own_bit(index)) == 0) continue;
-    own.kind == OwnMetric::Kind::sum
-        ? void(std::ranges::fill(values_, 0))
-        : measure_own(with_legend(job, marking(own, alphabet_of(batch))), own, values_);
-    const std::int32_t none = own.none.value_or(static_cast<std::int32_t>(shape.area()));
-    for (size_t i = 0; i < shape.count; ++i) {
+    if ((plan.needed & own_bit(index)) == 0) continue;
+    if (own.kind == OwnMetric::Kind::sum) {
+      std::ranges::fill(values_, 0);
+    } else {
+      job.legend = plan.markings[index];
+      measure_own(job, own, values_.data());
+    }
+    const std::int32_t none = own.none.value_or(static_cast<std::int32_t>(levels.area()));
+    for (u32 i = 0; i < levels.count; ++i) {
       std::int64_t value = values_[i] < 0 ? none : values_[i];
       for (const size_t part : own.sum) value += metrics[i].own[part];
-      for (const auto& [metric, least, most] : own.when) {
-        if (metrics[i].own[metric] < least || metrics[i].own[metric] > most) value = 0;
-      }
-      value = std::clamp<std::int64_t>(value, INT32_MIN, INT32_MAX);
-      metrics[i].own[index] = invalid_[i] != 0 ? 0 : static_cast<std::int32_t>(value);
+      bool holds = levels.is_valid(i);
+      for (const auto& [metric, least, most] : own.when)
+        holds &= (metrics[i].own[metric] >= least) & (metrics[i].own[metric] <= most);
+      metrics[i].own[index] =
+          static_cast<std::int32_t>(std::clamp<std::int64_t>(value * holds, INT32_MIN, INT32_MAX));
     }
   }
   for (size_t index = 0; index < all.size(); ++index) {
-    for (size_t i = 0; i < shape.count && (needed & ~asked & own_bit(index)) != 0; ++i)
+    for (u32 i = 0; i < levels.count && (plan.needed & ~plan.asked & own_bit(index)) != 0; ++i)
       metrics[i].own[index] = 0;
   }
 }
 
-void Measurer::distances(const Batch& batch, const Job& job, const TileNames& from, const TileNames& walls,
+void Measurer::distances(const Batch& batch, Job job, const TileNames& from, const TileNames& walls,
                          std::int32_t* steps) {
   const size_t area = shape_of(batch).area();
-  if (alphabet_of(batch) == Alphabet::codes) {
-    for_each_group_as_given(job, 0, [](const PackedLevels&) {});
-    std::fill_n(steps, shape_of(batch).count * area, no_steps);
-    if (!has_a_valid_level()) return;
-  }
   const OwnMetric field = {.kind = OwnMetric::Kind::distance, .tiles = from, .walls = walls};
-  for_each_group(with_legend(job, marking(field, alphabet_of(batch))), 0, [&](const PackedLevels& levels) {
+  job.legend = marking(field, alphabet_of(batch));
+  for_each_group(job, scratch_, 0, [&](const PackedLevels& levels) {
     std::int32_t* const first = steps + levels.first * area;
     if (suits_waves(job.grid)) pipeline_.waves->field(levels, storage_, first);
     for (u32 i = 0; i < levels.count; ++i) {
@@ -194,7 +204,7 @@ void Measurer::entered(const Batch& batch, const Job& job, std::int8_t* tiles) {
   const CompiledLegend& legend = *job.legend;
   const size_t area = shape_of(batch).area();
   std::vector<Metrics> metrics;
-  for_each_group_as_given(job, 0, [&](const PackedLevels& levels) {
+  for_each_group(job, scratch_, 0, [&](const PackedLevels& levels) {
     std::int8_t* const first = tiles + levels.first * area;
     metrics.assign(levels.count, {.undecided = metric::progress});
     const PlayJob plays = {&legend.flat, job.budget, metric::progress, metrics.data(), first, &kept_};
@@ -203,7 +213,7 @@ void Measurer::entered(const Batch& batch, const Job& job, std::int8_t* tiles) {
       if (metrics[i].undecided == 0) continue;
       const std::span level(first + i * area, area);
       std::ranges::fill(level, 0);
-      if (invalid_[levels.first + i] == 0)
+      if (levels.is_valid(i))
         Explorer(validator_, Level::read(validator_, slice(batch, levels.first + i, 1))).mark_entered(level);
     }
   });

@@ -24,24 +24,26 @@ class Measurer {
   void try_steps(const Job& job, Metrics* metrics);
 
   // As Validator's.
-  void distances(const Batch& batch, const Job& job, const TileNames& from, const TileNames& walls,
+  void distances(const Batch& batch, Job job, const TileNames& from, const TileNames& walls,
                  std::int32_t* steps);
   void entered(const Batch& batch, const Job& job, std::int8_t* tiles);
 
  private:
-  template <class Visit>
-  void for_each_group(const Job& job, MetricSet counts, Visit visit);
+  /// The legend's own metrics that a call needs, with the marking of each that is no sum.
+  struct OwnPlan {
+    MetricSet asked = 0;
+    MetricSet needed = 0;
+    std::array<const CompiledLegend*, max_own_metrics> markings;
+  };
 
-  /// Marks the invalid levels, and calls `visit` too.
   template <class Visit>
-  void for_each_group_as_given(const Job& job, MetricSet counts, Visit visit);
-
-  /// Readers stand in for malformed levels with a batch of unknown codes, of which nothing more may be asked.
-  [[nodiscard]] bool has_a_valid_level() const;
+  void for_each_group(const Job& job, Scratch& scratch, MetricSet counts, Visit visit);
 
   void measure_group(const Job& job, const PackedLevels& levels, MetricSet asked, Metrics* metrics);
-  void measure_own(const Job& job, const OwnMetric& own, std::span<std::int32_t> values);
-  void add_own(const Batch& batch, const Job& job, MetricSet asked, Metrics* metrics);
+
+  OwnPlan plan_own(MetricSet asked, Alphabet given);
+  void measure_own(const Job& job, const OwnMetric& own, std::int32_t* values);
+  void add_own(const OwnPlan& plan, Job job, const PackedLevels& levels, Metrics* metrics);
 
   /// A metric's marking_legend(). It is kept for the next call.
   const CompiledLegend* marking(const OwnMetric& own, Alphabet given);
@@ -49,10 +51,10 @@ class Measurer {
   Validator& validator_;
   const Pipeline& pipeline_;
   Scratch scratch_;
+  Scratch marked_scratch_;  ///< For a group that is marked while `scratch_` holds it.
   Buffer storage_;
   Buffer kept_;
   GridWalk walk_;
-  std::vector<u8> invalid_;
   std::vector<std::int32_t> values_;
   std::map<std::string, std::pair<OwnMetric, Legend>> markings_;  ///< By name. Distance fields have none.
 };

@@ -194,6 +194,28 @@ TEST(Distances, OwnMetricsAndFieldsAgreeWithPlainSearches) {
   });
 }
 
+TEST(Distances, OwnMetricsTellLikeTilesApartInEveryFormOfBatch) {
+  Validator validator(parse_legend(R"(ids = { 0 = "floor", 1 = "floor", -2 = "floor", 1000 = "floor" }
+    metrics = { ones = { count = 1 }, negative = { count = -2 }, large = { count = 1000 } })"),
+                      {.threads = 1});
+  constexpr Shape shape = {150, 1, 3};  // Several groups.
+  const auto counts = [&](const Batch& batch, std::size_t level) {
+    const Metrics metrics = validator.measure(batch, metric::own).at(level);
+    return Steps(metrics.own.begin(), metrics.own.begin() + 3);
+  };
+  std::vector<std::int8_t> bytes(shape.count * shape.area());
+  bytes[3] = bytes[447] = bytes[448] = 1;
+  std::vector<std::int32_t> wide(bytes.begin(), bytes.end());
+  std::vector<float> scores(2 * bytes.size());
+  scores[scores.size() - 1] = 1;
+  bytes[449] = -2;
+  wide[449] = 1000;
+  EXPECT_THAT(counts(TileBatch::of(bytes.data(), shape), 149), ElementsAre(2, 1, 0));
+  EXPECT_THAT(counts(TileBatch::of(wide.data(), shape), 1), ElementsAre(1, 0, 0));
+  EXPECT_THAT(counts(TileBatch::of(wide.data(), shape), 149), ElementsAre(2, 0, 1));
+  EXPECT_THAT(counts(ScoreBatch::of(scores.data(), ScoreType::float32, shape, 2), 149), ElementsAre(1, 0, 0));
+}
+
 TEST(Distances, AnInvalidLevelHasNoneAndSparesItsBatch) {
   Validator validator(parse_legend("[tiles]\n'.' = 'floor'\nx = 'floor'\n[metrics.xs]\ncount = 'x'", "l"));
   const TileBatch batch = TileBatch::of("x?.x..", {2, 1, 3});
