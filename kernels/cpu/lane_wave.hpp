@@ -53,6 +53,8 @@ class LaneWave {
   }
   SOFTLOCK_INLINE static bool any(Bits bits) { return any_bit(load_as<Shorts>(&bits)); }
 
+  SOFTLOCK_INLINE void set_height(u32 height) { line_count_ = height + height % 2; }
+
   /// Takes the walkable tiles of `count` levels. Any other lanes are all wall.
   SOFTLOCK_INLINE void load(const PackedLevels& levels, u32 first, u32 count) {
     const u32 height = levels.height;
@@ -61,7 +63,7 @@ class LaneWave {
     const auto columns = static_cast<Row>(low_bits(width));
     constexpr u32 rows_a_word = 8 / sizeof(Row);
     u64 words[lanes] = {};
-    line_count_ = height + height % 2;
+    set_height(height);
     for (u32 top = 0; top < height; top += rows_a_word) {
       SOFTLOCK_UNROLL
       for (size_t lane = 0, at = first * area + top * width; lane < count; ++lane, at += area)

@@ -49,7 +49,7 @@ class Legs {
                               Settle settle) {
     const u32* const first_site = levels.first_site + first;
     if (first_site[count] - first_site[0] > count * most_sites) return;
-    wave_.load(levels, first, count);
+    wave_.set_height(levels.height);
     lay_out(levels, first, count);
     for (u32 lane = 0; lane < count; ++lane)
       tallies_[lane] = first_site[lane + 1] - first_site[lane] > most_sites ? one(misfits) : tallies_[lane];
@@ -61,6 +61,7 @@ class Legs {
                   where_less(Wave::repeat(most_things), key_counts_ + collapsing_counts);
     if (!choose_key_limit()) return;
 
+    wave_.load(levels, first, count);
     wave_.direct(planes_ + arrows);
     lay_out_keys();
     const Bits never = Wave::repeat(Wave::never);
@@ -257,24 +258,26 @@ class Legs {
     }
   }
 
-  /// What the last wave has come to.
-  struct Met {
-    Bits collapsing;
-    Bits lock;  ///< One that is shut. Otherwise no key is of any use.
-  };
+  /// The levels in which the last wave entered a collapsing tile.
+  [[nodiscard]] SOFTLOCK_INLINE Bits entered_collapsing() const {
+    Bits tiles = Wave::repeat(0);
+    wave_.for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
+      tiles = tiles | without(planes_[collapsing][line], unseen_[line]);
+    });
+    return where_any(tiles);
+  }
 
-  [[nodiscard]] SOFTLOCK_INLINE Met met() {
-    Bits crossed = Wave::repeat(0);
+  /// Those in which it came to a lock that was shut. In the others, no key is of any use.
+  [[nodiscard]] SOFTLOCK_INLINE Bits met_a_lock() {
     Plane& seen = wave_.front;
     wave_.for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
       seen[line] = without(wave_.open[line], unseen_[line] | shut_[line]);
-      crossed = with_both(crossed, seen[line], planes_[collapsing][line]);
     });
-    Bits locks = Wave::repeat(0);
+    Bits tiles = Wave::repeat(0);
     wave_.for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
-      locks = with_both(locks, wave_.beside(seen, line), shut_[line]);
+      tiles = with_both(tiles, wave_.beside(seen, line), shut_[line]);
     });
-    return {where_any(crossed), where_any(locks)};
+    return where_any(tiles);
   }
 
   /// The rest of a play from a tile. A number that is `limit` or more may come out too high. So may
@@ -292,9 +295,10 @@ class Legs {
       freely[count++] = {&planes_[first_key + key], where_less(Wave::repeat(key), key_counts_), never};
     }
     leg(from, held, false, freely, limit, ~crossed);
-    const Met here = met();
+    const Bits crosses = entered_collapsing();
+    const Bits stopped = count == 1 ? Wave::repeat(0) : met_a_lock();
     const Bits direct = freely[0].steps;
-    const Bits conflict = crossed & here.collapsing;  // Then longer ways are of interest.
+    const Bits conflict = crossed & crosses;  // Then longer ways are of interest.
     limit = least(limit, direct | conflict);
 
     Target sparing[most_keys + 1];
@@ -303,8 +307,8 @@ class Legs {
     sparing[0] = {&planes_[goals], where_less(direct, limit), never};
     for (u32 i = 1; i < count; ++i) {
       const Bits steps = freely[i].steps;
-      const Bits left = (limit - least(limit, steps)) & freely[i].wanted & (here.lock | conflict);
-      after[i] = go_on(*freely[i].tiles, held | 1U << key_at[i], left, crossed | here.collapsing);
+      const Bits left = (limit - least(limit, steps)) & freely[i].wanted & (stopped | conflict);
+      after[i] = go_on(*freely[i].tiles, held | 1U << key_at[i], left, crossed | crosses);
       const Bits through = steps + after[i].bound;
       sparing[i] = {freely[i].tiles, where_less(through, limit), never};
       bound = least(bound, through);
@@ -312,7 +316,7 @@ class Legs {
     }
 
     const auto best = [&] {
-      const auto spared = [&](u32 i) { return blend(here.collapsing, sparing[i].steps, freely[i].steps); };
+      const auto spared = [&](u32 i) { return blend(crosses, sparing[i].steps, freely[i].steps); };
       Rest rest = {bound, direct, spared(0)};
       for (u32 i = 1; i < count; ++i) {
         rest.once = least(rest.once, least(freely[i].steps + after[i].none, spared(i) + after[i].once));
@@ -321,8 +325,7 @@ class Legs {
       return rest;
     };
     const Rest rest = best();
-    const Bits contested =
-        here.collapsing & where_less(bound, limit) & (crossed | where_less(bound, rest.once));
+    const Bits contested = crosses & where_less(bound, limit) & (crossed | where_less(bound, rest.once));
     if (!Wave::any(contested)) return rest;
     leg(from, held, true, sparing, limit & contested, contested);
     return best();
