@@ -1,18 +1,23 @@
 #include "host/runtime/waves.hpp"
 
 #include "host/runtime/worlds.hpp"
+#include "kernels/cpu/lane_distances.hpp"
 #include "kernels/cpu/legs.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 namespace {
 
-/// Calls `use(Row{})` with the smallest block that holds a level. If none does, it is one of a few vectors,
-/// since a maze has only a tile or two of its front in each.
+/// Calls `use(Row{})` with the smallest block that holds a level, unless that takes too many vectors. Where
+/// there are several blocks they must be smaller still, since a maze has only a tile or two of its front in
+/// each.
 template <class Use>
 void with_block(const PackedLevels& levels, Use use) {
   const u32 side = greater(levels.height, levels.width);
-  side <= 16 ? use(u16{}) : side <= 32 || (side > 64 && vector_bytes < 64) ? use(u32{}) : use(u64{});
+  if constexpr (BlockLines<u64>::part_count <= 8) {
+    if (side > 32 && (side <= 64 || BlockLines<u64>::part_count <= 4)) return use(u64{});
+  }
+  side <= 16 ? use(u16{}) : use(u32{});
 }
 
 constexpr u32 fewest_in_lanes = 3;  ///< Fewer levels are quicker one by one.
@@ -20,8 +25,11 @@ constexpr u32 fewest_in_lanes = 3;  ///< Fewer levels are quicker one by one.
 /// Calls `use(Row{})` with the narrowest lane that holds a level's rows, if lanes are of use.
 template <class Use>
 void with_lanes(const PackedLevels& levels, Use use) {
-  if (levels.count < fewest_in_lanes || levels.height > most_lane_rows || levels.width > 32) return;
-  levels.width <= 16 ? use(u16{}) : use(u32{});
+  if (levels.count < fewest_in_lanes || levels.height > most_lane_rows) return;
+  if (levels.width <= 16) return use(u16{});
+  if constexpr (LaneWave<u32>::lanes >= 8) {
+    if (levels.width <= 32) use(u32{});
+  }
 }
 
 /// Calls `use(first, count)` for as many levels at a time as there are lanes. Returns the first that is left.
@@ -32,6 +40,21 @@ u32 for_each_bundle(const PackedLevels& levels, Use use) {
   for (; first + fewest_in_lanes <= levels.count; first += lanes)
     use(first, lesser(lanes, levels.count - first));
   return first;
+}
+
+/// Writes what `measure(lanes, first, count)` gives for each bundle. Returns the first level that is left.
+template <class Measure>
+u32 measure_in_lanes(const PackedLevels& levels, Buffer& storage, std::int32_t* results, Measure measure) {
+  u32 done = 0;
+  with_lanes(levels, [&]<class Row>(Row) {
+    LaneDistances<Row>& lanes = *storage.reserve<LaneDistances<Row>>(1);
+    done = for_each_bundle<Row>(levels, [&](u32 first, u32 count) {
+      std::make_signed_t<Row> found[LaneWave<Row>::lanes];
+      store_as(found, measure(lanes, first, count));
+      for (u32 lane = 0; lane < count; ++lane) results[first + lane] = found[lane];
+    });
+  });
+  return done;
 }
 
 SOFTLOCK_INLINE void settle_steps(Metrics& metrics, std::int32_t steps) {
@@ -107,41 +130,9 @@ u32 double_sweep(WaveKernel<Row>& wave) {
   return longest;
 }
 
-/// The same for a level in each lane.
-template <class Row>
-struct LaneSweeps {
-  using Wave = LaneWave<Row>;
-  using Bits = typename Wave::Bits;
-
-  Wave wave;
-  typename Wave::Plane unseen[2];
-
-  Bits double_sweep() {
-    wave.for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
-      unseen[0][line] = unseen[1][line] = wave.open[line] & wave.beside(wave.open, line);
-    });
-    Bits longest = Wave::repeat(0);
-    while (wave.seed_first(unseen[0], ~Wave::repeat(0))) {
-      const Bits first = wave.sweep(unseen[0]);
-      if (!wave.seed_first(wave.front, where_less(longest, first + first))) continue;
-      const Bits second = wave.sweep(unseen[1]);
-      longest = blend(where_less(longest, second), second, longest);
-    }
-    return longest;
-  }
-};
-
 void path(const PackedLevels& levels, Buffer& storage, std::int32_t* lengths) {
-  u32 done = 0;
-  with_lanes(levels, [&]<class Row>(Row) {
-    LaneSweeps<Row>& sweeps = *storage.reserve<LaneSweeps<Row>>(1);
-    done = for_each_bundle<Row>(levels, [&](u32 first, u32 count) {
-      sweeps.wave.load(levels, first, count);
-      Row longest[LaneWave<Row>::lanes];
-      store_as(longest, sweeps.double_sweep());
-      for (u32 lane = 0; lane < count; ++lane)
-        lengths[first + lane] = static_cast<std::int32_t>(longest[lane]);
-    });
+  const u32 done = measure_in_lanes(levels, storage, lengths, [&](auto& lanes, u32 first, u32 count) {
+    return lanes.double_sweep(levels, first, count);
   });
   with_block(levels, [&]<class Row>(Row) {
     WaveKernel<Row> wave(levels.height, levels.width, 2, storage);
@@ -152,13 +143,14 @@ void path(const PackedLevels& levels, Buffer& storage, std::int32_t* lengths) {
   });
 }
 
-/// Calls `use(wave, level, ends)` for each level, once its sources are seeded and its targets marked.
+/// Calls `use(wave, level, ends)` for each level from `begin` on, once its sources are seeded and its targets
+/// marked.
 template <class Use>
-void from_sources(const PackedLevels& levels, bool first, Buffer& storage, Use use) {
+void from_sources(const PackedLevels& levels, u32 begin, bool first, Buffer& storage, Use use) {
   const Divider by_width(levels.width);
   with_block(levels, [&]<class Row>(Row) {
     WaveKernel<Row> wave(levels.height, levels.width, 1, storage);
-    for (u32 level = 0; level < levels.count; ++level) {
+    for (u32 level = begin; level < levels.count; ++level) {
       wave.load(levels.walkable, size_t{level} * levels.area());
       const Ends ends = for_each_end(levels, level, first, [&](u32 tile, bool source, bool target) {
         const u32 y = by_width(tile);
@@ -171,7 +163,10 @@ void from_sources(const PackedLevels& levels, bool first, Buffer& storage, Use u
 }
 
 void distance(const PackedLevels& levels, bool first, Buffer& storage, std::int32_t* steps) {
-  from_sources(levels, first, storage, [&](auto& wave, u32 level, Ends ends) {
+  const u32 done = measure_in_lanes(levels, storage, steps, [&](auto& lanes, u32 level, u32 count) {
+    return lanes.distance(levels, level, count, first);
+  });
+  from_sources(levels, done, first, storage, [&](auto& wave, u32 level, Ends ends) {
     u32 taken = 0;
     const bool found = ends.meet || (ends.has_target && wave.run(taken));
     steps[level] = found ? static_cast<std::int32_t>(taken) : no_steps;
@@ -180,7 +175,7 @@ void distance(const PackedLevels& levels, bool first, Buffer& storage, std::int3
 
 void field(const PackedLevels& levels, Buffer& storage, std::int32_t* steps) {
   __builtin_memset(steps, 255, sizeof *steps * levels.count * levels.area());
-  from_sources(levels, false, storage, [&](auto& wave, u32 level, Ends) {
+  from_sources(levels, 0, false, storage, [&](auto& wave, u32 level, Ends) {
     std::int32_t* const tiles = steps + size_t{level} * levels.area();
     const u32 width = levels.width;
     for (u32 taken = 0, written = 0; written == taken; ++written, wave.run(taken, 1)) {

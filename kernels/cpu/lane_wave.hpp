@@ -51,6 +51,8 @@ class LaneWave {
       return repeat_strip(value);
     }
   }
+  /// Steps as a result has them, with -1 for `never`.
+  SOFTLOCK_INLINE static Bits or_none(Bits steps) { return steps | ~where_less(steps, repeat(never)); }
   SOFTLOCK_INLINE static bool any(Bits bits) { return any_bit(load_as<Shorts>(&bits)); }
 
   SOFTLOCK_INLINE void set_height(u32 height) { line_count_ = height + height % 2; }
@@ -130,7 +132,7 @@ class LaneWave {
     return any(looking ^ wanted);
   }
 
-  /// Spreads the front, which has at most one tile a level, as far as it goes. Returns the steps that it
+  /// Spreads the front, which is of one colour in each level, as far as it goes. Returns the steps that it
   /// took. The last tiles that each level reached are then its front.
   SOFTLOCK_OUTLINE Bits sweep(Plane& unseen) {
     Bits steps = repeat(0);
@@ -141,9 +143,10 @@ class LaneWave {
     return steps;
   }
 
-  /// Spreads such a front along the arrows, and finds the steps to each target. A level may leave out those
-  /// that take `limit` or more. So it may those that lie beyond the first target, if `first_ends`.
-  template <u32 Count>
+  /// Spreads such a front, along the arrows if `Directed`, and finds the steps to each target. A level may
+  /// leave out those that take `limit` or more. So it may those that lie beyond the first target, if
+  /// `first_ends`.
+  template <bool Directed, u32 Count>
   SOFTLOCK_OUTLINE void seek(Plane& unseen, Target* targets, Bits limit, Bits first_ends) {
     const Plane* tiles[Count];
     Bits met[Count];
@@ -155,7 +158,7 @@ class LaneWave {
     const auto count = [&](Bits) SOFTLOCK_LAMBDA {
       for (u32 i = 0; i < Count; ++i) since[i] = since[i] + where_any(met[i]);
     };
-    const Bits next = spread<true, false>(unseen, look, count, [&](Bits steps) SOFTLOCK_LAMBDA {
+    const Bits next = spread<Directed, false>(unseen, look, count, [&](Bits steps) SOFTLOCK_LAMBDA {
       Bits wanted = repeat(0);
       for (u32 i = 0; i < Count; ++i) wanted = wanted | without(targets[i].wanted, where_any(met[i]));
       return without(wanted, where_any(met[0]) & first_ends) & where_less(steps, limit);

@@ -70,7 +70,7 @@ class Legs {
     const Rest rest = go_on(planes_[start], 0, playable & never, Wave::repeat(0));
     const Bits doubtful = where_less(rest.bound, rest.once) & where_less(one_each, collapsing_counts);
     std::make_signed_t<Row> steps[Wave::lanes];  // -2 if it is not settled.
-    store_as(steps, blend(without(taken, doubtful), rest.once | ~where_less(rest.once, never), ~one_each));
+    store_as(steps, blend(without(taken, doubtful), Wave::or_none(rest.once), ~one_each));
     for (u32 lane = 0; lane < count; ++lane) {
       if (steps[lane] != -2) settle(first + lane, steps[lane]);
     }
@@ -251,10 +251,10 @@ class Legs {
       unseen_[line] = without(wave_.open[line], with_both(shut_[line], planes_[collapsing][line], spared));
     });
     switch (key_limit_ - count_bits(held)) {
-      case 0: return wave_.template seek<1>(unseen_, targets, limit, goal_ends);
-      case 1: return wave_.template seek<2>(unseen_, targets, limit, goal_ends);
-      case 2: return wave_.template seek<3>(unseen_, targets, limit, goal_ends);
-      default: return wave_.template seek<most_keys + 1>(unseen_, targets, limit, goal_ends);
+      case 0: return wave_.template seek<true, 1>(unseen_, targets, limit, goal_ends);
+      case 1: return wave_.template seek<true, 2>(unseen_, targets, limit, goal_ends);
+      case 2: return wave_.template seek<true, 3>(unseen_, targets, limit, goal_ends);
+      default: return wave_.template seek<true, most_keys + 1>(unseen_, targets, limit, goal_ends);
     }
   }
 
