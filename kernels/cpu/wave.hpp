@@ -127,8 +127,7 @@ class WaveKernel {
   SOFTLOCK_INLINE void forget(const Front& front) { unseen_[front.cell] = ground_[front.cell].open; }
 
   /// Takes steps until a front comes to a mark, and returns true, or until none can move. In that case the
-  /// last tiles that were reached stay the fronts, and take no more seeds. It takes at most `most` steps, and
-  /// adds them to `steps`.
+  /// last tiles that were reached stay the fronts. It takes at most `most` steps, and adds them to `steps`.
   SOFTLOCK_INLINE bool run(u32& steps, u32 most = ~u32{0}) {
     return directed_ ? run_as<true>(steps, most) : run_as<false>(steps, most);
   }
@@ -263,14 +262,13 @@ class WaveKernel {
   /// Takes the steps that lead out of a front's block. Returns whether one comes to a mark.
   SOFTLOCK_OUTLINE bool cross(const Front& from) {
     bool marked = false;
-    for_each_crossing(from.tiles & ground_[from.cell].exits, from.cell,
-                      [&](u32 cell, const Half& tiles, Entry entry) SOFTLOCK_LAMBDA {
-                        const Half fresh =
-                            (directed_ ? tiles & ground_[cell].enter[entry] : tiles) & unseen_[cell];
-                        if (!fresh.any()) return;
-                        merge(cell, fresh);
-                        marked |= (fresh & ground_[cell].marks).any();
-                      });
+    const auto enter = [&](u32 cell, const Half& tiles, Entry entry) SOFTLOCK_LAMBDA {
+      const Half fresh = (directed_ ? tiles & ground_[cell].enter[entry] : tiles) & unseen_[cell];
+      if (!fresh.any()) return;
+      merge(cell, fresh);
+      marked |= (fresh & ground_[cell].marks).any();
+    };
+    for_each_crossing(from.tiles & ground_[from.cell].exits, from.cell, enter);
     return marked;
   }
 

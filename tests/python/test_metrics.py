@@ -94,3 +94,4 @@ def test_the_command_takes_names_and_leaves_the_next_word_alone(tmp_path):
     plain = json.loads(command("check", "--metrics", path, "--format", "jsonl").stdout)
     assert list(plain)[-5:] == ["undecided", "regions", "zones", "steps", "progress"]
     assert "unknown metric 'pth'" in command("check", path, "--metrics=pth", text=True).stderr
+    assert "write --metrics=steps" in command("check", path, "--metrics", "steps", text=True).stderr
