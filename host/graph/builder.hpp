@@ -162,23 +162,28 @@ class Builder {
       one_way |= link_by_sides(sites, node, gate, self, has_links);
       classify(self, gate.code);
     };
-    if (Numbered && !Graph::any_size && sites.gate_count <= 64) {
+    if (Numbered && !Graph::any_size) {
       // The order of the links is moot here, and taking like gates together spares each a branch.
-      u64 touching = 0;
-      u64 bridges = 0;
-      for (u32 i = sites.gate_count; i-- > 0;) {
-        touching = 2 * touching + touches(sites.gates[i]);
-        bridges = 2 * bridges + (sites.gates[i].code == code::collapsing ? 1 : 0);
+      for (u32 first = 0; first < sites.gate_count; first += 64) {
+        const Gate<Side>* const some = sites.gates + first;
+        const u32 length = lesser(sites.gate_count - first, 64U);
+        u64 touching = 0;
+        u64 bridges = 0;
+        for (u32 i = length; i-- > 0;) {
+          touching = 2 * touching + touches(some[i]);
+          bridges = 2 * bridges + (some[i].code == code::collapsing ? 1 : 0);
+        }
+        const auto each = [&](u64 gates, auto visit) SOFTLOCK_LAMBDA {
+          for (; gates != 0; gates &= gates - 1)
+            visit(some[lowest_bit(gates)], (node + first)[lowest_bit(gates)]);
+        };
+        each(low_bits(length) & ~touching & ~bridges, [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA {
+          one_way |= add_lone_gate<Numbered>(gate, self, has_links);
+        });
+        each(bridges & ~touching,
+             [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA { add_lone_bridge(gate, self); });
+        each(touching, add_touching);
       }
-      const auto each = [&](u64 gates, auto visit) SOFTLOCK_LAMBDA {
-        for (; gates != 0; gates &= gates - 1) visit(sites.gates[lowest_bit(gates)], node[lowest_bit(gates)]);
-      };
-      each(low_bits(sites.gate_count) & ~touching & ~bridges,
-           [&](const Gate<Side>& gate, u32 self)
-               SOFTLOCK_LAMBDA { one_way |= add_lone_gate<Numbered>(gate, self, has_links); });
-      each(bridges & ~touching,
-           [&](const Gate<Side>& gate, u32 self) SOFTLOCK_LAMBDA { add_lone_bridge(gate, self); });
-      each(touching, add_touching);
     } else {
       for (u32 i = 0; i < sites.gate_count; ++i) {
         const Gate<Side>& gate = sites.gates[i];

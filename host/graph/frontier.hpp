@@ -138,7 +138,7 @@ class Frontier {
 
   SOFTLOCK_HD void grow() {
     mask_ = static_cast<u32>(lesser(greater<u64>(64, (u64{mask_} + 1) * 4), u64{room_} * 2) - 1);
-    for (u32 slot = 0; slot <= mask_; ++slot) slots_[slot] = 0;
+    for (u32 *slot = slots_, *end = slots_ + mask_ + 1; slot != end; ++slot) *slot = 0;
     for (u32 state = unchecked_states; state < count_; ++state) {
       u32 slot = hashes_[state] & mask_;
       while (slots_[slot] != 0) slot = (slot + 1) & mask_;

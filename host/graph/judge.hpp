@@ -70,18 +70,25 @@ SOFTLOCK_OUTLINE bool use_wide_board(const Sites<Side>& sites, const FlatLegend&
   return use_board<WideGraph>(sites, legend, node, count, arena, use);
 }
 
+/// Returns a bound on a level's nodes, or 0 if storage runs out. It sets `node` if each gate needs a number.
+template <class Side>
+SOFTLOCK_INLINE u32 number_nodes(const Sites<Side>& sites, const FlatLegend& legend, Arena& arena,
+                                 u32*& node) {
+  const u32 count = Numbering(sites).count + sites.gate_count;
+  if (!SOFTLOCK_RARELY(sites.touching || count > WordGraph::max_nodes || (legend.census & census_link) != 0))
+    return count;
+  node = arena.take<u32>(sites.gate_count);
+  Arena lent = arena;
+  u32* leader = lent.take<u32>(sites.gate_count);
+  return lent.ran_out() ? 0 : number_gates(sites, legend, node, leader);
+}
+
 /// Builds the level's board and returns `use(board, arena)`, or false if storage runs out.
 template <class Side, class Use>
 SOFTLOCK_INLINE bool with_board(const Sites<Side>& sites, const FlatLegend& legend, Arena arena, Use use) {
   u32* node = nullptr;
-  u32 count = Numbering(sites).count + sites.gate_count;
-  if (SOFTLOCK_RARELY(sites.touching || count > WordGraph::max_nodes || (legend.census & census_link) != 0)) {
-    node = arena.take<u32>(sites.gate_count);
-    Arena lent = arena;
-    u32* leader = lent.take<u32>(sites.gate_count);
-    if (lent.ran_out()) return false;
-    count = number_gates(sites, legend, node, leader);
-  }
+  const u32 count = number_nodes(sites, legend, arena, node);
+  if (count == 0) return false;
   if (count <= WordGraph::max_nodes) return use_board<WordGraph>(sites, legend, node, count, arena, use);
   return use_wide_board(sites, legend, node, count, arena, use);
 }

@@ -153,6 +153,7 @@ SOFTLOCK_INLINE Access<Graph> access_with(const Board<Graph>& board, typename Gr
     if (!SOFTLOCK_RARELY(!plain.are_all)) {
       Access<Graph> access = {
           board.tiles(code::goal) | ((board.doors() | plain.spending.nodes) & used), {}, {}};
+      SOFTLOCK_ROLLED
       for (const auto* pair = plain.keeping; pair < plain.keeping + plain.count; pair += 2) {
         for (u32 i = 0; i < 2; ++i) {
           const auto& lock = pair[i];

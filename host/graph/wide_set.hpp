@@ -1,43 +1,10 @@
 // A set of any number of nodes that behaves like a value, without allocating.
 #pragma once
 
-#include <cassert>
-
-#include "host/graph/arena.hpp"
+#include "host/graph/set_pool.hpp"
 
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
-
-/// Lends equal blocks of words. The judge has no recursion, so a fixed number of them is always enough.
-class SetPool {
- public:
-  static constexpr u32 blocks = 64;
-
-  SOFTLOCK_INLINE void reset(Arena& arena, u32 words) {
-    words_ = words;
-    storage_ = arena.take<u64>(size_t{words} * blocks);
-    free_ = low_bits(blocks);
-  }
-
-  [[nodiscard]] SOFTLOCK_INLINE u32 words() const { return words_; }
-  [[nodiscard]] SOFTLOCK_INLINE u64* block(u64 ticket) const {
-    return storage_ + size_t{lowest_bit(ticket)} * words_;
-  }
-
-  SOFTLOCK_INLINE u64 borrow() {
-    assert(free_ != 0);
-    const u64 ticket = free_ & (0 - free_);
-    free_ ^= ticket;
-    return ticket;
-  }
-
-  SOFTLOCK_INLINE void give_back(u64 ticket) { free_ |= ticket; }
-
- private:
-  u64* storage_ = nullptr;
-  u64 free_ = 0;
-  u32 words_ = 0;
-};
 
 class WideSet {
  public:
@@ -45,10 +12,11 @@ class WideSet {
   SOFTLOCK_HD explicit WideSet(SetPool& pool) : WideSet(pool, [](u32) { return u64{0}; }) {}
 
   /// A read-only view of words that someone else owns.
-  SOFTLOCK_INLINE WideSet(SetPool& pool, u64* words) : pool_(&pool), words_(words) {}
+  SOFTLOCK_INLINE WideSet(SetPool& pool, u64* words) : words_(pool, words) {}
 
-  SOFTLOCK_HD WideSet(const WideSet& other) : WideSet(*other.pool_, [&](u32 i) { return other.words_[i]; }) {}
-  SOFTLOCK_INLINE ~WideSet() { pool_->give_back(ticket_); }
+  SOFTLOCK_HD WideSet(const WideSet& other)
+      : WideSet(other.words_.pool(), [&](u32 i) { return other.words_[i]; }) {}
+  ~WideSet() = default;
 
   // Assigning a set to itself copies each word onto itself.
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,cert-oop54-cpp)
@@ -101,13 +69,13 @@ class WideSet {
   }
 
   SOFTLOCK_HD WideSet operator|(const WideSet& other) const {
-    return {*pool_, [&](u32 i) { return words_[i] | other.words_[i]; }};
+    return {words_.pool(), [&](u32 i) { return words_[i] | other.words_[i]; }};
   }
   SOFTLOCK_HD WideSet operator&(const WideSet& other) const {
-    return {*pool_, [&](u32 i) { return words_[i] & other.words_[i]; }};
+    return {words_.pool(), [&](u32 i) { return words_[i] & other.words_[i]; }};
   }
   SOFTLOCK_HD WideSet operator-(const WideSet& other) const {
-    return {*pool_, [&](u32 i) { return words_[i] & ~other.words_[i]; }};
+    return {words_.pool(), [&](u32 i) { return words_[i] & ~other.words_[i]; }};
   }
   SOFTLOCK_HD void operator|=(const WideSet& other) {
     fill([&](u32 i) { return words_[i] | other.words_[i]; });
@@ -116,14 +84,13 @@ class WideSet {
     fill([&](u32 i) { return words_[i] & ~other.words_[i]; });
   }
 
-  [[nodiscard]] SOFTLOCK_INLINE u32 size() const { return pool_->words(); }
+  [[nodiscard]] SOFTLOCK_INLINE u32 size() const { return words_.pool().words(); }
   [[nodiscard]] SOFTLOCK_INLINE u64& word(u32 i) { return words_[i]; }
   [[nodiscard]] SOFTLOCK_INLINE u64 word(u32 i) const { return words_[i]; }
 
  private:
   template <class WordAt>
-  SOFTLOCK_INLINE WideSet(SetPool& pool, WordAt word_at)
-      : pool_(&pool), ticket_(pool.borrow()), words_(pool.block(ticket_)) {
+  SOFTLOCK_INLINE WideSet(SetPool& pool, WordAt word_at) : words_(pool) {
     fill(word_at);
   }
 
@@ -133,9 +100,7 @@ class WideSet {
     for (u32 i = 0, words = size(); i < words; ++i) words_[i] = word_at(i);
   }
 
-  SetPool* pool_;
-  u64 ticket_ = 0;
-  u64* words_;
+  SetWords words_;
 };
 
 }  // namespace SOFTLOCK_ISA

@@ -60,12 +60,7 @@ class WordGraph {
   static constexpr u32 max_nodes = 64;
   static constexpr bool any_size = false;  ///< Only such a graph needs way().
 
-  /// Whether sets are kept that only save time. A GPU's thread has no room for them.
-#ifdef __CUDA_ARCH__
-  static constexpr bool caches = false;
-#else
-  static constexpr bool caches = true;
-#endif
+  static constexpr bool caches = true;  ///< Whether sets are kept that only save time.
 
   /// The number of nodes, if that is over max_nodes, and otherwise 0. A search treats the two cases
   /// differently, but is the same on either kind of graph.
@@ -158,9 +153,21 @@ class WordGraph {
     u64 unseen = within.bits & ~inside.bits & (touched | ~leaves_);
     for (u64 todo = touched & unseen; todo != 0; todo = touched & unseen) {
       // Two nodes at once take no longer than one.
+#ifdef __CUDA_ARCH__
+      // A GPU's words have 32 bits, so it takes one from each half.
+      SOFTLOCK_UNROLL
+      for (u32 half = 0; half < 64; half += 32) {
+        u32 last = static_cast<u32>(todo >> half);
+        if (last == 0) continue;
+        asm("bfind.u32 %0, %0;" : "+r"(last));
+        touched |= (rows + 2 * half)[size_t{2} * last];
+        unseen ^= u64{1U << last} << half;
+      }
+#else
       const size_t last = highest_bit(todo);
       touched |= rows[size_t{2} * lowest_bit(todo)] | rows[2 * last];
       unseen &= ~((todo & (0 - todo)) | bit(last));
+#endif
     }
     rim.bits = touched;
     inside.bits |= touched & within.bits;

@@ -17,19 +17,23 @@ class Bands {
  public:
   SOFTLOCK_DEVICE Bands(const Layout& shape, Workspace memory) : layout(shape), workspace(memory) {}
 
-  // The whole block calls these three.
+  // The whole block calls these four.
 
   /// Writes what is the same for every group. A barrier must follow.
   SOFTLOCK_DEVICE void prepare() const {
+    const u32 last = layout.capacity.levels * layout.level_segments - 1;
     SOFTLOCK_ROLLED
-    for (u32 segment = threadIdx.x; segment < layout.capacity.levels * layout.level_segments;
-         segment += blockDim.x) {
+    for (u32 index = threadIdx.x; index <= (last | 3); index += blockDim.x) {
+      const u32 segment = lesser(index, last);
       const u32 level = layout.by_level_segments(segment);
       const u32 within = segment - level * layout.level_segments;
-      const u32 y = within / layout.band_segments * 2;
-      const u32 x = within % layout.band_segments * 32;
-      the(layout.outlines)[segment] = {32 - lesser(layout.width - x, 32U), x != 0, y != 0,
-                                       y + 1 != layout.height, level * layout.area + y * layout.width + x};
+      const u32 band = layout.by_band_segments(within);
+      const u32 y = band * 2;
+      const u32 x = (within - band * layout.band_segments) * 32;
+      the(layout.outlines)[index] = (32 - lesser(layout.width - x, 32U)) | (x != 0 ? outline::has_left : 0) |
+                                    (y != 0 ? outline::has_above : 0) |
+                                    (y + 1 != layout.height ? outline::has_lower_row : 0) |
+                                    (level * layout.area + y * layout.width + x) * outline::first_tile;
     }
     if (threadIdx.x == 0) the(layout.levels)[0].first_gate = 0;
   }
@@ -37,48 +41,42 @@ class Bands {
   /// Numbers some packed levels, and clears their notes, which may be read after the next barrier. Returns
   /// whether the levels can all be labelled together.
   [[nodiscard]] SOFTLOCK_DEVICE bool number(u32 levels) const {
-    constexpr u32 gate_shift = 15;  // A thread counts up to 64 runs below this, and 128 gates above.
-    static_assert(64 * 32 * most_block_warps < 1U << gate_shift);
+    constexpr u32 gate_shift = 16;  // A thread counts up to 128 runs below this, and as many gates above.
+    static_assert(128 * 32 * most_block_warps < 1U << gate_shift);
     constexpr u32 run_mask = (1U << gate_shift) - 1;
     const u32 fours = layout.words(levels) / 4;
     const u32 segments = levels * layout.level_segments;
     u32 runs = 0;
     u32 gates = 0;
     SOFTLOCK_ROLLED
-    for (u32 base = 0, round = 0; base < fours || 2 * base < segments; base += blockDim.x, round ^= 1) {
+    for (u32 base = 0, round = 0; base < fours || 4 * base < segments; base += blockDim.x, round ^= 1) {
       const u32 index = base + threadIdx.x;
-      u32 starts[2] = {};
+      // Segments past the last may have any runs. They come too late to change a count that is used.
+      const bool has_segments = 4 * index < segments;
+      const Four starts = has_segments ? find_runs(index) : Four{};
+      u32 own = index < fours ? count_sites(index, 128) << gate_shift : 0;
       SOFTLOCK_UNROLL
-      for (u32 i = 0; i < 2; ++i) {
-        if (2 * index + i < segments) starts[i] = find_runs(2 * index + i);
-      }
-      const u32 own_gates = index < fours ? count_sites(index, 128) : 0;
-      const BlockSum sum = block_sum(__popc(starts[0]) + __popc(starts[1]) + (own_gates << gate_shift),
-                                     workspace.notes().warp_sums[round]);
-      const u32 before = (runs + (sum.before & run_mask)) * run_step;
-      if (2 * index < segments) {
-        the(layout.segments)[2 * index] = {starts[0], before};
-        the(layout.segments)[2 * index + 1] = {starts[1], before + __popc(starts[0]) * run_step};
-      }
+      for (const u32 word : starts.word) own += __popc(word);
+      const BlockSum sum = block_sum(own, workspace.notes().warp_sums[round]);
+      if (has_segments) write_segments(index, starts, (runs + (sum.before & run_mask)) * run_step);
       if (index < fours) the(layout.gates_before)[index] = gates + (sum.before >> gate_shift);
       runs += sum.total & run_mask;
       gates += sum.total >> gate_shift;
     }
     if (threadIdx.x == 0) {
-      if (segments % 2 == 0) the(layout.segments)[segments].before = runs * run_step;
+      if (segments % 4 == 0) the(layout.segments)[segments].before = runs * run_step;
       the(layout.gates_before)[fours] = gates;
     }
     __syncthreads();
 
-    SOFTLOCK_ROLLED
-    for (u32 level = threadIdx.x; level < levels; level += blockDim.x) {
+    if (const u32 level = threadIdx.x; level < levels) {
       LevelNotes* notes = the(layout.levels) + level;
       notes[0].census = {};
       notes[0].first_zone = notes[0].end_zone = 0;
       notes[0].components = 0;
       notes[1].first_gate = gates_before((level + 1) * layout.area);
     }
-    return runs <= layout.capacity.runs && gates <= most_gates;
+    return runs_before(levels) <= layout.capacity.runs * run_step && gates <= most_gates;
   }
 
   /// The end of the longest span from `begin` that can be labelled together. It holds a barrier.
@@ -88,6 +86,24 @@ class Bands {
                                        runs_before(span.end) - runs_before(begin) <=
                                            layout.capacity.runs * run_step &&
                                        gates_in(span) <= most_gates);
+  }
+
+  /// Lists the tiles of `count` gates from `first` on, which lie in the first `levels` levels. A barrier must
+  /// follow.
+  SOFTLOCK_DEVICE void list_gates(u32 first, u32 count, u32 levels) const {
+    SOFTLOCK_ROLLED
+    for (u32 four = threadIdx.x; four < layout.words(levels) / 4; four += blockDim.x) {
+      const Four sites = four_sites(four);
+      u32 slot = the(layout.gates_before)[four + 1] - first;
+      SOFTLOCK_UNROLL
+      for (u32 i = 4; i-- != 0;) {
+        SOFTLOCK_ROLLED
+        for (u32 rest = sites.word[i]; rest != 0;) {
+          const u32 last = pop_last_bit(rest);
+          if (--slot < count) the(layout.list)[slot] = four * 128 + i * 32 + last;
+        }
+      }
+    }
   }
 
   // One thread may call the rest, once the levels are numbered.
@@ -102,28 +118,6 @@ class Bands {
 
   [[nodiscard]] SOFTLOCK_DEVICE u32 gates_in(Span span) const {
     return gates_before(span.end * layout.area) - gates_before(span.begin * layout.area);
-  }
-
-  /// The tile of a gate that lies in the first `levels` levels.
-  [[nodiscard]] SOFTLOCK_DEVICE u32 tile_of(u32 gate, u32 levels) const {
-    const u32* before = the(layout.gates_before);
-    u32 four = 0;
-    SOFTLOCK_ROLLED
-    for (u32 left = layout.words(levels) / 4; left > 1; left -= left / 2) {
-      if (before[four + left / 2] <= gate) four += left / 2;
-    }
-    const Four sites = four_sites(four);
-    u32 rank = gate - before[four];
-    u32 tile = four * 128;
-    u32 word = sites.word[0];
-    SOFTLOCK_UNROLL
-    for (u32 i = 1; i < 4; ++i) {
-      const u32 count = __popc(word);
-      if (rank >= count) rank -= count, tile += 32, word = sites.word[i];
-    }
-    SOFTLOCK_ROLLED
-    for (; rank != 0; --rank) word &= word - 1;
-    return tile + first_bit(word);
   }
 
   template <class T>
@@ -141,25 +135,43 @@ class Bands {
     u32 after_open;
   };
 
-  [[nodiscard]] SOFTLOCK_DEVICE Row row_at(u32 tile) const {
-    const u32* words = the(layout.open) - 1 + (tile + 31) / 32;
-    const u32 shift = (tile + 31) % 32;
-    return {__funnelshift_rc(words[0], words[1], shift + 1), __funnelshift_r(words[0], words[1], shift)};
+  /// `before` is the bit of the tile before the first.
+  [[nodiscard]] SOFTLOCK_DEVICE Row row_after(u32 before) const {
+    const u32 after_open = workspace.bits_from(before);
+    const u32 last = __funnelshift_r(workspace.word_with(before)[1], 0, before);
+    return {__funnelshift_r(after_open, last, 1), after_open};
   }
 
-  /// Writes where a segment touches the band above, and returns the first column of each of its runs.
-  [[nodiscard]] SOFTLOCK_DEVICE u32 find_runs(u32 segment) const {
-    const Outline outline = the(layout.outlines)[segment];
-    const u32 tile = outline.first_tile;
-    const u32 columns = whole_warp >> outline.missing_columns;
-    const u32 follows = ~1U | static_cast<u32>(outline.has_left);
-    const Row upper = row_at(tile);
-    const Row lower = row_at(outline.has_lower_row ? tile + layout.width : tile);
-    const Row above = row_at(outline.has_above ? tile - layout.width : tile);
-    const u32 contacts = upper.open & above.open & ~(upper.after_open & above.after_open & follows);
-    the(layout.contacts)[segment] = outline.has_above ? contacts & columns : 0;
-    const u32 joined = ((upper.open & upper.after_open) | (lower.open & lower.after_open)) & follows;
-    return (upper.open | lower.open) & columns & ~joined;
+  /// Writes where four segments touch the band above, and returns the first column of each of their runs.
+  [[nodiscard]] SOFTLOCK_DEVICE Four find_runs(u32 four) const {
+    const Four outlines = reinterpret_cast<const Four*>(the(layout.outlines))[four];
+    Four starts;
+    Four contacts;
+    SOFTLOCK_UNROLL
+    for (u32 i = 0; i < 4; ++i) {
+      const u32 own = outlines.word[i];
+      const u32 before = workspace.first_bit_of(layout.open) - 1 + own / outline::first_tile;
+      const u32 columns = __funnelshift_r(~0U, 0, own);
+      const u32 follows = ~1U | own / outline::has_left;
+      const bool has_above = (own & outline::has_above) != 0;
+      const Row upper = row_after(before);
+      const Row lower = row_after((own & outline::has_lower_row) != 0 ? before + layout.width : before);
+      const Row above = row_after(has_above ? before - layout.width : before);
+      const u32 touching = upper.open & above.open & ~(upper.after_open & above.after_open & follows);
+      contacts.word[i] = has_above ? touching & columns : 0;
+      const u32 joined = ((upper.open & upper.after_open) | (lower.open & lower.after_open)) & follows;
+      starts.word[i] = (upper.open | lower.open) & columns & ~joined;
+    }
+    reinterpret_cast<Four*>(the(layout.contacts))[four] = contacts;
+    return starts;
+  }
+
+  SOFTLOCK_DEVICE void write_segments(u32 four, Four starts, u32 before) const {
+    SOFTLOCK_UNROLL
+    for (u32 i = 0; i < 4; ++i) {
+      the(layout.segments)[4 * four + i] = {starts.word[i], before};
+      before += __popc(starts.word[i]) * run_step;
+    }
   }
 
   [[nodiscard]] SOFTLOCK_DEVICE Four four_sites(u32 four) const {

@@ -23,11 +23,11 @@ class Forest {
         first_(bands.runs_before(span.begin)),
         origin_(bands.workspace.spot(bands.layout.forest.offset) - first_) {}
 
-  // The whole block calls these four in order, and a barrier must follow each.
+  // The whole block calls these in order, and a barrier must follow each.
 
   /// Makes each run a root.
   SOFTLOCK_DEVICE void clear() const {
-    const u32 last = (bands_.runs_before(span_.end) - first_) / sizeof(Four);
+    const u32 last = runs() / 4;
     SOFTLOCK_ROLLED
     for (u32 i = threadIdx.x; i <= last; i += blockDim.x)
       bands_.the(layout_.forest)[i] = {{~0U, ~0U, ~0U, ~0U}};
@@ -35,7 +35,7 @@ class Forest {
   }
 
   /// Hangs each run under the first that it touches in the band above. Its other contacts are *merges*, which
-  /// are few and long, so they are listed to be shared out evenly.
+  /// are few and long, so they are listed to be shared out evenly, as 32 times a segment plus a column.
   ///
   ///     run above  0 0 0 0 0 . 1 1 . 2
   ///     run        3 3 3 3 3 3 3 . 4 4
@@ -45,36 +45,62 @@ class Forest {
   SOFTLOCK_DEVICE void link() const {
     for_each_segment([&](u32 segment) {
       u32& contacts = bands_.the(layout_.contacts)[segment];
-      if (contacts == 0) return;
       const Segment own = bands_.the(layout_.segments)[segment];
-      const Segment above = bands_.the(layout_.segments)[segment - layout_.band_segments];
+      const Segment above =
+          bands_.the(layout_.segments)[greater(segment, layout_.band_segments) - layout_.band_segments];
       u32 merges = first_from(own.starts | above.starts | 1, contacts);
       u32 firsts = first_from(own.starts, merges);
       merges ^= firsts;
       SOFTLOCK_ROLLED
       for (; firsts != 0; firsts &= firsts - 1)
         entry(run_through(own, through_lowest(firsts))) = run_through(above, through_lowest(firsts));
-      if (merges != 0) {
-        u32 slot = atomicAdd(&merge_count(), static_cast<u32>(__popc(merges)));
-        SOFTLOCK_ROLLED
-        for (; merges != 0 && slot < layout_.capacity.merges; merges &= merges - 1)
-          bands_.the(layout_.merges)[slot++] = segment * 32 + first_bit(merges);
-      }
       contacts = merges;
+      if (merges == 0) return;
+      u32 slot = atomicAdd(&merge_count(), static_cast<u32>(__popc(merges)));
+      SOFTLOCK_ROLLED
+      for (; merges != 0; ++slot) {
+        const u32 place = segment * 32 + pop_last_bit(merges);
+        if (slot < layout_.capacity.listed) bands_.the(layout_.list)[slot] = place;
+      }
     });
   }
 
+  /// If the list had no room for all the merges, each segment makes its own.
   SOFTLOCK_DEVICE void merge() const {
-    const u32 count = merge_count();
-    SOFTLOCK_ROLLED
-    for (u32 i = threadIdx.x; i < lesser(count, layout_.capacity.merges); i += blockDim.x)
-      merge_at(bands_.the(layout_.merges)[i]);
-    if (count <= layout_.capacity.merges) return;
+    if (const u32 count = merge_count(); count <= layout_.capacity.listed) {
+      SOFTLOCK_ROLLED
+      for (u32 i = threadIdx.x; i < count; i += blockDim.x) merge_at(bands_.the(layout_.list)[i]);
+      return;
+    }
     for_each_segment([&](u32 segment) {
       SOFTLOCK_ROLLED
-      for (u32 todo = bands_.the(layout_.contacts)[segment]; todo != 0; todo &= todo - 1)
-        merge_at(segment * 32 + first_bit(todo));
+      for (u32 todo = bands_.the(layout_.contacts)[segment]; todo != 0;)
+        merge_at(segment * 32 + pop_last_bit(todo));
     });
+  }
+
+  /// Cuts every path to a fifth, if that is cheaper than following them in full from so many gates. It holds
+  /// barriers, and needs none after it.
+  SOFTLOCK_DEVICE void shorten_for(u32 gates) const {
+    if (gates * layout_.height <= 8 * runs()) return;
+    SOFTLOCK_ROLLED
+    for (u32 base = 0; 4 * base < runs(); base += blockDim.x) {
+      const u32 four = base + threadIdx.x;
+      const bool real = 4 * four < runs();
+      Four entries = {};
+      if (real) {
+        entries = bands_.the(layout_.forest)[four];
+        SOFTLOCK_UNROLL
+        for (u32 step = 0; step < 16; ++step) {
+          u32& parent = entries.word[step % 4];
+          const Run own = origin_ + first_ + (4 * four + step % 4) * run_step;
+          parent = lesser(parent, entry(lesser(parent, own)));
+        }
+      }
+      __syncthreads();
+      if (real) bands_.the(layout_.forest)[four] = entries;
+      __syncthreads();
+    }
   }
 
   /// Writes each level's number of components to its notes.
@@ -103,9 +129,6 @@ class Forest {
     return run_through({segment.starts << (~x % 32), segment.before}, ~0U);
   }
 
-  /// It is always a root, and has an entry even if the levels have no run.
-  [[nodiscard]] SOFTLOCK_DEVICE Run any_root() const { return origin_ + first_; }
-
   /// Replaces four runs by their roots. The walks go in step, to hide each other's latency.
   SOFTLOCK_DEVICE void find_roots(Run (&runs)[4]) const {
     u32 marks = 0;
@@ -123,6 +146,10 @@ class Forest {
   }
 
  private:
+  [[nodiscard]] SOFTLOCK_DEVICE u32 runs() const {
+    return (bands_.runs_before(span_.end) - first_) / run_step;
+  }
+
   [[nodiscard]] SOFTLOCK_DEVICE u32& merge_count() const { return bands_.workspace.notes().merge_count; }
 
   template <class Visit>

@@ -41,14 +41,13 @@ struct alignas(8) Segment {
   u32 before;  ///< The count of the group's runs that begin in earlier segments.
 };
 
-/// Where a segment lies, which is the same in every group.
-struct Outline {
-  u32 missing_columns : 5;
-  u32 has_left : 1;
-  u32 has_above : 1;
-  u32 has_lower_row : 1;
-  u32 first_tile : 24;
-};
+/// A word of these says where a segment lies, which is the same in every group.
+namespace outline {
+inline constexpr u32 has_left = 1U << 5;  // Below it is the number of columns that lie outside the level.
+inline constexpr u32 has_above = 1U << 6;
+inline constexpr u32 has_lower_row = 1U << 7;
+inline constexpr u32 first_tile = 1U << 8;  ///< Times the index of that tile.
+}  // namespace outline
 
 inline u32 segments_in(u32 height, u32 width) { return (height + 1) / 2 * ((width + 31) / 32); }
 
@@ -67,7 +66,7 @@ inline constexpr u32 gates_touch = 1U << 31;
 struct Capacity {
   u32 levels;  ///< No more than the block has threads.
   u32 runs;
-  u32 merges;  ///< Any more are made on the spot, which is slower.
+  u32 listed;  ///< Merges, and then gates. More of either take longer. It is not 0.
 };
 
 /// Values that the whole block shares. They begin its workspace.
@@ -94,6 +93,7 @@ struct Layout {
   u32 level_segments;
   Divider by_width;
   Divider by_area;
+  Divider by_band_segments;
   Divider by_level_segments;
   Capacity capacity;
   u32 bytes = sizeof(BlockNotes);
@@ -103,12 +103,14 @@ struct Layout {
   Slice<u32> sites = board();
   Slice<u32> gates_before = take<u32>(words(capacity.levels) / 4 + 1);  ///< For each four words.
 
-  Slice<Outline> outlines = take<Outline>(capacity.levels * level_segments);
-  Slice<Segment> segments = take<Segment>(capacity.levels * level_segments + 2);
-  Slice<u32> contacts = take<u32>(capacity.levels * level_segments + 1);  ///< Columns open to the band above.
+  // One entry for each segment, in whole fours.
+  Slice<u32> outlines = take<u32>(capacity.levels * level_segments);
+  Slice<Segment> segments = take<Segment>(capacity.levels * level_segments + 4);
+  Slice<u32> contacts = take<u32>(capacity.levels * level_segments);  ///< Columns open to the band above.
+
   Slice<LevelNotes> levels = take<LevelNotes>(capacity.levels + 1);
   Slice<Four> forest = take<Four>(capacity.runs / 4 + 1);
-  Slice<u32> merges = take<u32>(capacity.merges);  ///< Each is 32 times a segment, plus a column.
+  Slice<u32> list = take<u32>(capacity.listed);
 
   Layout(u32 level_height, u32 level_width, Capacity most)
       : height(level_height),
@@ -118,6 +120,7 @@ struct Layout {
         level_segments(segments_in(height, width)),
         by_width(width),
         by_area(area),
+        by_band_segments(band_segments),
         by_level_segments(level_segments),
         capacity(most) {}
 

@@ -75,11 +75,13 @@ INSTANTIATE_TEST_SUITE_P(Judge, Blocking, testing::Values(Judge::device, Judge::
 TEST(Waiting, LeavesHardLevelsToTheHostOnlyIfTheyAreFew) {
   const Options options = {.threads = 1};
   cuda::Validator validator({}, options);
-  for (const std::size_t hard : {std::size_t{3}, gpu::tuning::hard_levels_per_core + 1}) {
+  constexpr std::size_t many = gpu::tuning::hard_levels_per_core + 1;
+  // Arrows make few nodes, and keys so many that the graph is wide.
+  for (const auto& [hard, tile] : {std::pair{std::size_t{3}, '>'}, {many, '>'}, {3, 'a'}, {many, 'a'}}) {
     Generated levels("dungeon", {hard + 40, 16, 16});
     for (std::size_t level = 0; level < hard; ++level) {
       const auto first = levels.tiles.begin() + static_cast<std::ptrdiff_t>(level * levels.shape.area());
-      std::fill_n(first, levels.shape.area(), '>');
+      std::fill_n(first, levels.shape.area(), tile);
       first[0] = 'S';
       first[15] = 'G';
     }

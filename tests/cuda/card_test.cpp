@@ -29,6 +29,14 @@ class Stall {
   std::future<void> released_ = release_.get_future();
 };
 
+// A larger limit would take memory for every thread that the card can hold.
+TEST(Card, NoKernelNeedsMoreThanTheDefaultStack) {
+  const cuda::Stage stage;
+  std::size_t bytes = 0;
+  SOFTLOCK_CUDA(cudaDeviceGetLimit, &bytes, cudaLimitStackSize);
+  EXPECT_LE(bytes, 1024);
+}
+
 // Kernels are loaded once in a process, so this shows most when it runs alone, as under ctest.
 TEST(Card, AStagesFirstCallsDoNotWait) {
   const Generated levels("dungeon", {40'000, 16, 16});

@@ -65,9 +65,8 @@ SOFTLOCK_INLINE bool any(Lane set) { return set.bits != 0; }
 /// Adds those of `more` that are `among` some others.
 SOFTLOCK_INLINE void add_if(Lane test, Lane& set, Lane more, Lane among = Lane(~0U)) {
 #ifdef __CUDA_ARCH__
-  // Left to itself, nvcc would take three instructions rather than two, and keep `more & among` in a
-  // register.
-  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p lop3.b32 %0, %0, %2, %3, 0xF8; }"
+  // ptxas makes this two instructions. With no branch, it would take a third to select the result.
+  asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p bra SKIP; lop3.b32 %0, %0, %2, %3, 0xF8; SKIP: }"
       : "+r"(set.bits)
       : "r"(test.bits), "r"(more.bits), "r"(among.bits));
 #else

@@ -85,7 +85,7 @@ class LaneDrafter {
   /// south in the order in which they were made.
   SOFTLOCK_INLINE void number_edges(TileCode tile, int (&places)[4]) {
     const auto meet = [&](int& place, u32 edge) SOFTLOCK_LAMBDA {
-      if (sites_.gates[~place].code == tile && is_small_door(tile)) joins_ |= 1U << edge;
+      if (is_small_door(tile) && sites_.gates[~place].code == tile) joins_ |= 1U << edge;
       place = static_cast<int>(sites_.zone_count + 1 + edge);
     };
     const auto make = [&](int& place) SOFTLOCK_LAMBDA {

@@ -42,6 +42,12 @@ class LaneGraph<Lane> : public LaneGates<Lane> {
     count_up<most_lane_zones>(most_lane_zones, [&](size_t z) SOFTLOCK_LAMBDA {
       zones_[z] = z < draft.zone_count ? zones[z] : LaneZone{Lane(0), Lane(0)};
     });
+    Lane seen(0);
+    each_zone([&](const LaneZone& zone) SOFTLOCK_LAMBDA {
+      const Lane shared = (zone.onward | zone.inward) & seen;
+      add_if(but_lowest(shared), loops_, shared);
+      seen = seen | zone.onward | zone.inward;
+    });
     edges = Lane(draft.edges);
     unfit = Lane(0);
     origin = entries_of(starts);
@@ -81,21 +87,22 @@ class LaneGraph<Lane> : public LaneGates<Lane> {
             any(dropping) ? without(exits_of(dropping), home) : Lane(0)};
   }
 
-  /// The zones are taken down and up in turn, until a pass after the first finds no more.
+  /// The zones are taken down and then up. One that is first entered on the way up is entered from an earlier
+  /// zone, and can lead back to one only by a second gate. So unless that finds one of `loops_`, it is all.
   SOFTLOCK_INLINE void flood(Lane passable, Lane& ahead, Lane& behind) const {
     const Lane open = passable | Lane(lane_zone_bits);
+    const auto visit = [&](const LaneZone& zone) SOFTLOCK_LAMBDA {
+      add_if(ahead & zone.inward, ahead, zone.onward, open);
+      add_if(behind & zone.onward, behind, zone.inward, open);
+    };
     with_slots([&](u32 slots) SOFTLOCK_LAMBDA {
-      const auto grows = [&](bool down) SOFTLOCK_LAMBDA {
+      for (Lane found = Lane(1); any(found);) {
+        count_up<most_lane_zones>(slots, [&](size_t i) SOFTLOCK_LAMBDA { visit(zones_[slots - 1 - i]); });
         const Lane before[2] = {ahead, behind};
         count_up<most_lane_zones>(slots, [&](size_t i) SOFTLOCK_LAMBDA {
-          const LaneZone& zone = zones_[down ? slots - 1 - i : i];
-          add_if(ahead & zone.inward, ahead, zone.onward, open);
-          add_if(behind & zone.onward, behind, zone.inward, open);
+          if (i != 0) visit(zones_[i]);
         });
-        return any(((ahead ^ before[0]) | (behind ^ before[1])) & Lane(lane_zone_bits));
-      };
-      grows(true);
-      while (grows(false) && grows(true)) {
+        found = ((ahead ^ before[0]) | (behind ^ before[1])) & loops_;
       }
     });
     ahead = ahead & Lane(lane_zone_bits);
@@ -107,7 +114,7 @@ class LaneGraph<Lane> : public LaneGates<Lane> {
   template <class Work>
   SOFTLOCK_INLINE void with_slots(Work work) const {
 #ifdef __CUDA_ARCH__
-    if (slots_ <= 6) return slots_ <= 3 ? work(3U) : work(6U);
+    if (slots_ <= 6) return slots_ <= 4 ? work(4U) : work(6U);
     if (slots_ <= 8) return work(8U);
     return slots_ <= 11 ? work(11U) : work(most_lane_zones);
 #else
@@ -131,6 +138,7 @@ class LaneGraph<Lane> : public LaneGates<Lane> {
 
   LaneZone zones_[most_lane_zones];  ///< Both sets of each also hold the zone itself.
   Lane falls_;                       ///< The gates that lead to the pit.
+  Lane loops_{0};  ///< The gates that a zone shares with earlier ones, if it shares several.
   u32 slots_;
 };
 

@@ -1,5 +1,5 @@
 # The tests compile these same sources for the emulator, with or without nvcc.
-set(kernels copy.cu full_trial.cu lane_trial.cu masks.cu select.cu survey.cu)
+set(kernels copy.cu lane_trial.cu masks.cu select.cu survey.cu wide_trial.cu word_trial.cu)
 set(sources axes.cpp backend.cpp conveyor.cpp engine.cpp finisher.cpp host_judge.cpp runtime.cpp stage.cpp
             validator.cpp)
 list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
@@ -20,7 +20,7 @@ target_link_libraries(softlock_cuda PUBLIC softlock PRIVATE CUDA::cudart_static)
 target_link_options(softlock_cuda INTERFACE $<HOST_LINK:LINKER:-u,softlock_cuda_backend>)
 
 # It takes longest to compile, so its architectures are built side by side.
-set_source_files_properties(full_trial.cu PROPERTIES COMPILE_OPTIONS --threads=0)
+set_source_files_properties(wide_trial.cu PROPERTIES COMPILE_OPTIONS --threads=0)
 
 # With SOFTLOCK_WERROR, a register spill in the survey stops the build.
 set_source_files_properties(survey.cu PROPERTIES COMPILE_OPTIONS

@@ -86,45 +86,51 @@ class Engine::Pass {
   void judge(Effort effort) {
     const Queue small = new_queue();
     const Queue medium = new_queue();
-    launch_lane_trial({records(), engine_.flat_, count_, small, medium}, stream_);
+    wide_ = new_queue();
+    launch_lane_trial({records(), engine_.flat_, count_, small, medium}, device_, stream_);
     const u32 budget = engine_.options_.budget;
     const u32 small_bytes = tuning::small_arena_bytes(engine_.flat_.tile_count);
     if (effort == Effort::brief) {
       const Queue longer = new_queue();
-      try_queue(small, 0, std::min(budget, tuning::short_budget), small_bytes, longer);
-      const size_t for_host = size_t{engine_.options_.threads} * tuning::hard_levels_per_core;
-      if (count_ <= for_host) return;
-      try_queue(longer, for_host + 1, budget, small_bytes, medium);
-      try_queue(medium, for_host + 1, budget, tuning::medium_arena_bytes, {});
+      launch_word_trial(trial(small, 0, std::min(budget, tuning::short_budget), small_bytes, longer), device_,
+                        stream_);
+      const size_t many = size_t{engine_.options_.threads} * tuning::hard_levels_per_core + 1;
+      if (count_ < many) return;
+      launch_word_trial(trial(longer, many, budget, small_bytes, medium), device_, stream_);
+      launch_word_trial(trial(medium, many, budget, tuning::medium_arena_bytes, {}), device_, stream_);
+      launch_wide_trial(trial(wide_, many, budget, tuning::medium_arena_bytes, {}), device_, stream_);
       return;
     }
     const Queue large = new_queue();
-    try_queue(small, 0, budget, small_bytes, medium);
-    try_queue(medium, 0, budget, tuning::medium_arena_bytes, large);
-    try_queue(large, 0, budget, tuning::large_arena_bytes, {});
+    launch_word_trial(trial(small, 0, budget, small_bytes, medium), device_, stream_);
+    launch_word_trial(trial(medium, 0, budget, tuning::medium_arena_bytes, large), device_, stream_);
+    launch_word_trial(trial(large, 0, budget, tuning::large_arena_bytes, {}), device_, stream_);
+    const Queue wide_and_large = new_queue();
+    launch_wide_trial(trial(wide_, 0, budget, tuning::medium_arena_bytes, wide_and_large), device_, stream_);
+    launch_wide_trial(trial(wide_and_large, 0, budget, tuning::large_arena_bytes, {}), device_, stream_);
   }
 
  private:
   /// A queue of fewer than `fewest` levels is left deferred.
-  void try_queue(Queue in, size_t fewest, u32 budget, u32 arena_bytes, Queue out) const {
-    const FullTrial job = {
-        .records = records(),
-        .legend = engine_.flat_,
-        .budget = budget,
-        .is_short = budget < engine_.options_.budget,
-        .in = in,
-        .out = out,
-        .fewest_levels = static_cast<u32>(fewest),
-        .arenas = plan_.storage,
-        .arena_bytes = arena_bytes,
-        .threads = static_cast<u32>(std::min<size_t>(plan_.storage_bytes / arena_bytes, count_))};
-    launch_full_trial(job, device_, stream_);
+  [[nodiscard]] FullTrial trial(Queue in, size_t fewest, u32 budget, u32 arena_bytes, Queue out) const {
+    return {.records = records(),
+            .legend = engine_.flat_,
+            .budget = budget,
+            .is_short = budget < engine_.options_.budget,
+            .in = in,
+            .out = out,
+            .wide = wide_,
+            .fewest_levels = static_cast<u32>(fewest),
+            .arenas = plan_.storage,
+            .arena_bytes = arena_bytes,
+            .threads = static_cast<u32>(std::min<size_t>(plan_.storage_bytes / arena_bytes, count_))};
   }
 
   [[nodiscard]] Records records() const {
     return {plan_.findings, plan_.graphs, plan_.pool, d_verdicts_, plan_.usual.area};
   }
 
+  /// It takes the memory of the fourth before it, which must be done with.
   Queue new_queue() {
     const u32 index = queues_++;
     return {plan_.queues[index % std::size(plan_.queues)], &plan_.counters->queued[index]};
@@ -137,6 +143,7 @@ class Engine::Pass {
   u32 count_;
   Verdict* d_verdicts_;
   cudaStream_t stream_;
+  Queue wide_ = {};
   u32 queues_ = 0;
 };
 
@@ -160,7 +167,8 @@ Engine::Engine(Legend legend, const Options& options, int device)
   const DeviceScope scope(device_);
   prepare_survey(device_);
   prepare_lane_trial();
-  prepare_full_trial();
+  prepare_word_trial();
+  prepare_wide_trial();
   prepare_copies();
   upload_legend();
 }

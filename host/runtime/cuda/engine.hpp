@@ -33,7 +33,7 @@ void expect_room(const void* d_scratch, size_t given, size_t needed);
 /// What is zeroed before each pass.
 struct Counters {
   unsigned long long pool_used;
-  u32 queued[6];  ///< Each queue of a pass has its own.
+  u32 queued[8];  ///< Each queue of a pass has its own.
 };
 
 /// The scratch memory for a batch. It serves one pass at a time.
@@ -50,7 +50,7 @@ struct Plan {
   Counters* counters;
   Finding* findings;
   GraphRecord* graphs;
-  u32* queues[3];
+  u32* queues[4];
   u8* pool;
   u8* storage;
 };

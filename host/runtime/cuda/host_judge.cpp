@@ -33,8 +33,11 @@ void HostJudge::judge(const Engine& engine, Shape shape, std::span<Verdict> verd
                              verdicts.data(), static_cast<u32>(shape.area())};
     for (auto level = static_cast<u32>(first); level < first + count; ++level) {
       if (!records.judge_quickly(level, legend)) continue;
-      while (!records.judge_fully(level, legend, options.budget, {arena.data(), arena.size() * 8}))
+      Finding finding = records.findings[level];
+      while (!judge_zones(records.sites(level), legend, options.budget, {arena.data(), arena.size() * 8},
+                          finding))
         arena.assign(arena.size() * 4, 0);
+      records.note(level, finding);
     }
   });
 }

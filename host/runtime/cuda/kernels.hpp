@@ -35,6 +35,7 @@ struct LaneTrial {
   u32 count;
   Queue small;
   Queue large;
+  u32 block_levels = 0;  ///< The launch sets it.
 };
 
 /// Runs the general judge, a thread to a queued level.
@@ -45,6 +46,7 @@ struct FullTrial {
   bool is_short;  ///< Whether that is less than the caller's budget, which decides all that it does.
   Queue in;
   Queue out;          ///< For the levels that outgrow an arena or a short budget.
+  Queue wide;         ///< For those whose graphs need the wide trial.
   u32 fewest_levels;  ///< A shorter queue is left deferred.
   u8* arenas;
   u32 arena_bytes;
@@ -54,14 +56,16 @@ struct FullTrial {
 // Each of these loads some kernels, so that launching them never waits. Once for each device is enough.
 void prepare_survey(const Device& device);
 void prepare_lane_trial();
-void prepare_full_trial();
+void prepare_word_trial();
+void prepare_wide_trial();
 void prepare_copies();
 
 /// `blocks` matters only with workspaces in global memory.
 void launch_survey(const Survey& survey, const Device& device, u32 blocks, cudaStream_t stream);
 
-void launch_lane_trial(const LaneTrial& trial, cudaStream_t stream);
-void launch_full_trial(FullTrial trial, const Device& device, cudaStream_t stream);
+void launch_lane_trial(LaneTrial trial, const Device& device, cudaStream_t stream);
+void launch_word_trial(const FullTrial& trial, const Device& device, cudaStream_t stream);
+void launch_wide_trial(const FullTrial& trial, const Device& device, cudaStream_t stream);
 
 // With null scratch memory, these two only set `bytes`, as CUB does.
 

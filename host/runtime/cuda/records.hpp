@@ -1,6 +1,8 @@
 // What the kernels hand to each other, and to the host's judge.
 #pragma once
 
+#include <new>
+
 #include "host/graph/judge.hpp"
 #include "host/graph/lanes/single.hpp"
 #include "kernels/cuda/workspace.hpp"
@@ -12,6 +14,7 @@ struct alignas(16) GraphRecord {
   u32 gates_at;
   u16 gate_count;
   u16 zone_count;
+  u16 roles;  ///< As in its Census.
   bool touching;
 };
 
@@ -19,6 +22,12 @@ struct alignas(16) GraphRecord {
 struct Queue {
   u32* levels;  ///< Null for no queue: every level comes in, or what is left over stays deferred.
   u32* count;
+};
+
+enum class Attempt : u8 {
+  done,
+  failed,    ///< The level outgrew its arena, or a short budget.
+  too_wide,  ///< Its sets of nodes are more than a word.
 };
 
 /// Arrays with an entry for each level.
@@ -57,18 +66,29 @@ struct Records {
     return (finding.pending & zone_rules) != 0;
   }
 
-  /// Runs the general judge on a level. Returns false, and changes nothing, if the arena is too small. A
-  /// `short_try` also fails if the level is left undecided, or its sets are more than a word.
-  [[nodiscard]] SOFTLOCK_INLINE bool judge_fully(u32 level, const FlatLegend& legend, u32 budget, Arena arena,
-                                                 bool short_try = false) const {
+  /// Runs the general judge on a level, with one kind of graph. It changes nothing unless the attempt is
+  /// done. A `short_try` fails if the level is left undecided.
+  template <class Graph>
+  [[nodiscard]] SOFTLOCK_INLINE Attempt judge_fully(u32 level, const FlatLegend& legend, u32 budget,
+                                                    Arena arena, bool short_try = false) const {
+    Sites<Side> own = sites(level);
+    own.touching = true;  // It changes no result, and a warp's threads then build their graphs together.
+    u32* node = nullptr;
+    const u32 count = number_nodes(own, legend, arena, node);
+    if (count == 0) return Attempt::failed;
+    if (!Graph::any_size && count > WordGraph::max_nodes) return Attempt::too_wide;
+    // A word graph's board is read so often that it is worth its room on the stack.
+    Board<Graph> on_stack;
+    void* const in_arena = arena.take<Board<Graph>>(Graph::any_size ? 1 : 0);
+    if (arena.ran_out()) return Attempt::failed;
+    Board<Graph>& board = Graph::any_size ? *new (in_arena) Board<Graph> : on_stack;
+    Builder<Graph>::template from_sites<true>(board, legend, arena, own, node, count);
     Finding finding = findings[level];
-    const auto judge = [&](const auto& board, const Arena& rest) {
-      return !(short_try && board.graph.any_size) && judge_board(board, budget, rest, finding);
-    };
-    if (!with_board(sites(level), legend, arena, judge) || (short_try && finding.undecided != 0))
-      return false;
+    if (arena.ran_out() || !judge_board(board, budget, arena, finding) ||
+        (short_try && finding.undecided != 0))
+      return Attempt::failed;
     note(level, finding);
-    return true;
+    return Attempt::done;
   }
 };
 

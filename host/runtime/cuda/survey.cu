@@ -77,6 +77,7 @@ class Surveyor {
       if (has_level) note_components(first + threadIdx.x, notes_[threadIdx.x].components);
       return;
     }
+    forest.shorten_for(notes_[span.end].first_gate - first_gate);
     const bool stored = shared_.graphs_at + bytes <= job_.pool_bytes;
     const auto gates_at = static_cast<u32>(shared_.graphs_at);
     Extraction(bands_, forest, reader, job_.legend)
@@ -86,7 +87,8 @@ class Surveyor {
     job_.records.graphs[first + threadIdx.x] = {
         gates_at + (own.first_gate - first_gate) * static_cast<u32>(sizeof(Gate<Side>)),
         static_cast<u16>(notes_[threadIdx.x + 1].first_gate - own.first_gate),
-        static_cast<u16>(own.end_zone - own.first_zone), (own.census.roles & gates_touch) != 0};
+        static_cast<u16>(own.end_zone - own.first_zone), static_cast<u16>(own.census.roles),
+        (own.census.roles & gates_touch) != 0};
     note_census(first + threadIdx.x, own.census, stored);
   }
 

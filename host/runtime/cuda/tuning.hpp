@@ -42,11 +42,12 @@ inline Capacity usual_capacity(u32 height, u32 width) {
 
 /// Room for one level of any pattern.
 inline Capacity full_capacity(u32 height, u32 width) {
-  return {1, (height + 1) / 2 * width, height * width / 16};
+  return {1, (height + 1) / 2 * width, greater(group_tiles, height * width) / 16};
 }
 
-inline constexpr u32 lane_trial_threads = 64;
-inline constexpr int lane_trial_registers = 128;  // So that a multiprocessor holds 16 warps.
+inline constexpr int lane_trial_registers = 128;
+inline constexpr u32 lane_trial_blocks = 4;     // What a multiprocessor then holds: 16 warps.
+inline constexpr u32 lane_trial_levels = 2048;  // The most for a block.
 
 inline constexpr int full_trial_registers = 255;
 inline constexpr u32 full_trial_warps = 8;  // What a multiprocessor then holds.
