@@ -1,8 +1,8 @@
 // The validator's metrics and house rules, a batch at a time. Both are worked out on the CPU.
 #include "host/analysis/house.hpp"
+#include "host/runtime/edit_counts.hpp"
 #include "host/runtime/measurer.hpp"
 #include "host/runtime/validator_state.hpp"
-#include "softlock/repair.hpp"
 
 namespace softlock {
 
@@ -54,11 +54,7 @@ void Validator::measure(const Batch& batch, std::span<Metrics> metrics, MetricSe
   state_->analyse(batch, [&](detail::Analyst& analyst, const Batch& part, std::size_t first) {
     analyst.measurer.measure(part, state_->job(part), asked, &metrics[first]);
   });
-  if ((asked & metric::edits) == 0) return;
-  const std::vector<Repair> repairs = repair(batch);
-  for (std::size_t i = 0; i < repairs.size(); ++i) {
-    if (repairs[i].passed) metrics[i].edits = static_cast<std::int32_t>(repairs[i].edits.size());
-  }
+  if ((asked & metric::edits) != 0) detail::count_edits(*this, batch, metrics);
 }
 
 std::vector<Metrics> Validator::measure(const Batch& batch, MetricSet asked) {

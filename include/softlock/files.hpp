@@ -30,6 +30,7 @@ struct Source {
   bool live = false;                         ///< A pipe or a terminal, whose levels may come slowly.
   std::string array{};                       ///< Its name in an .npz.
   std::vector<std::uint64_t> level_shape{};  ///< Of an array: the axes of one level, with any channels.
+  bool batched = true;                       ///< False for an array that is one level, with no batch axis.
 };
 
 /// A cell as its editor numbers it: x grows to the east and y to the south. Either may be negative.

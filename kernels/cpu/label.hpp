@@ -152,6 +152,17 @@ class Labelling {
   }
 
   /// Each cell must hold its root.
+  /// The label of each tile's cell, or 0 if the tile has no bit in `open`.
+  SOFTLOCK_INLINE static Vector<u32> open_tiles(const Label* cells, u32 open) {
+    return [&]<u32... I>(std::integer_sequence<u32, I...>) SOFTLOCK_LAMBDA {
+      const Vector<u64> labels = {cells[I]...};
+      const Vector<u32> bits = (Vector<u32>{} + 1) << ascending<u32>();
+      return reinterpret_cast<Vector<u32>>(labels | labels << 32) &
+             reinterpret_cast<Vector<u32>>((bits & open) != 0);
+    }
+    (Elements<u64>{});
+  }
+
   SOFTLOCK_INLINE void write_row(u32 level, u32 y, u32* zones) const {
     const u32 first = level * layout_.slot;
     const Label* const cells = image_ + layout_.cell(y, first);
@@ -160,8 +171,13 @@ class Labelling {
         y % 2 != 0 ? row : reinterpret_cast<const u8*>(kept_ + size_t{y / 2} * layout_.pitch) + first / 8;
     for (u32 begin = 0, width = layout_.width; begin < width; begin += 16) {
       const u32 open = load_as<u16>(row + begin / 8);
-      for (u32 x = begin, bits = open; x < lesser(width, begin + 16); ++x, bits /= 2)
-        zones[x] = cells[x / 2] & (0 - bits % 2);
+      if (begin + 16 <= width) {
+        SOFTLOCK_UNROLL
+        for (u32 x = 0; x < 16; x += vector_bytes / 4)
+          store_as(zones + begin + x, open_tiles(cells + (begin + x) / 2, open >> x));
+      } else {
+        for (u32 x = begin, bits = open; x < width; ++x, bits /= 2) zones[x] = cells[x / 2] & (0 - bits % 2);
+      }
       for (u32 dropped = open ^ load_as<u16>(kept + begin / 8); dropped != 0; dropped &= dropped - 1)
         zones[begin + lowest_bit(dropped)] = zone_of_dropped(level, y, begin + lowest_bit(dropped));
     }

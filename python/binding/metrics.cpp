@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/io/formats/stand_ins.hpp"
+#include "host/runtime/edit_counts.hpp"
 #include "python/binding/levels.hpp"
 #include "python/binding/rooms.hpp"
 #include "python/binding/verdicts.hpp"
@@ -19,8 +20,9 @@ struct Measures {
   std::vector<Metrics> levels;
 };
 
+/// With `verdicts`, it counts edits, and fills those as well.
 void measure_chunk(const ValidatorPool& pool, const Chunk& chunk, MetricSet asked, Measures& measures,
-                   const ValidatorPool::Poll& poll) {
+                   const ValidatorPool::Poll& poll, std::span<Verdict> verdicts = {}) {
   measures.levels.resize(measures.levels.size() + chunk.count);
   std::span<Metrics> results = std::span(measures.levels).last(chunk.count);
   const auto of_graphs = [&](Validator& validator, auto graphs) {
@@ -29,7 +31,10 @@ void measure_chunk(const ValidatorPool& pool, const Chunk& chunk, MetricSet aske
   if (share_graphs(pool, chunk, results, of_graphs, poll)) return;
   io::for_each_grid_batch(chunk, [&](const Batch& batch, std::size_t before) {
     const auto work = [&](Validator& validator, std::size_t first, std::size_t count) {
-      validator.measure(slice(batch, first, count), results.subspan(before + first, count), asked);
+      const Batch part = slice(batch, first, count);
+      const std::span<Metrics> own = results.subspan(before + first, count);
+      validator.measure(part, own, asked);
+      if (!verdicts.empty()) detail::count_edits(validator, part, own, verdicts.subspan(before + first));
     };
     pool.share_out(shape_of(batch), std::ref(work), poll);
   });
@@ -55,8 +60,17 @@ nb::tuple check_and_measure(const ValidatorPool& pool, const nb::list& list, Met
   {
     WithoutGil poll(on_poll);
     pieces.read(pool.legend(), [&](const Chunk& chunk) {
-      check_chunk(pool, chunk, verdicts, std::ref(poll));
-      measure_chunk(pool, chunk, asked, measures, std::ref(poll));
+      if ((asked & metric::edits) == 0 || chunk.graphs) {
+        check_chunk(pool, chunk, verdicts, std::ref(poll));
+        measure_chunk(pool, chunk, asked, measures, std::ref(poll));
+        return true;
+      }
+      const auto judge = [&](std::span<Verdict> added) {
+        std::ranges::fill(added, Verdict{.status = Status::invalid});  // Malformed levels are skipped.
+        measure_chunk(pool, chunk, asked & ~metric::edits, measures, std::ref(poll), added);
+      };
+      verdicts.append(chunk.count, judge,
+                      [&](std::size_t level) { return why_invalid(chunk, level, pool.legend()); });
       return true;
     });
   }

@@ -78,6 +78,7 @@ std::size_t Input::read_file(std::span<char> bytes) {
   taken_ += *size;
   ended_ = *size == 0;
   if (ended_ && has_shrunk()) refuse(shrunk);
+  if (watcher_) watcher_({bytes.data(), *size});
   return *size;
 }
 

@@ -36,6 +36,12 @@ class Input {
   /// it before reading.
   std::string_view peek(const std::function<bool(std::string_view)>& enough);
 
+  /// Shows `watcher` all the bytes, as they come from the file. Call it before reading.
+  void tee(std::function<void(std::string_view)> watcher) {
+    watcher_ = std::move(watcher);
+    watcher_(head_);
+  }
+
   /// The line end of text, going by head().
   [[nodiscard]] std::string newline() const;
 
@@ -73,6 +79,7 @@ class Input {
   std::string name_;
   Descriptor file_;
   Stream stream_;
+  std::function<void(std::string_view)> watcher_;
   std::string head_;
   std::optional<std::uint64_t> size_;
   std::uint64_t position_ = 0;

@@ -63,8 +63,14 @@ class NpyReader final : public LevelReader {
     if (batched_) count_ = sides.front();
     sides = sides.subspan(batched_ ? 1 : 0);
     set_strides();
-    source_ = std::make_shared<Source>(Source{
-        input_.name(), FileFormat::npy, header.dtype, {}, !input_.size(), {}, {sides.begin(), sides.end()}});
+    source_ = std::make_shared<Source>(Source{input_.name(),
+                                              FileFormat::npy,
+                                              header.dtype,
+                                              {},
+                                              !input_.size(),
+                                              {},
+                                              {sides.begin(), sides.end()},
+                                              batched_});
     if (header.fortran_order) {
       input_.make_seekable();
       fortran_.emplace(count_, sides, element_size(element_.type), origin_);

@@ -101,8 +101,14 @@ class NpzReader final : public LevelReader, ZipInput {
     const bool any = reader_->read(chunk, limit);
     if (source_) return any;
     const std::string& name = arrays_[next_ - 1].name;
-    source_ = std::make_shared<Source>(Source{
-        input_.name(), FileFormat::npz, chunk.source->dtype, {}, false, name, chunk.source->level_shape});
+    source_ = std::make_shared<Source>(Source{input_.name(),
+                                              FileFormat::npz,
+                                              chunk.source->dtype,
+                                              {},
+                                              false,
+                                              name,
+                                              chunk.source->level_shape,
+                                              chunk.source->batched});
     // Beside other arrays, such floats are more likely scores than a bad level.
     if (holds_floats_ && arrays_.size() > 1 && !channel_axis_ && !chunk.malformed.empty() &&
         chunk.malformed.front().level == 0)

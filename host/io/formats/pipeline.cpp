@@ -5,10 +5,25 @@
 #include <utility>
 
 #include "host/runtime/crew.hpp"
+#include "host/runtime/edit_counts.hpp"
 #include "softlock/files.hpp"
 
 namespace softlock {
 namespace {
+
+void judge(Validator& validator, const Chunk& chunk, std::span<Verdict> verdicts, std::span<Metrics> metrics,
+           MetricSet asked) {
+  if ((asked & metric::edits) == 0 || chunk.graphs) {
+    chunk.check(validator, verdicts);
+    if (asked != 0) chunk.measure(validator, metrics, asked);
+    return;
+  }
+  chunk.measure(validator, metrics, asked & ~metric::edits);
+  for (std::size_t first = 0; const Batch& batch : chunk.batches) {
+    detail::count_edits(validator, batch, metrics.subspan(first), verdicts.subspan(first));
+    first += shape_of(batch).count;
+  }
+}
 
 /// Chunks begin small, so that a short file still feeds every thread, and grow only as far as fits in cache.
 constexpr std::size_t least_chunk_bytes = std::size_t{16} << 10;
@@ -61,9 +76,8 @@ class Pipeline {
         if (!slot->failure) {
           if (!validator) validator.emplace(legend_, options_);
           slot->verdicts.resize(slot->chunk.count);
-          slot->chunk.check(*validator, slot->verdicts);
           slot->metrics.resize(asked_ != 0 ? slot->chunk.count : 0);
-          if (asked_ != 0) slot->chunk.measure(*validator, slot->metrics, asked_);
+          judge(*validator, slot->chunk, slot->verdicts, slot->metrics, asked_);
         }
       } catch (...) {
         slot->failure = std::current_exception();

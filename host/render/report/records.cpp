@@ -8,7 +8,6 @@
 #include "host/io/formats/strings.hpp"
 
 namespace softlock::report {
-namespace {
 
 std::string csv_field(std::string_view text) {
   if (text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string(text);
@@ -17,12 +16,12 @@ std::string csv_field(std::string_view text) {
   return field + "\"";
 }
 
-}  // namespace
-
 std::string json_string(std::string_view text) {
   constexpr bool ascii_only = true;
   return nlohmann::json(text).dump(-1, ' ', ascii_only, nlohmann::json::error_handler_t::replace);
 }
+
+std::string from_json_string(std::string_view json) { return nlohmann::json::parse(json).get<std::string>(); }
 
 std::string json_names(const std::vector<std::string_view>& names) {
   return names.empty() ? "[]" : "[\"" + io::join(names, "\", \"") + "\"]";

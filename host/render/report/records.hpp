@@ -16,6 +16,12 @@ enum class Format : std::uint8_t { text, jsonl, csv, sarif, github };
 /// A JSON string. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 
+/// The text that a valid JSON string stands for.
+std::string from_json_string(std::string_view json);
+
+/// Text as one field of CSV.
+std::string csv_field(std::string_view text);
+
 /// A JSON list of names that need no escapes, as those of rules do not.
 std::string json_names(const std::vector<std::string_view>& names);
 
