@@ -77,7 +77,8 @@ RepairLog::RepairLog(io::Output& output, report::Format format, Legend legend, b
       legend_(std::move(legend)),
       most_listed_(lists_all ? UINT64_MAX : 10) {
   if (format == report::Format::csv)
-    output.write("file,level,pass,fewest,edit,row,column,floor,old,new,from_row,from_column,from_floor\n");
+    output.write(
+        "file,level,pass,fewest,edit,row,column,floor,old,new,from_row,from_column,from_floor,invalid\n");
 }
 
 RepairLog::Told RepairLog::tell(const Chunk& chunk, std::size_t index, const Edit& edit) const {
@@ -138,11 +139,13 @@ void RepairLog::write_json(const Chunk& chunk, std::size_t index, const Repair& 
 void RepairLog::write_csv(const Chunk& chunk, std::size_t index, const Repair& repair) {
   const std::string level = report::csv_path(chunk.source->name) + "," + to_string(chunk.first + index) +
                             "," + spelled(repair.passed) + "," + spelled(repair.fewest) + ",";
-  if (repair.edits.empty()) output_.write(level + ",,,,,,,,\n");
+  const bool valid = repair.before.status == Status::judged;
+  const std::string cause = valid ? "" : report::csv_field(chunk.why_invalid(index, legend_));
+  if (repair.edits.empty()) output_.write(level + ",,,,,,,,," + cause + "\n");
   for (const Edit& edit : repair.edits) {
     const Told told = tell(chunk, index, edit);
     output_.write(level + told.kind + "," + told.spot.csv() + "," + told.old_tile.csv() + "," +
-                  told.new_tile.csv() + "," + (told.from ? told.from->csv() : ",,") + "\n");
+                  told.new_tile.csv() + "," + (told.from ? told.from->csv() : ",,") + ",\n");
   }
 }
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "host/cli/splicer.hpp"
 #include "host/io/formats/array_view.hpp"
 #include "host/io/formats/csv_cells.hpp"
 #include "host/io/formats/grid.hpp"
@@ -116,6 +117,33 @@ std::optional<std::string> rewritten_array(const Chunk& chunk, std::size_t index
   return bytes;
 }
 
+using Views = std::vector<std::string_view>;
+
+/// The items of a valid JSON list.
+Views items_of(std::string_view list) {
+  Views items;
+  list = io::trimmed(list);
+  bool quoted = false;
+  for (std::size_t at = 1, begin = 1, depth = 0; at < list.size(); ++at) {
+    const char byte = list[at];
+    if (quoted && byte == '\\') ++at;
+    quoted = quoted != (byte == '"');
+    if (quoted) continue;
+    if (depth == 0 && (byte == ',' || byte == ']')) {
+      const std::string_view item = io::trimmed(list.substr(begin, at - begin));
+      if (!item.empty()) items.push_back(item);
+      begin = at + 1;
+    }
+    depth = depth + (byte == '[' ? 1 : 0) - (byte == ']' ? 1 : 0);
+  }
+  return items;
+}
+
+/// Replaces a part of `whole` in its copy, in which nothing before that part has changed.
+void replace(std::string& copy, std::string_view whole, std::string_view part, std::string_view with) {
+  copy.replace(static_cast<std::size_t>(part.data() - whole.data()), part.size(), with);
+}
+
 /// A level of text, CSV or JSON.
 class Document {
  public:
@@ -127,21 +155,17 @@ class Document {
         labels_(reading.labels) {}
 
   std::optional<std::string> rewritten(const Repair& repair) {
-    const bool is_json = source_.format != FileFormat::text && source_.format != FileFormat::csv;
-    std::string own(bytes_);
-    if (is_json)
-      std::ranges::replace_if(
-          own, [](char byte) { return byte == '\r' || byte == '\n'; }, ' ');
-    if (!read(own, old_)) return std::nullopt;
+    if (!read(std::string(bytes_), old_)) return std::nullopt;
     new_ = old_;
     for (const Edit& edit : repair.edits) {
       if (edit.new_value >= pad_id || (edit.kind == EditKind::move_key && edit.old_value >= pad_id))
         return std::nullopt;
     }
     apply(repair, std::span(new_.values), new_.width);
+    const bool is_string = is_json(source_.format) && io::trimmed(bytes_).starts_with('"');
     io::Grid again;
     for (const bool keeps_layout : {true, false}) {
-      std::string text = is_json ? as_json() : keeps_layout ? with_its_layout() : as_plain_rows();
+      std::string text = is_string ? with_new_string(repair, keeps_layout) : with_new_rows(keeps_layout);
       if (read(text, again) && again.values == new_.values && again.width == new_.width) return text;
     }
     return std::nullopt;
@@ -149,13 +173,16 @@ class Document {
 
  private:
   /// With no placed start or goal.
-  bool read(const std::string& text, io::Grid& grid) const {
-    const char* name = source_.format == FileFormat::text  ? "level.txt"
+  bool read(std::string text, io::Grid& grid) const {
+    const bool in_json = is_json(source_.format);
+    const auto ends_a_line = [](char byte) { return byte == '\r' || byte == '\n'; };
+    if (in_json) std::ranges::replace_if(text, ends_a_line, ' ');
+    const char* name = in_json                             ? "level.jsonl"
                        : source_.format == FileFormat::csv ? "level.csv"
-                                                           : "level.jsonl";
+                                                           : "level.txt";
     Chunk chunk;
     try {
-      if (!parse_levels(text, legend_, name, {.labels = labels_})->read(chunk)) return false;
+      if (!parse_levels(std::move(text), legend_, name, {.labels = labels_})->read(chunk)) return false;
     } catch (const Error&) {
       return false;
     }
@@ -164,90 +191,100 @@ class Document {
     return true;
   }
 
-  [[nodiscard]] std::string spelled(std::int64_t value) const {
-    return new_.alphabet == Alphabet::characters ? io::utf8_of(static_cast<char32_t>(value))
-                                                 : std::to_string(value);
-  }
+  [[nodiscard]] bool has_characters() const { return new_.alphabet == Alphabet::characters; }
 
   /// Without its padding.
-  [[nodiscard]] std::vector<std::string> row(std::size_t y) const {
+  [[nodiscard]] std::vector<std::string> row_of(const io::Grid& grid, std::size_t y) const {
     std::vector<std::string> tiles;
-    for (const std::int64_t value : std::span(new_.values).subspan(y * new_.width, new_.width)) {
-      if (value != pad_id) tiles.push_back(spelled(value));
+    for (const std::int64_t value : std::span(grid.values).subspan(y * grid.width, grid.width)) {
+      if (value == pad_id) break;
+      tiles.push_back(has_characters() ? io::utf8_of(static_cast<char32_t>(value)) : std::to_string(value));
     }
     return tiles;
   }
 
-  /// The bytes of a tile in its line, or none.
-  [[nodiscard]] std::string_view find_tile(std::string_view line, std::size_t x) const {
+  /// The bytes of each tile in a row, and what lies between two.
+  [[nodiscard]] std::pair<Views, std::string> tiles_in(std::string_view row) const {
+    if (is_json(source_.format))
+      return {items_of(row), bytes_.find(", ") != std::string_view::npos ? ", " : ","};
+    Views tiles;
     if (source_.format == FileFormat::csv) {
-      const char separator = io::separator_of(line);
-      for (std::size_t i = 0; i < block_.indent + x; ++i) io::take_cell(line, separator);
-      if (line.empty()) return line;
-      const std::string_view cell = io::take_cell(line, separator);
-      return cell == "\"" ? line.substr(0, 0) : cell;
-    }
-    const auto end_of_character = [&](std::size_t at) {
-      while (++at < line.size() && (line[at] & 0xC0) == 0x80) {
+      const char separator = io::separator_of(bytes_.substr(block_.rows - block_.title));
+      for (std::size_t x = 0; !row.empty(); ++x) {
+        const std::string_view rest = row;
+        const std::string_view cell = io::take_cell(row, separator);
+        if (x >= block_.indent) tiles.push_back(cell == "\"" ? rest.substr(0, 0) : cell);
       }
-      return std::min(at, line.size());
-    };
-    std::size_t at = 0;
-    for (std::size_t i = 0; i < block_.indent + x * block_.step; ++i) at = end_of_character(at);
-    return line.substr(at, end_of_character(at) - at);
+      return {tiles, {separator}};
+    }
+    for (std::size_t x = 0, size = 1; !row.empty(); ++x, row.remove_prefix(std::exchange(size, 1))) {
+      while (size < row.size() && (row[size] & 0xC0) == 0x80) ++size;
+      if (x >= block_.indent && (x - block_.indent) % block_.step == 0) tiles.push_back(row.substr(0, size));
+    }
+    return {tiles, std::string(block_.step - 1, ' ')};
   }
 
-  /// Only the edited tiles change. The level's rows are its last lines.
-  [[nodiscard]] std::string with_its_layout() const {
-    std::vector<std::string_view> lines;
-    for (std::string_view rest = bytes_.substr(block_.rows - block_.title); !rest.empty();) {
-      lines.push_back(io::first_line(rest));
-      rest.remove_prefix(lines.back().size());
-      rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
+  /// Only the edited tiles change. Padding that is no longer padding is added after the last tile.
+  [[nodiscard]] std::string edited_row(std::string_view row, std::size_t y) const {
+    const auto [places, separator] = tiles_in(row);
+    const std::vector<std::string> old = row_of(old_, y);
+    const std::vector<std::string> tiles = row_of(new_, y);
+    std::string text(row);
+    for (std::size_t x = tiles.size(); !old.empty() && places.size() >= old.size() && x-- > 0;) {
+      const bool is_quoted = is_json(source_.format) && (has_characters() || row.find('"') != row.npos);
+      const std::string tile = is_quoted ? report::json_string(tiles[x]) : tiles[x];
+      if (x >= old.size()) {
+        const std::string_view last = places[old.size() - 1];
+        replace(text, row, last.substr(last.size()), separator + tile);
+      } else if (tiles[x] != old[x]) {
+        replace(text, row, places[x], tile);
+      }
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string plain_row(std::size_t y) const {
+    std::vector<std::string> tiles = row_of(new_, y);
+    if (source_.format != FileFormat::csv) return io::join(tiles, has_characters() ? "" : ",");
+    for (std::string& tile : tiles) {
+      if (has_characters()) tile = tile == "\"" ? R"("""")" : tile.insert(0, 1, '"').append(1, '"');
+    }
+    return io::join(tiles, ",");
+  }
+
+  /// Unless it `keeps_layout`, every row is written anew.
+  [[nodiscard]] std::string with_new_rows(bool keeps_layout) const {
+    const bool in_json = is_json(source_.format);
+    Views rows = in_json ? items_of(bytes_) : lines_of(bytes_, source_.newline.back());
+    std::string text(bytes_);
+    for (std::size_t y = new_.height; y-- > 0 && !rows.empty(); rows.pop_back()) {
+      if (keeps_layout && row_of(old_, y) == row_of(new_, y)) continue;
+      const std::string_view row = rows.back();
+      replace(text, bytes_, row,
+              in_json && row.starts_with('"') ? report::json_string(plain_row(y))
+              : in_json || keeps_layout       ? edited_row(row, y)
+                                              : plain_row(y));
+    }
+    return text;
+  }
+
+  /// A string of JSON holds a file of one level, perhaps with prose.
+  [[nodiscard]] std::string with_new_string(const Repair& repair, bool keeps_layout) const {
+    const std::string_view old = io::trimmed(bytes_);
+    std::string inner;
+    Splicer splicer;
+    splicer.sink = [&](std::string_view bytes) { inner.append(bytes); };
+    Chunk chunk;
+    splicer.open({report::from_json_string(old), "the string"}, legend_, {})->read(chunk);
+    if (keeps_layout && splicer.active) {
+      splicer.write(chunk, 0, cli::rewritten(chunk, 0, repair, legend_, {}));
+      splicer.finish();
+    } else {
+      for (std::size_t y = 0; y < new_.height; ++y) inner.append(y == 0 ? "" : "\n").append(plain_row(y));
     }
     std::string text(bytes_);
-    for (std::size_t tile = new_.values.size(); lines.size() >= new_.height && tile-- > 0;) {
-      if (new_.values[tile] == old_.values[tile]) continue;
-      const std::string_view old =
-          find_tile(lines[lines.size() - new_.height + tile / new_.width], tile % new_.width);
-      if (!old.empty())
-        text.replace(static_cast<std::size_t>(old.data() - bytes_.data()), old.size(),
-                     spelled(new_.values[tile]));
-    }
+    replace(text, bytes_, old, report::json_string(inner));
     return text;
-  }
-
-  [[nodiscard]] std::string as_plain_rows() const {
-    std::string text(bytes_.substr(0, block_.rows - block_.title));
-    const bool is_csv = source_.format == FileFormat::csv;
-    for (std::size_t y = 0; y < new_.height; ++y) {
-      std::vector<std::string> tiles = row(y);
-      for (std::string& tile : tiles) {
-        if (is_csv && new_.alphabet == Alphabet::characters)
-          tile = tile == "\"" ? R"("""")" : tile.insert(0, 1, '"').append(1, '"');
-      }
-      text.append(io::join(tiles, is_csv ? "," : "")).append(source_.newline);
-    }
-    return text;
-  }
-
-  /// On one line, as a string, a list of strings or a list of lists, whichever it was.
-  [[nodiscard]] std::string as_json() const {
-    const std::string_view text = io::trimmed(bytes_);
-    const bool is_text = new_.alphabet == Alphabet::characters;
-    const bool has_lists =
-        text.starts_with('[') && (!is_text || io::trimmed(text.substr(1)).starts_with('['));
-    const std::string_view comma = text.find(", ") != std::string_view::npos ? ", " : ",";
-    std::vector<std::string> rows;
-    for (std::size_t y = 0; y < new_.height; ++y) {
-      std::vector<std::string> tiles = row(y);
-      if (has_lists && is_text) std::ranges::transform(tiles, tiles.begin(), report::json_string);
-      rows.push_back(io::join(tiles, has_lists ? comma : is_text ? "" : ","));
-      if (text.starts_with('['))
-        rows.back() = has_lists ? '[' + rows.back() + ']' : report::json_string(rows.back());
-    }
-    return text.starts_with('[') ? '[' + io::join(rows, comma) + ']'
-                                 : report::json_string(io::join(rows, "\n"));
   }
 
   std::string_view bytes_;

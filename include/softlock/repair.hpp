@@ -45,10 +45,16 @@ struct Repair {
   friend bool operator==(const Repair&, const Repair&) = default;
 };
 
-/// Makes a repair's edits in the row-major tiles of its level, which is `width` tiles wide.
+/// Makes a repair's edits in the row-major tiles of its level, which is `width` tiles wide. A short row grows
+/// as far as an edit of its padding: each pad_id before that becomes the edit's `old_value`.
 template <class Integer, std::size_t Extent>
 void apply(const Repair& repair, std::span<Integer, Extent> level, std::size_t width) {
   for (const Edit& edit : repair.edits) {
+    if constexpr (sizeof(Integer) == sizeof(pad_id)) {
+      const auto row = level.subspan(edit.row * width, width);
+      for (std::size_t x = edit.column + std::size_t{1}; x-- > 0 && row[x] == static_cast<Integer>(pad_id);)
+        row[x] = static_cast<Integer>(edit.old_value);
+    }
     level[edit.from_row * width + edit.from_column] = static_cast<Integer>(edit.old_value);
     level[edit.row * width + edit.column] = static_cast<Integer>(edit.new_value);
   }

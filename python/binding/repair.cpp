@@ -2,7 +2,7 @@
 #include "softlock/repair.hpp"
 
 #include "host/analysis/house.hpp"
-#include "host/analysis/repair/palette.hpp"
+#include "host/analysis/repair/repairer.hpp"
 #include "python/binding/levels.hpp"
 #include "python/binding/verdicts.hpp"
 #include "softlock/legend_file.hpp"
@@ -44,7 +44,12 @@ nb::list to_python(std::span<const std::string_view> names) {
   return list;
 }
 
-nb::dict repair(const ValidatorPool& pool, const nb::list& list, bool with_levels, nb::handle on_poll) {
+nb::dict repair(const ValidatorPool& own, const nb::list& list, bool with_levels, bool has_start,
+                bool has_goals, nb::handle on_poll) {
+  std::optional<ValidatorPool> narrowed;
+  if (has_start || has_goals)
+    narrowed.emplace(detail::with_fixed_ends(own.legend(), has_start, has_goals), own.options());
+  const ValidatorPool& pool = narrowed ? *narrowed : own;
   const Pieces pieces(list);
   Verdicts verdicts;
   std::vector<Repair> repairs;
@@ -120,7 +125,7 @@ nb::dict repair(const ValidatorPool& pool, const nb::list& list, bool with_level
 }  // namespace
 
 void bind_repair(nb::module_& module) {
-  module.def("repair", repair, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("repair", repair, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 
 }  // namespace softlock::python

@@ -98,7 +98,13 @@ def explain(pool: Pool, pieces: list[Piece], index: int | None, /) -> tuple[bool
 
 def show(pool: Pool, pieces: list[Piece], index: int | None, /) -> str: ...
 def repair(
-    pool: Pool, pieces: list[Piece], with_levels: bool, poll: Callable[[], None] | None, /
+    pool: Pool,
+    pieces: list[Piece],
+    with_levels: bool,
+    has_start: bool,
+    has_goals: bool,
+    poll: Callable[[], None] | None,
+    /,
 ) -> dict[str, Any]:
     """The columns of softlock.Repairs."""
 

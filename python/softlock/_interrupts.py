@@ -5,7 +5,14 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
+from . import _core
+
 Value = TypeVar("Value")
+
+
+def run_on(pieces: list[_core.Piece], call: Callable[[Callable[[], None] | None], Value]) -> Value:
+    """`call(None)`, or interruptibly if one of the levels may take long."""
+    return interruptibly(call) if _core.may_have_a_large_level(pieces) else call(None)
 
 
 def interruptibly(call: Callable[[Callable[[], None]], Value]) -> Value:

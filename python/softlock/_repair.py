@@ -1,7 +1,7 @@
 """What a repair returns."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._ends import with_ends
 from ._frameworks import Array, Framework, framework_of
-from ._interrupts import interruptibly
+from ._interrupts import run_on
 from ._levels import Levels, pieces_of
 from ._result import Result
 
@@ -58,7 +59,7 @@ class Repairs:
 
         An array of integers or characters keeps its type and shape. Floats, scores and one-hot levels become
         int64 ids. A list has a string for each level of text, and an array of ids for each other. It has None
-        for an editor's map, a level with a placed start or goal, and what is no grid of tiles.
+        for an editor's map, a level of text whose placed start or goal has no character, and what is no grid of tiles.
         """
         return self._levels
 
@@ -133,28 +134,35 @@ class _EditsByLevel(Sequence[list[Edit]]):
         ]
 
 
-def repair(pool: _core.Pool, legend: _core.Legend, levels: Levels, channel_axis: int | None) -> Repairs:
+def repair(
+    pool: _core.Pool,
+    legend: _core.Legend,
+    levels: Levels,
+    channel_axis: int | None,
+    start: Array | None,
+    goals: Array | None,
+) -> Repairs:
     pieces, framework = pieces_of(levels, channel_axis, legend)
     is_array = framework_of(levels) is not None and len(pieces) == 1 and getattr(levels, "ndim", 0) >= 2
     copy = _copy_of_ids(levels, framework) if is_array and pieces[0].is_one_view else None
-
-    def run(poll: Callable[[], None] | None) -> dict[str, Any]:
-        return _core.repair(pool, pieces, copy is None, poll)
-
-    columns = interruptibly(run) if _core.may_have_a_large_level(pieces) else run(None)
+    placed = with_ends(pieces, start, goals)
+    columns = run_on(
+        placed,
+        lambda poll: _core.repair(pool, placed, copy is None, start is not None, goals is not None, poll),
+    )
     shape = tuple(pieces[0].batch_shape) if is_array else ()
     before = Result(columns["before"], pool.rule_bits(), framework, None, shape)
     if is_array and copy is None and math.prod(levels.shape) == len(before) * math.prod(columns["size"]):
         copy = _copy_of_ids(levels, framework)  # It has several batch axes, but no channels.
     if copy is not None:
-        _edit(copy, columns)
-        return Repairs(columns, before, framework.place(copy))
+        return Repairs(columns, before, framework.place(_edited(copy, columns)))
     if is_array and not any(level and level[1] for level in columns["levels"]):
         ids = np.full((len(before), *columns["size"]), -1, np.int64)
         for index, level in enumerate(columns["levels"]):
             if level is not None:
                 ids[index] = level[0]
-        return Repairs(columns, before, framework.place(ids.reshape(shape + ids.shape[1:]) if shape else ids))
+        axes = shape or (() if levels.ndim == (2 if channel_axis is None else 3) else ids.shape[:1])
+        return Repairs(columns, before, framework.place(ids.reshape(axes + ids.shape[1:])))
     return Repairs(columns, before, [_listed(level, columns["pad_id"]) for level in columns["levels"]])
 
 
@@ -166,8 +174,11 @@ def _copy_of_ids(levels: Array, framework: Framework) -> NDArray[Any] | None:
     return np.array(on_host, order="C")
 
 
-def _edit(array: NDArray[Any], columns: dict[str, Any]) -> None:
+def _edited(array: NDArray[Any], columns: dict[str, Any]) -> NDArray[Any]:
     edits = columns["edits"]
+    written = edits[:, [_OLD, _NEW]]
+    if array.dtype.kind in "iu" and (written.astype(array.dtype) != written).any():
+        array = array.astype(np.int64)  # Levels with placed ends are repaired as such.
     height, width = columns["size"]
     tiles = array.reshape(-1)
     if array.dtype.kind in "SU":
@@ -179,6 +190,7 @@ def _edit(array: NDArray[Any], columns: dict[str, Any]) -> None:
         now, first_row = edits[turn == each], level[turn == each] * height
         tiles[(first_row + now[:, _FROM_ROW]) * width + now[:, _FROM_COLUMN]] = now[:, _OLD]
         tiles[(first_row + now[:, _ROW]) * width + now[:, _COLUMN]] = now[:, _NEW]
+    return array
 
 
 def _listed(level: tuple[NDArray[np.int64], bool] | None, pad_id: int) -> str | NDArray[np.int64] | None:

@@ -11,7 +11,7 @@ from ._ends import with_ends
 from ._errors import BatchError, OptionError
 from ._explanation import Explanation
 from ._frameworks import NUMPY, Array, Framework, framework_of
-from ._interrupts import interruptibly
+from ._interrupts import interruptibly, run_on
 from ._levels import Levels, as_array, pieces_of, require_a_batch
 from ._metrics import MetricNames, Metrics, TileNames, tile_names
 from ._repair import Repairs, repair
@@ -99,9 +99,7 @@ class Validator:
             if on_gpu is not None:
                 return Result(on_gpu, self._bits, place)
         pieces, framework, shape = self._read(levels, channel_axis, start, goals)
-        if _core.may_have_a_large_level(pieces):
-            return interruptibly(lambda poll: self._judge(pieces, framework, shape, metrics, poll))
-        return self._judge(pieces, framework, shape, metrics, None)
+        return run_on(pieces, lambda poll: self._judge(pieces, framework, shape, metrics, poll))
 
     def measure(
         self,
@@ -115,10 +113,7 @@ class Validator:
         """The metrics alone, without the time that verdicts take. It takes what `check` does."""
         asked, bits = self._metric_set(metrics)
         pieces, framework, shape = self._read(levels, channel_axis, start, goals)
-        if _core.may_have_a_large_level(pieces):
-            measures = interruptibly(lambda poll: _core.measure(self._pool, pieces, asked, poll))
-        else:
-            measures = _core.measure(self._pool, pieces, asked, None)
+        measures = run_on(pieces, lambda poll: _core.measure(self._pool, pieces, asked, poll))
         if not shape:
             return Metrics(measures, bits, None if framework is NUMPY else framework.place)
         return Metrics(measures, bits, lambda values: framework.place(values.reshape(shape)))
@@ -167,12 +162,20 @@ class Validator:
         is_graph, *forms = interruptibly(lambda _: _core.explain(self._pool, *chosen))
         return RoomExplanation(*forms) if is_graph else Explanation(*forms)
 
-    def repair(self, levels: Levels, *, channel_axis: int | None = None) -> Repairs:
+    def repair(
+        self,
+        levels: Levels,
+        *,
+        channel_axis: int | None = None,
+        start: Array | None = None,
+        goals: Array | None = None,
+    ) -> Repairs:
         """Looks for the fewest edits that make each level pass. It takes what `check` does, but room graphs.
 
-        The levels are not changed: `Repairs.levels` is an edited copy.
+        The levels are not changed: `Repairs.levels` is an edited copy. A `start` and `goals` stay where they
+        are put.
         """
-        return repair(self._pool, self._legend, levels, channel_axis)
+        return repair(self._pool, self._legend, levels, channel_axis, start, goals)
 
     def show(self, level: Levels, index: int | None = None, *, channel_axis: int | None = None) -> str:
         """One level in the characters of its roles, with the values that became each. It checks a legend."""
@@ -313,7 +316,7 @@ def _per_tile(
     framework: Framework,
     shape: tuple[int, ...],
 ) -> Array:
-    values = interruptibly(find) if _core.may_have_a_large_level(pieces) else find(None)
+    values = run_on(pieces, find)
     return framework.place(values.reshape(shape + values.shape[1:]) if shape else values)
 
 

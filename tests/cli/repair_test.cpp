@@ -21,8 +21,44 @@ TEST_F(RepairCommand, KeepsTheFormOfCsvAndJson) {
   write("in.jsonl", "[\"S#G\"]\n\"S#G\"\n[[\"S\", \"#\", \"G\"]]\n");
   EXPECT_EQ(output_of("softlock repair in.jsonl -o -"), "[\"S.G\"]\n\"S.G\"\n[[\"S\", \".\", \"G\"]]\n");
   write("in.json", "[[[2,3,4]],\n[[2,1,\n3,4]]]");
-  EXPECT_EQ(output_of("softlock repair in.json --legend pcgrl-zelda -o -"),
-            "[\n[[2,3,4]],\n[[2,0,3,4]]\n]\n");
+  EXPECT_EQ(output_of("softlock repair in.json --legend pcgrl-zelda -o -"), "[[[2,3,4]],\n[[2,0,\n3,4]]]");
+  EXPECT_EQ(output_of(R"(echo '[ "S#G" ]' | softlock repair - -o -)"), "[ \"S.G\" ]\n");
+  write("same.json", R"([["S#G", "###"], ["S#G"], ["S#G"]])");
+  EXPECT_EQ(output_of("softlock repair same.json -o -", 1), R"([["S#G", "###"], ["S.G"], ["S.G"]])");
+}
+
+TEST_F(RepairCommand, KeepsAllThatLiesAroundTheLevels) {
+  for (const std::string_view text : {
+           "Here is S#G:\n\n```text\nS@G\n```\nAnd another.\n  ```\n  S.G\n\n  S@G\n  ```\nbye",
+           "Two levels: ```###\nS@G\n###```\n```S@G\n```\r\n",
+           "\xEF\xBB\xBF\n\n; one\nS@G  \r\n\n\n\nS.G\n; the end",
+           "A list:\n```json\n[[\"S@G\"], [\"S.G\"],\n [\"S@G\"]]\n```\n",
+           "\"Here you go:\\n```\\nS@G\\n```\\nEnjoy\"\n\n\"S@G\"\n",
+       }) {
+    std::string before(text);
+    std::string after(text);
+    std::ranges::replace(before, '@', '#');
+    std::ranges::replace(after, '@', '.');
+    write("in", before);
+    EXPECT_EQ(output_of("softlock repair in -o -"), after);
+    EXPECT_EQ(output_of("cat in | softlock repair - -o -"), after);
+  }
+}
+
+TEST_F(RepairCommand, WritesAShortRowOutAsFarAsItsEdit) {
+  write("pad.toml", "pad = 'wall'\n[tiles]\n'#' = 'wall'\n'.' = 'floor'\nS = 'start'\nG = 'goal'\n");
+  write("in.txt", "#####\n###S#\n#\n###G#\n#####\n");
+  EXPECT_EQ(output_of("softlock repair in.txt --legend pad.toml -o -"), "#####\n###S#\n###.\n###G#\n#####\n");
+  write("in.csv", "#,#,S,#\n#\n#,#,G,#\n");
+  EXPECT_EQ(output_of("softlock repair in.csv --legend pad.toml -o -"), "#,#,S,#\n#,#,.\n#,#,G,#\n");
+  write("in.json", R"([["#","S","#"],["#"],["#","G","#"]])");
+  EXPECT_EQ(output_of("softlock repair in.json --legend pad.toml -o -"),
+            R"([["#","S","#"],["#","."],["#","G","#"]])");
+}
+
+TEST_F(RepairCommand, DoesNotMoveAPlacedEnd) {
+  write("in.txt", ".##\n#.G\n###\n");
+  EXPECT_THAT(output_of("softlock repair in.txt --start 0,0", 1), HasSubstr("no repair was found"));
 }
 
 TEST_F(RepairCommand, AnArrayThenPassesAndIsLeftAloneASecondTime) {
@@ -45,11 +81,14 @@ TEST_F(RepairCommand, RecordsGiveEachEditAndTheExitCodeWhetherAllPass) {
       R"("edits": []})"
       "\n");
   EXPECT_EQ(read("out.txt"), "SaAG.\n\nS#G\n###\n");
-  EXPECT_THAT(output_of("softlock repair in.txt --format csv", 1),
-              HasSubstr("in.txt,0,true,true,move-key,0,1,,\".\",\"a\",0,4,\nin.txt,1,false,false,,"));
+  EXPECT_THAT(
+      output_of("softlock repair in.txt --format csv", 1),
+      HasSubstr("in.txt,0,true,true,move-key,0,1,,\".\",\"a\",0,4,,\nin.txt,1,false,false,,,,,,,,,,\n"));
   write("bad.txt", "S#G\n\nS?G\n");
   expect_error("softlock repair bad.txt -o out.txt", "unknown tile '?'");
   EXPECT_EQ(read("out.txt"), "S.G\n\nS?G\n");
+  EXPECT_THAT(run("softlock repair bad.txt --format csv").out,
+              HasSubstr("1,false,false,,,,,,,,,,\"line 3, column 2: unknown tile '?'\"\n"));
 }
 
 TEST_F(RepairCommand, ListsTheEditsOfAMapAndWritesNothing) {

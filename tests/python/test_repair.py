@@ -30,8 +30,8 @@ def test_an_array_keeps_its_type_and_is_not_changed(dtype):
 
 def test_scores_give_ids_and_batch_axes_are_kept():
     validator = softlock.Validator("pcgrl-zelda")
-    scores = np.eye(8, dtype=np.float32)[[WALLED]]
-    assert validator.repair(scores, channel_axis=-1).levels.tolist() == [[[2, 0, 3, 4]]]
+    scores = np.eye(8, dtype=np.float32)[np.array(WALLED)]
+    assert validator.repair(scores, channel_axis=-1).levels.tolist() == [[2, 0, 3, 4]]
     repairs = validator.repair(np.tile(np.array([[1] * 4, *WALLED, [1] * 4], "u1"), (2, 3, 1, 1)))
     assert repairs.count.tolist() == [[1] * 3] * 2
     assert repairs.levels.dtype == np.uint8
@@ -78,3 +78,42 @@ def test_the_command_copies_an_archives_other_arrays(tmp_path, save):
         assert (repaired["levels"] == 3).sum() == 2
         for name, array in others.items():
             assert np.array_equal(repaired[name], array)
+
+
+@pytest.mark.parametrize("suffix", ["npy", "npz"])
+def test_one_level_gets_no_batch_axis(tmp_path, suffix):
+    source, target = tmp_path / f"in.{suffix}", tmp_path / f"out.{suffix}"
+    (np.save if suffix == "npy" else np.savez)(source, np.array(WALLED))
+    assert command("repair", source, "-o", target, "--legend", "pcgrl-zelda").returncode == 0
+    assert (np.load(target) if suffix == "npy" else np.load(target)["arr_0"]).tolist() == [[2, 0, 3, 4]]
+    assert softlock.Validator("pcgrl-zelda").repair(np.array(WALLED, float)).levels.tolist() == [[2, 0, 3, 4]]
+
+
+def test_a_start_and_goals_stay_where_they_are_put():
+    zelda = softlock.Validator("pcgrl-zelda")
+    levels = np.array(
+        [[[1, 1, 1, 1], [0, 1, 0, 0], [1, 1, 1, 1]], [[0, 1, 1, 1], [1, 0, 0, 0], [1] * 4]], "u1"
+    )
+    ends = {"start": [[1, 0], [0, 0]], "goals": [1, 3]}
+    repairs = zelda.repair(levels, **ends)
+    assert repairs.count.tolist() == [1, -1]
+    assert repairs.levels.dtype == np.uint8
+    assert repairs.levels[0, 1].tolist() == [0, 0, 0, 0]
+    assert zelda.check(repairs.levels, **ends).passed.tolist() == [True, False]
+
+
+def test_a_short_row_is_written_out_as_far_as_its_edit():
+    tiles = {"S": "start", "G": "goal", "#": "wall", ".": "floor"}
+    repairs = softlock.Validator({"pad": "wall", "tiles": tiles}).repair("##S#\n#\n##G#\n")
+    assert repairs.levels == ["##S#\n##.\n##G#\n"]
+    assert repairs.edits[0] == [softlock.Edit("dig", 1, 2, "#", ".")]
+
+
+def test_the_metric_comes_with_the_verdicts_on_the_levels_as_given():
+    levels = ["S.G\n", "S#G\n", "S##G\n", "S?G\n"]
+    validator = softlock.Validator()
+    result = validator.check(levels, metrics="edits,regions")
+    assert result.passed.tolist() == [True, False, False, False]
+    assert result.invalid.tolist() == [False, False, False, True]
+    assert result.metrics.edits.tolist() == [0, 1, 2, -1]
+    assert result.metrics.regions.tolist()[:3] == [1, 2, 2]

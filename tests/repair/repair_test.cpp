@@ -62,6 +62,21 @@ TEST(Repair, NeverTakesAwayWhatARuleWantsEntered) {
   EXPECT_EQ(repaired({"######", "#GS#$#", "######"}, legend), "dig #######GS.$#######");
 }
 
+TEST(Repair, ClosesAWideGapBesideARequiredDoor) {
+  const Legend legend = builtin_with("[rules.boss]\ntiles = 'A'\nrequired = true");
+  EXPECT_EQ(repaired({"S.#..", "a.A.G", "..#..", ".....", "....."}, legend),
+            "fill fill S.#..a.A.G..###..........");
+}
+
+TEST(Repair, PresetsLeaveEnemiesAlone) {
+  EXPECT_EQ(repaired({"A+.123"}, load_legend("gvgai-zelda")), "add-goal A+g123");
+  Validator validator(load_legend("pcgrl-zelda"));
+  const std::vector<std::uint8_t> ids = {2, 3, 0, 5, 6, 7};
+  const Batch level = TileBatch::of(ids.data(), {1, 1, 6});
+  EXPECT_EQ(validator.repair(level).front().edits.at(0).column, 2U);
+  EXPECT_TRUE(validator.repair(validator.pack(level).view()).front().passed);
+}
+
 TEST(Repair, TheLegendNarrowsWeighsAndFreezes) {
   EXPECT_EQ(repaired({"GA.S.>a"}, builtin_with("[repair]\nfrozen = '>'")), "fill move-key GAaS#>.");
   EXPECT_EQ(repaired({"S.AGa"}, builtin_with("[repair]\nfrozen = ['a']")), "none");

@@ -1,2 +1,3 @@
 target_sources(softlock PRIVATE
-  cuts.cpp draft.cpp outlook.cpp palette.cpp plans.cpp repairer.cpp search.cpp singles.cpp sketch.cpp tunnel.cpp)
+  barrier.cpp cuts.cpp draft.cpp outlook.cpp palette.cpp plans.cpp repairer.cpp search.cpp singles.cpp
+  sketch.cpp tunnel.cpp)

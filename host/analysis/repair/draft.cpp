@@ -20,8 +20,8 @@ void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const 
   frozen_.clear();
   if (palette_->needs_values()) Palette::read(level, values_);
   for (u32 tile = 0; palette_->freezes() && tile < grid.area(); ++tile)
-    frozen_.push_back(palette_->is_frozen(values_.empty() ? original[tile] : values_[tile]));
-  freeze_outer_walls();
+    frozen_.push_back(palette_->is_frozen(old_value(tile)));
+  if (palette_->holds_reserved_ids()) freeze_what_no_file_has();
   digs_ = allows(EditKind::dig, code::floor);
   fills_ = allows(EditKind::fill, code::wall);
   changes_.clear();
@@ -29,13 +29,14 @@ void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const 
   take_stock();
 }
 
-/// Readers put this wall between the floors or maps of a joined level. It is in no file, and the walls beside
-/// it are those files' outer walls.
-void Draft::freeze_outer_walls() {
+/// Readers put a wall between the floors or maps of a joined level, and the walls beside it are those files'
+/// outer walls. Padding is frozen only if the legend has no tile to write a short row out with.
+void Draft::freeze_what_no_file_has() {
   for (u32 tile = 0; tile < values_.size(); ++tile) {
-    if (values_[tile] != role_id(Role::wall)) continue;
+    if (values_[tile] != role_id(Role::wall) && old_value(tile) != pad_id) continue;
     frozen_.resize(grid.area());
     frozen_[tile] = true;
+    if (values_[tile] == pad_id) continue;
     for_each_bit(grid.directions(), [&](u32 direction) {
       const u32 next = grid.neighbour(tile, direction);
       if (next != no_tile && original[next] == code::wall) frozen_[next] = true;
@@ -187,10 +188,14 @@ std::optional<std::int64_t> Draft::value_for(TileCode code) const {
   return written_[code];
 }
 
+/// Padding, and the floor that is left where a placed start or goal was drawn, get a value of the user's.
+std::int64_t Draft::old_value(u32 tile) const {
+  const std::int64_t value = values_.empty() ? original[tile] : values_[tile];
+  const bool stands_in = values_.empty() || value == pad_id || value == role_id(Role::floor);
+  return stands_in ? value_for(original[tile]).value_or(value) : value;
+}
+
 std::vector<Edit> Draft::edits_of(std::span<const Change> changes, std::vector<std::int64_t>* values) const {
-  const auto first_value = [&](u32 tile) {
-    return values_.empty() ? value_for(original[tile]).value_or(original[tile]) : values_[tile];
-  };
   std::vector<Edit> edits;
   edits.reserve(changes.size());
   const auto now_at = [&](u32 tile) {
@@ -198,7 +203,7 @@ std::vector<Edit> Draft::edits_of(std::span<const Change> changes, std::vector<s
       if (changes[i].tile == tile) return std::pair(edits[i].new_tile, edits[i].new_value);
       if (changes[i].from == tile) return std::pair(edits[i].old_tile, edits[i].old_value);
     }
-    return std::pair(original[tile], first_value(tile));
+    return std::pair(original[tile], old_value(tile));
   };
   for (const Change& change : changes) {
     const u32 from = change.from == no_tile ? change.tile : change.from;
@@ -209,7 +214,8 @@ std::vector<Edit> Draft::edits_of(std::span<const Change> changes, std::vector<s
   }
   if (values != nullptr) {
     values->resize(grid.area());
-    for (u32 tile = 0; tile < grid.area(); ++tile) (*values)[tile] = first_value(tile);
+    for (u32 tile = 0; tile < grid.area(); ++tile)
+      (*values)[tile] = values_.empty() ? old_value(tile) : values_[tile];
     apply({.edits = edits}, std::span(*values), grid.width);
   }
   return edits;

@@ -95,12 +95,13 @@ class Draft {
                                            std::vector<std::int64_t>* values = nullptr) const;
 
  private:
-  void freeze_outer_walls();
+  void freeze_what_no_file_has();
   void take_stock();
   void find_missing_keys();
   [[nodiscard]] bool is_frozen(u32 tile) const { return !frozen_.empty() && frozen_[tile]; }
   [[nodiscard]] bool can_write(TileCode code) const { return palette_->lists(code) || value_for(code); }
   [[nodiscard]] std::optional<std::int64_t> value_for(TileCode code) const;
+  [[nodiscard]] std::int64_t old_value(u32 tile) const;
 
   const Palette* palette_ = nullptr;
   const Neighbours* neighbours_ = nullptr;

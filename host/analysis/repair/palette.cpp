@@ -76,7 +76,9 @@ Palette::Palette(Legend legend, const Batch& batch) : legend_(std::move(legend))
   const HouseRule frozen = {"", spec.repair.frozen_tiles, spec.repair.frozen_ids, spec.repair.frozen_names};
   require_named_in(legend_, frozen, form_.alphabet, "the legend's 'frozen'");
   frozen_ = values_named(legend_, frozen, form_.alphabet);
-  if (spec.pad && form_.most >= pad_id) frozen_.insert(pad_id);
+  if (form_.alphabet == Alphabet::codes)
+    frozen_.erase(code::floor);  // Layers do not tell one floor from another.
+  counted_ = frozen_;
   for (const HouseRule& rule : spec.house_rules) {
     for (const Value value : values_named(legend_, rule, form_.alphabet)) {
       counted_.insert(value);
@@ -102,7 +104,7 @@ Palette::Palette(Legend legend, const Batch& batch) : legend_(std::move(legend))
   } else {
     for (const auto& [id, tile] : spec.ids) list(id);
   }
-  needs_values_ = needs_values_ || spec.other || !frozen_.empty() || form_.most >= first_reserved_id;
+  needs_values_ = needs_values_ || spec.other || !frozen_.empty() || holds_reserved_ids();
 }
 
 void Palette::read(const Batch& level, std::vector<Value>& values) {

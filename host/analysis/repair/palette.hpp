@@ -25,9 +25,9 @@ class Palette {
   /// Whether a tile's code may not be enough to tell its value, or to say if it can be edited.
   [[nodiscard]] bool needs_values() const { return needs_values_; }
 
+  [[nodiscard]] bool holds_reserved_ids() const { return form_.most >= first_reserved_id; }
   [[nodiscard]] bool freezes() const { return !frozen_.empty(); }
 
-  /// Padding, which the level's file does not have, is frozen too.
   [[nodiscard]] bool is_frozen(std::int64_t value) const { return frozen_.contains(value); }
 
   /// Whether value_for() has one whatever the level is.
@@ -54,7 +54,7 @@ class Palette {
   Legend legend_;
   Form form_;
   std::array<std::optional<std::int64_t>, 256> listed_{};  ///< The legend's first choice, by code.
-  std::set<std::int64_t> counted_;                         ///< The values that house rules name.
+  std::set<std::int64_t> counted_;  ///< Those that are frozen, or that house rules name.
   std::set<std::int64_t> frozen_;
   bool needs_values_ = false;
 };

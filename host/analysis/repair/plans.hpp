@@ -39,6 +39,9 @@ Changes advance(Draft& draft, Outlook& outlook);
 /// Removes tiles that a house rule finds too many or too close.
 Changes thin_out(const Draft& draft, const HouseRule& rule, const Ruling& ruling);
 
+/// Walls off every way to a goal that does not pass some tiles, which are in rising order. See barrier.cpp.
+Changes bar_ways_round(const Draft& draft, std::span<const u32> tiles);
+
 /// Not one plan, but a choice of single fills that would bar a way that wins, the narrowest place first.
 Changes bars(const Case& of, Tunneller& tunneller, const Ruling& ruling);
 

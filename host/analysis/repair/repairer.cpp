@@ -6,6 +6,15 @@
 
 namespace softlock::detail {
 
+Legend with_fixed_ends(const Legend& legend, bool start, bool goals) {
+  if (!start && !goals) return legend;
+  LegendSpec spec = legend.spec();
+  const auto weight = [&](EditKind kind) -> u32& { return spec.repair.weights[static_cast<size_t>(kind)]; };
+  if (start) weight(EditKind::add_start) = weight(EditKind::remove_start) = 0;
+  if (goals) weight(EditKind::add_goal) = weight(EditKind::remove_goal) = 0;
+  return Legend(std::move(spec));
+}
+
 struct Repairer::State {
   Trials trials;
   Stages stages;

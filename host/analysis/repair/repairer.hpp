@@ -7,6 +7,9 @@
 
 namespace softlock::detail {
 
+/// The legend with no edit that adds or removes a start, or a goal, if the caller places those.
+Legend with_fixed_ends(const Legend& legend, bool start, bool goals);
+
 class Repairer {
  public:
   Repairer(const Legend& legend, const Options& options, Stages stages);

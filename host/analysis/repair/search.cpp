@@ -172,6 +172,10 @@ Task<Changes> RepairSearch::plan_for_house_rule() {
   }
   if (ruling.fault == Ruling::unreachable)
     co_return of.sketch != nullptr ? plan::reach(of, tunneller_, ruling.tiles, false) : Changes();
+  if (ruling.fault == Ruling::avoidable && of.sketch != nullptr) {
+    const Changes fills = plan::bar_ways_round(draft, ruling.tiles);
+    if (!fills.empty()) co_return fills;
+  }
   const Changes bars = plan::bars(of, tunneller_, ruling);
   for (const Change& fill : bars) {
     const size_t trial = trials_.next();

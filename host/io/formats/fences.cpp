@@ -63,6 +63,7 @@ class ProseRemover {
   }
 
   std::string without_prose(std::string_view whole, std::string_view newline) {
+    whole_ = whole;
     newline_ = newline;
     std::optional<Fence> open;
     for (std::string_view text = whole; !text.empty();) {
@@ -92,6 +93,8 @@ class ProseRemover {
     end_paragraph();
     return std::move(kept_);
   }
+
+  std::vector<std::size_t> origins;  ///< Of the kept lines. One that was emptied has that of the line before.
 
  private:
   struct Line {
@@ -207,9 +210,16 @@ class ProseRemover {
 
   void keep(std::string_view line) {
     // A fence on the line of a row leaves no line of its own to keep two levels apart.
-    if (std::exchange(needs_gap_, false) && !line.empty()) kept_.append(newline_);
-    kept_.append(line).append(newline_);
+    if (std::exchange(needs_gap_, false) && !line.empty()) append({});
+    append(line);
     follows_row_ = !line.empty();
+  }
+
+  void append(std::string_view line) {
+    kept_.append(line).append(newline_);
+    origins.push_back(!line.empty()     ? static_cast<std::size_t>(line.data() - whole_.data())
+                      : origins.empty() ? 0
+                                        : origins.back());
   }
 
   const std::map<char32_t, Tile>& tiles_;
@@ -217,6 +227,7 @@ class ProseRemover {
   bool tilde_may_be_tile_;
   bool follows_row_ = false;
   bool needs_gap_ = false;
+  std::string_view whole_;
   std::string_view newline_;
   std::vector<Line> paragraph_;  ///< The lines outside a fence since the last blank one.
   std::string kept_;
@@ -236,6 +247,12 @@ void remove_prose(Input& input, const Legend& legend) {
   const std::optional<std::string> text = input.read_all(max_document_bytes);
   if (!text) input.refuse("it has code fences and is over 128 MB, which is the limit");
   input = Input(remover.without_prose(*text, newline), input.name());
+}
+
+std::vector<std::size_t> origins_of_lines(const std::string& text, const Legend& legend) {
+  ProseRemover remover(legend);
+  remover.without_prose(text, Input(text, {}).newline());
+  return std::move(remover.origins);
 }
 
 }  // namespace softlock::io

@@ -10,4 +10,7 @@ namespace softlock::io {
 /// Call it before reading.
 void remove_prose(Input& input, const Legend& legend);
 
+/// For a text that remove_prose() replaces: where each line of the new one comes from, as an offset into it.
+std::vector<std::size_t> origins_of_lines(const std::string& text, const Legend& legend);
+
 }  // namespace softlock::io

@@ -12,7 +12,8 @@ namespace {
 /// the archive wait in temporary files.
 class NpzWriter final : public LevelWriter, ZipStorage {
  public:
-  NpzWriter(const std::shared_ptr<const Source>& source, Output& output) : output_(output) {
+  NpzWriter(const std::shared_ptr<const Source>& source, Output& output, Copy copy)
+      : output_(output), copy_(copy) {
     if (output.is_terminal()) {
       throw Error(ErrorCode::bad_file,
                   "an .npz is binary, and " + output.name() + " is a terminal; name a file");
@@ -85,12 +86,14 @@ class NpzWriter final : public LevelWriter, ZipStorage {
   void end_array() {
     begin_member(source_->array + ".npy", Z_DEFLATED, false);
     const auto add = [this](std::string_view bytes) { add_to_member(bytes); };
-    add(format_npy_header("'" + source_->dtype + "'", shape_));
+    const bool has_batch_axis = source_->batched || copy_ == Copy::some;
+    add(format_npy_header("'" + source_->dtype + "'", has_batch_axis ? shape_ : source_->level_shape));
     replay(elements_, add);
     require(zipCloseFileInZip(zip_.get()) == ZIP_OK);
   }
 
   Output& output_;
+  Copy copy_;
   Descriptor archive_ = Descriptor::scratch();
   std::unique_ptr<void, int (*)(zipFile)> zip_{nullptr, [](zipFile zip) { return zipClose(zip, nullptr); }};
   std::shared_ptr<const Source> source_;
@@ -102,8 +105,9 @@ class NpzWriter final : public LevelWriter, ZipStorage {
 
 }  // namespace
 
-std::unique_ptr<LevelWriter> write_npz(const std::shared_ptr<const Source>& source, Output& output) {
-  return std::make_unique<NpzWriter>(source, output);
+std::unique_ptr<LevelWriter> write_npz(const std::shared_ptr<const Source>& source, Output& output,
+                                       Copy copy) {
+  return std::make_unique<NpzWriter>(source, output, copy);
 }
 
 }  // namespace softlock::io

@@ -8,17 +8,21 @@ namespace {
 
 class NpyLevelWriter final : public LevelWriter {
  public:
-  NpyLevelWriter(Output& output, const Source& source)
-      : array_(output, "'" + source.dtype + "'", source.level_shape) {}
+  /// With `as_one`, the array is one level, and so it grows by that level's first axis.
+  NpyLevelWriter(Output& output, const Source& source, bool as_one)
+      : items_(as_one ? source.level_shape.front() : 1),
+        array_(output, "'" + source.dtype + "'",
+               {source.level_shape.begin() + (as_one ? 1 : 0), source.level_shape.end()}) {}
 
   void write(const Chunk& chunk, std::size_t first, std::size_t count) override {
     const std::string_view level = chunk.bytes(first);
-    array_.append({level.data(), level.size() * count}, count);
+    array_.append({level.data(), level.size() * count}, items_ * count);
   }
 
   void finish() override { array_.finish(); }
 
  private:
+  std::size_t items_;  ///< Of each level.
   NpyWriter array_;
 };
 
@@ -84,10 +88,12 @@ void NpyWriter::finish() {
     output_.rewrite_start(format_npy_header(descr_, shape_));
 }
 
-std::unique_ptr<LevelWriter> write_like(const std::shared_ptr<const Source>& source, Output& output) {
+std::unique_ptr<LevelWriter> write_like(const std::shared_ptr<const Source>& source, Output& output,
+                                        Copy copy) {
   switch (source->format) {
-    case FileFormat::npy: return std::make_unique<NpyLevelWriter>(output, *source);
-    case FileFormat::npz: return write_npz(source, output);
+    case FileFormat::npy:
+      return std::make_unique<NpyLevelWriter>(output, *source, copy == Copy::whole && !source->batched);
+    case FileFormat::npz: return write_npz(source, output, copy);
     case FileFormat::text:
     case FileFormat::csv:
     case FileFormat::json_lines: return std::make_unique<TextLevelWriter>(output, *source);

@@ -50,9 +50,14 @@ class LevelWriter {
   virtual void keep_other_arrays(const std::string& /*path*/) {}
 };
 
-/// A writer for the levels of a source. Throws bad_file for an editor's map.
-std::unique_ptr<LevelWriter> write_like(const std::shared_ptr<const Source>& source, Output& output);
+/// Whether some levels may be left out. If none is, an array of one level gets no batch axis that it had not.
+enum class Copy : std::uint8_t { some, whole };
 
-std::unique_ptr<LevelWriter> write_npz(const std::shared_ptr<const Source>& source, Output& output);
+/// A writer for the levels of a source. Throws bad_file for an editor's map.
+std::unique_ptr<LevelWriter> write_like(const std::shared_ptr<const Source>& source, Output& output,
+                                        Copy copy = Copy::some);
+
+std::unique_ptr<LevelWriter> write_npz(const std::shared_ptr<const Source>& source, Output& output,
+                                       Copy copy);
 
 }  // namespace softlock::io
