@@ -1,5 +1,7 @@
 #include "softlock/repair.hpp"
 
+#include <deque>
+
 #include "softlock/generate.hpp"
 #include "softlock/legend_file.hpp"
 #include "tests/explain/played.hpp"
@@ -27,7 +29,8 @@ std::string repaired(Rows rows, const Legend& legend = {}) {
 
 TEST(Repair, MakesEachKindOfEdit) {
   EXPECT_EQ(repaired({"S#G"}), "dig S.G");
-  EXPECT_EQ(repaired({"S<G"}), "turn-one-way S>G");
+  EXPECT_EQ(repaired({"S<G"}, builtin_with("[repair]\nweights = { remove-one-way = 2 }")),
+            "turn-one-way S>G");
   EXPECT_EQ(repaired({"GAS>a"}), "remove-one-way GAS.a");
   EXPECT_EQ(repaired({"GAS~a"}), "remove-collapsing GAS.a");
   EXPECT_EQ(repaired({"S.AGa"}), "move-key SaAG.");
@@ -42,6 +45,71 @@ TEST(Repair, KnowsWhenATunnelIsShortest) {
   const Repair repair = Validator().repair(TileBatch::of("S####G", {1, 1, 6})).front();
   EXPECT_EQ(repair.edits.size(), 4U);
   EXPECT_TRUE(repair.fewest);
+}
+
+/// The fewest digs and removals of arrows on a way from 'S' to 'G'. A state is a tile, and whether it is
+/// edited.
+int shortest_tunnel(const Grid& level) {
+  constexpr std::string_view arrows = "^>v<";
+  const std::array<int, 4> steps = {-level.width, 1, level.width, -1};
+  std::vector<int> costs(2 * level.values.size(), level.area());
+  std::deque<int> todo = {2 * static_cast<int>(std::ranges::find(level.values, 'S') - level.values.begin())};
+  costs[todo.front()] = 0;
+  int best = level.area();
+  for (; !todo.empty(); todo.pop_front()) {
+    const int state = todo.front();
+    const auto here = static_cast<char>(level.values[state / 2]);
+    if (here == 'G') best = std::min(best, costs[state]);
+    for (int side = 0; side < 4; ++side) {
+      const int next = state / 2 + steps[side];
+      const int row = next / level.width;
+      const int column = next % level.width;
+      if (row == 0 || row == level.height - 1 || column == 0 || column == level.width - 1) continue;
+      if (state % 2 == 0 && arrows.find(here) != arrows.npos && here != arrows[side]) continue;
+      const bool bars = level.values[next] == '#' || level.values[next] == arrows[side ^ 2];
+      for (int edited = bars ? 1 : 0; edited < 2; ++edited) {
+        if (costs[state] + edited >= costs[2 * next + edited]) continue;
+        costs[2 * next + edited] = costs[state] + edited;
+        todo.push_back(2 * next + edited);
+      }
+    }
+  }
+  return best;
+}
+
+TEST(Repair, FindsTheShortestTunnelAtAnyWidth) {
+  Random random = test_random();
+  Validator validator({}, {.rules = rule::unwinnable, .threads = 1});
+  for (int left = trials(150); left > 0; --left) {
+    Grid level =
+        filled({random.between(4, 9), random.pick(std::array{7, 16, 17, 63, 64, 65, 128, 150})}, '#');
+    const int floor = random.pick(std::array{30, 60, 85});
+    for (int row = 1; row < level.height - 1; ++row) {
+      for (int column = 1; column < level.width - 1; ++column) {
+        if (random.percent(floor)) level.at(row, column) = random.pick(std::string_view("............^>v<"));
+      }
+    }
+    const bool goes_east = random.percent(50);
+    level.at(1, 1) = goes_east ? 'S' : 'G';
+    level.at(level.height - 2, level.width - 2) = goes_east ? 'G' : 'S';
+    const Repair repair = validator.repair(batch_of(level)).front();
+    ASSERT_EQ(std::ssize(repair.edits), shortest_tunnel(level)) << to_text(level);
+    ASSERT_TRUE(repair.fewest) << to_text(level);
+  }
+}
+
+TEST(Repair, DoesNotClaimTheFewestIfManyKeysCutTheSearchShort) {
+  // Two keys lie past the goal. Each spare key could be moved to each cell, and none of that helps.
+  const auto repair_with = [](std::size_t spare_keys) {
+    std::string level = "S";
+    for (int i = 0; i < 40; ++i) level += ".C";
+    level.insert(1, "c").append("ABGab").append(spare_keys, 'd');
+    return Validator().repair(TileBatch::of(level.data(), {1, 1, level.size()})).front();
+  };
+  EXPECT_EQ(repair_with(2).edits.size(), 2U);
+  EXPECT_TRUE(repair_with(2).fewest);
+  EXPECT_EQ(repair_with(46).edits.size(), 2U);
+  EXPECT_FALSE(repair_with(46).fewest);
 }
 
 TEST(Repair, MovesAnEndThatTheOuterWallShutsIn) {

@@ -4,65 +4,96 @@
 
 namespace softlock::detail {
 
-void Cuts::reset(const Draft& draft) {
-  const size_t area = draft.grid.area();
-  order_.assign(area, 0);
-  if (area <= room_) return;
+void Cuts::make_room(size_t area) {
+  if (area <= order_.size()) return;
   visits_ = std::make_unique_for_overwrite<Visit[]>(area + 1);
-  todo_ = std::make_unique_for_overwrite<Pending[]>(area * direction_count / 2 + 1);  // One for each edge.
-  room_ = area;
+  todo_ = std::make_unique_for_overwrite<Pending[]>(area * direction_count / 2 + 2);  // One for each edge.
+  order_.resize(area);
 }
 
 // Hopcroft and Tarjan's cut vertices. A tile's neighbours that were found before it are its ancestors.
 std::span<const Cuts::Sort> Cuts::sort_zone(const Draft& draft, const Sketch& sketch, u32 root) {
+  make_room(draft.grid.area());
   const u32* const labels = sketch.labels();
   const u32 zone = labels[root];
+  const u32 last_zone = sketch.last_zone_label();
   const Neighbours& neighbours = draft.neighbours();
   u32* const order = order_.data();
   Visit* const visits = visits_.get();
-  Pending* top = todo_.get();
+  Pending* const bottom = todo_.get();
+  Pending* top = bottom;
   u32 count = 1;
   visits[0] = {};
-  for (*top++ = {root, 0}; top != todo_.get();) {
+  sums_.assign(1, {});
+  const auto sums_of = [&](Visit& visit) -> Sums& {
+    if (visit.sums == 0) {
+      visit.sums = static_cast<u32>(sums_.size());
+      sums_.push_back({visit.tile, 0, 0, 0, 0, 0, 0});
+    }
+    return sums_[visit.sums];
+  };
+  for (*top++ = {root, 0}; top != bottom;) {
     const Pending pending = *--top;
     if (order[pending.tile] != 0) continue;
-    u32 low = order[pending.tile] = count;
-    u64 own = 0;
-    neighbours.for_each(pending.tile, [&](u32 next, u32 direction) SOFTLOCK_LAMBDA {
-      if (labels[next] != zone) {
-        if (labels[next] != 0) own += contact(sketch, sketch.node_of(next), direction);
-      } else if (order[next] == 0) {
-        *top++ = {next, count};
-      } else {
-        low = std::min(low, order[next]);
-      }
+    order[pending.tile] = count;
+    u32 before_low = count - 1;  // A tile that has no order yet wraps round to the highest.
+    u32 highest = 0;
+    neighbours.for_each(pending.tile, [&](u32 next, u32) SOFTLOCK_LAMBDA {
+      const u32 label = labels[next];
+      const u32 found = order[next];
+      highest = std::max(highest, label);
+      before_low = std::min(before_low, found - 1);
+      *top = {next, count};
+      top += size_t{((label ^ zone) | found) == 0};
     });
-    visits[count++] = {pending.tile, pending.parent, low, own, 0, 0, 0};
+    Visit& visit = visits[count++] = {pending.tile, pending.parent, before_low + 1, 0};
+    if (highest <= last_zone) continue;
+    neighbours.for_each(pending.tile, [&](u32 next, u32 direction) {
+      if (labels[next] <= last_zone) return;
+      Sums& sums = sums_of(visit);
+      sums.own += contact(sketch, sketch.node_of(next), direction);
+      const Sketch::Node& site = sketch.at(next);
+      if ((site.marks & Sketch::fatal) != 0 && may_enter(site.code, direction))
+        sums.fatal_below = ++sums.fatal_behind;
+    });
   }
   for (size_t i = count; --i > 0;) {
-    Visit& visit = visits[i];
+    const Visit visit = visits[i];
     Visit& parent = visits[visit.parent];
-    visit.below += visit.own;
+    order[visit.tile] = 0;
     parent.low = std::min(parent.low, visit.low);
-    parent.below += visit.below;
-    if (visit.low < visit.parent || visit.below == 0) continue;
-    parent.cut_off += visit.below;
-    parent.parts += stirred(visit.below);
+    if (visit.sums == 0) continue;
+    const u64 below = sums_[visit.sums].below += sums_[visit.sums].own;
+    const u32 fatal = sums_[visit.sums].fatal_below;
+    Sums& sums = sums_of(parent);
+    sums.below += below;
+    sums.fatal_below += fatal;
+    if (visit.low < visit.parent) continue;
+    sums.cut_off += below;
+    sums.fatal_behind += fatal;
+    sums.parts += stirred(below);
   }
 
   sorts_.clear();
-  const u64 all = visits[0].below;
+  const u64 all = sums_[visits[0].sums].below;
   const u64 whole = stirred(all);
   bool has_plain = false;
-  for (const Visit& visit : std::span(visits, count).subspan(1)) {
+  const auto add = [&](const Sums& sums) {
     u64 parting = 0;
-    if ((visit.own | visit.cut_off) != 0)
-      parting = 3 * stirred(visit.own) + visit.parts + stirred(all - visit.own - visit.cut_off) - whole;
-    if (parting == 0 ? has_plain : !sorts_.empty() && sorts_.back().parting == parting) continue;
-    if (!draft.is_free_floor(visit.tile)) continue;
+    if ((sums.own | sums.cut_off) != 0)
+      parting = 3 * stirred(sums.own) + sums.parts + stirred(all - sums.own - sums.cut_off) - whole;
+    if (parting == 0 ? has_plain : !sorts_.empty() && sorts_.back().parting == parting) return;
+    if (!draft.is_free_floor(sums.tile)) return;
     has_plain = has_plain || parting == 0;
-    const bool cuts = visit.parts + stirred(all - visit.own - visit.cut_off) != stirred(all - visit.own);
-    sorts_.push_back({visit.tile, parting, cuts});
+    const bool cuts = sums.parts + stirred(all - sums.own - sums.cut_off) != stirred(all - sums.own);
+    sorts_.push_back({sums.tile, parting, cuts,
+                      sums.tile == root || sums.fatal_behind == sums_[visits[0].sums].fatal_below});
+  };
+  for (u32 i = 1; i < sums_.size(); ++i) {
+    if (i != visits[0].sums) add(sums_[i]);
+  }
+  for (u32 i = 1; i < count && !has_plain; ++i) {
+    if (visits[i].sums == 0) add({visits[i].tile, 0, 0, 0, 0, 0, 0});
   }
   std::ranges::sort(sorts_, {}, [](const Sort& sort) { return std::pair(sort.parting, sort.tile); });
   const auto are_alike = [](const Sort& a, const Sort& b) { return a.parting == b.parting; };

@@ -22,16 +22,15 @@ inline u64 contact(const Sketch& sketch, u32 node, u32 direction) {
 class Cuts {
  public:
   struct Sort {
-    u32 tile;     ///< One of its free tiles.
-    u64 parting;  ///< It stands for the sites beside the tile, and how it parts the rest. 0 if there are
-                  ///< none.
-    bool cuts;    ///< Whether it parts any two.
+    u32 tile;      ///< One of its free tiles.
+    u64 parting;   ///< It stands for the sites beside the tile, and how it parts the rest. 0 if there are
+                   ///< none.
+    bool cuts;     ///< Whether it parts any two.
+    bool shields;  ///< Whether it parts the root from every step to a `fatal` site.
   };
 
-  /// Forgets every zone. The draft must have no ice.
-  void reset(const Draft& draft);
-
-  /// Two tiles of one sort give the same graph, whatever is done to them. `root` is a tile of the zone.
+  /// Two tiles of one sort give the same graph, whatever is done to them. `root` is a tile of the zone. The
+  /// draft must have no ice.
   std::span<const Sort> sort_zone(const Draft& draft, const Sketch& sketch, u32 root);
 
  private:
@@ -39,11 +38,18 @@ class Cuts {
   struct Visit {
     u32 tile;
     u32 parent;
-    u32 low;      ///< The earliest that its subtree touches.
-    u64 own;      ///< Its contacts.
-    u64 below;    ///< Those of its subtree.
-    u64 cut_off;  ///< Those of the subtrees that it cuts off.
-    u64 parts;    ///< The same, each stirred.
+    u32 low;   ///< The earliest that its subtree touches.
+    u32 sums;  ///< Its place in `sums_`, or 0 if no contact lies in its subtree.
+  };
+
+  struct Sums {
+    u32 tile;
+    u32 fatal_below;   ///< The steps to `fatal` sites in its subtree.
+    u32 fatal_behind;  ///< Those that it has itself, or cuts off.
+    u64 own;           ///< Its contacts.
+    u64 below;         ///< Those of its subtree.
+    u64 cut_off;       ///< Those of the subtrees that it cuts off.
+    u64 parts;         ///< The same, each stirred.
   };
 
   struct Pending {
@@ -51,10 +57,12 @@ class Cuts {
     u32 parent;
   };
 
-  std::vector<u32> order_;
-  size_t room_ = 0;  ///< The area that the next two are for.
+  void make_room(size_t area);
+
+  std::vector<u32> order_;  ///< By tile. It is all 0 between calls.
   std::unique_ptr<Visit[]> visits_;
   std::unique_ptr<Pending[]> todo_;
+  std::vector<Sums> sums_;
   std::vector<Sort> sorts_;
 };
 

@@ -17,15 +17,14 @@ void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const 
   stages.decode(level, original.data());
   chosen_.reset();
   values_.clear();
-  frozen_.clear();
+  outside_.clear();
   if (palette_->needs_values()) Palette::read(level, values_);
-  for (u32 tile = 0; palette_->freezes() && tile < grid.area(); ++tile)
-    frozen_.push_back(palette_->is_frozen(old_value(tile)));
   if (palette_->holds_reserved_ids()) freeze_what_no_file_has();
   digs_ = allows(EditKind::dig, code::floor);
   fills_ = allows(EditKind::fill, code::wall);
   changes_.clear();
   drawn = original;
+  find_sites();
   take_stock();
 }
 
@@ -34,53 +33,85 @@ void Draft::reset(const CompiledLegend& compiled, const Palette& palette, const 
 void Draft::freeze_what_no_file_has() {
   for (u32 tile = 0; tile < values_.size(); ++tile) {
     if (values_[tile] != role_id(Role::wall) && old_value(tile) != pad_id) continue;
-    frozen_.resize(grid.area());
-    frozen_[tile] = true;
+    outside_.resize(grid.area());
+    outside_[tile] = true;
     if (values_[tile] == pad_id) continue;
     for_each_bit(grid.directions(), [&](u32 direction) {
       const u32 next = grid.neighbour(tile, direction);
-      if (next != no_tile && original[next] == code::wall) frozen_[next] = true;
+      if (next != no_tile && original[next] == code::wall) outside_[next] = true;
     });
   }
 }
 
-void Draft::set(Changes changes) {
-  changes_ = std::move(changes);
+void Draft::keep_first(size_t count) {
+  changes_.resize(count);
   drawn = original;
   for (const Change& change : changes_) change.make(drawn.data());
+  find_sites();
   take_stock();
 }
 
 void Draft::add(std::span<const Change> more) {
   changes_.insert(changes_.end(), more.begin(), more.end());
   for (const Change& change : more) change.make(drawn.data());
+  const auto puts_a_site = [](const Change& change) { return change.code > code::floor; };
+  if (!legend->square_walk || std::ranges::any_of(more, puts_a_site)) {
+    find_sites();
+  } else {
+    for (const Change& change : more) change.make(codes.data());
+    std::erase_if(sites, [&](u32 tile) { return codes[tile] <= code::floor; });
+  }
   take_stock();
 }
 
-void Draft::take_stock() {
+// Wall is 0 and floor is 1, so a site has some other bit.
+void Draft::find_sites() {
   codes = drawn;
   if (!legend->square_walk) place_ends(*legend, grid.width, codes);
   sites.clear();
-  loose_keys.clear();
-  starts = goals = 0;
-  const u32 area = grid.area();
   const TileCode* const tiles = codes.data();
-  for (u32 first = 0; first < area; first += 8) {
-    // Wall is 0 and floor is 1, so eight tiles with no other bit are plain.
-    u64 eight = ~u64{0};
-    if (first + 8 <= area) std::memcpy(&eight, tiles + first, 8);
-    if ((eight & 0xFEFE'FEFE'FEFE'FEFE) == 0) continue;
-    for (u32 tile = first; tile < std::min(first + 8, area); ++tile) {
-      if (tiles[tile] <= code::floor) continue;
-      sites.push_back(tile);
-      if (meaning(tile).role == Role::key && is_free(tile) && weight(EditKind::move_key) != 0)
-        loose_keys.push_back(tile);
-      if (tiles[tile] == code::start) start = tile;
-      starts += tiles[tile] == code::start ? 1 : 0;
-      goals += meaning(tile).role == Role::goal ? 1 : 0;
-    }
+  const auto high_bits = [&](u32 at) { return load_as<u64>(tiles + at) & each_byte(0xFE); };
+  u32 first = 0;
+  for (const u32 end = grid.area() / 64 * 64; first < end; first += 64) {
+    u64 bits = 0;
+    for (u32 at = 0; at < 64; at += 8) bits |= high_bits(first + at);
+    if (bits == 0) continue;
+    bits = 0;
+    for (u32 at = 0; at < 64; at += 8) bits |= nonzero_bytes(high_bits(first + at)) << at;
+    for_each_bit(bits, [&](u32 at) { sites.push_back(first + at); });
+  }
+  for (; first < grid.area(); ++first) {
+    if (tiles[first] > code::floor) sites.push_back(first);
+  }
+}
+
+void Draft::take_stock() {
+  loose_keys.clear();
+  goals.clear();
+  starts = 0;
+  for (const u32 tile : sites) {
+    const Role role = meaning(tile).role;
+    if (role == Role::key && is_free(tile) && weight(EditKind::move_key) != 0) loose_keys.push_back(tile);
+    if (role == Role::goal) goals.push_back(tile);
+    start = role == Role::start ? tile : start;
+    starts += role == Role::start ? 1 : 0;
   }
   find_missing_keys();
+}
+
+bool Draft::is_bypassed(u32 tile) const {
+  if (!neighbours_->has_ring(tile)) return false;
+  const u32 above = tile - grid.width;
+  const u32 below = tile + grid.width;
+  const std::array<u32, 9> ring = {above,     above + 1, tile + 1,  below + 1, below,
+                                   below - 1, tile - 1,  above - 1, above};
+  u32 sides = 0;
+  u32 stretches = 0;
+  for (size_t i = 0; i < 8; i += 2) {
+    sides |= codes[ring[i]];
+    stretches += codes[ring[i]] & ~(u32{codes[ring[i + 1]] == code::floor} & codes[ring[i + 2]]);
+  }
+  return sides <= code::floor && stretches <= 1;
 }
 
 void Draft::find_missing_keys() {
@@ -92,12 +123,12 @@ void Draft::find_missing_keys() {
   for (const u32 tile : sites) {
     if (meaning(tile).role == Role::key) owned[meaning(tile).like] += meaning(tile).count;
   }
-  Things things;
+  things_.clear();
   for (const u32 tile : sites) {
     if (codes[tile] < flat.first_door) continue;
     const FlatTile& lock = meaning(tile);
-    if (lock.spent) things.add(grid, flat, codes, tile);
-    if (lock.spent && things.first_tile(tile) != tile) continue;
+    if (lock.spent) things_.add(grid, flat, codes, tile);
+    if (lock.spent && things_.first_tile(tile) != tile) continue;
     const size_t known = missing_keys.size();
     bool met = true;
     for (const LockTerm& term : terms_of(flat, codes[tile])) {
@@ -119,22 +150,22 @@ u32 Draft::weight(std::span<const Change> changes) const {
   return sum;
 }
 
-std::vector<std::vector<u32>> Draft::doors() const {
-  Things things;
-  std::vector<std::vector<u32>> found;
-  for (const u32 tile : sites) {
-    if (meaning(tile).role == Role::door) things.add(grid, legend->flat, codes, tile);
-  }
+void Draft::list_doors(Doors& doors) const {
+  doors.clear();
+  things_.clear();
   for (const u32 tile : sites) {
     if (meaning(tile).role != Role::door) continue;
-    const u32 first = things.first_tile(tile);
-    if (first == tile) found.emplace_back();
-    const auto door = first == tile ? found.end() - 1
-                                    : std::ranges::lower_bound(found, first, {},
-                                                               [](const auto& tiles) { return tiles[0]; });
-    door->push_back(tile);
+    bool in_the_open = !is_side_view() && is_bypassed(tile);
+    neighbours_->for_each(tile, [&](u32 next, u32) { in_the_open = in_the_open && !can_dig(next); });
+    if (in_the_open) continue;
+    things_.add(grid, legend->flat, codes, tile);
+    doors.tiles.push_back(tile);
   }
-  return found;
+  std::ranges::sort(doors.tiles, {}, [&](u32 tile) { return std::pair(things_.first_tile(tile), tile); });
+  for (u32 end = 1; end <= doors.tiles.size(); ++end) {
+    if (end == doors.tiles.size() || things_.first_tile(doors.tiles[end]) == doors.tiles[end])
+      doors.ends.push_back(end);
+  }
 }
 
 void Draft::list_site_edits(u32 tile, Changes& edits) const {
@@ -150,7 +181,7 @@ void Draft::list_site_edits(u32 tile, Changes& edits) const {
   }
   if (codes[tile] == code::collapsing) add(EditKind::remove_collapsing, code::floor);
   if (codes[tile] == code::start && starts > 1) add(EditKind::remove_start, code::floor);
-  if (meaning(tile).role == Role::goal && goals > 1) add(EditKind::remove_goal, code::floor);
+  if (meaning(tile).role == Role::goal && goals.size() > 1) add(EditKind::remove_goal, code::floor);
 }
 
 void Draft::list_additions(u32 tile, Changes& edits) const {
@@ -158,7 +189,7 @@ void Draft::list_additions(u32 tile, Changes& edits) const {
     if (allows(kind, static_cast<TileCode>(code))) edits.push_back({kind, static_cast<TileCode>(code), tile});
   };
   if (starts == 0) add(EditKind::add_start, code::start);
-  if (goals == 0) {
+  if (goals.empty()) {
     add(EditKind::add_goal, code::goal);
     for (size_t code = legend->flat.first_door; code < legend->first_spare; ++code) {
       if (legend->flat.tiles[code].role == Role::goal) add(EditKind::add_goal, code);

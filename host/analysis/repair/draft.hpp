@@ -7,6 +7,7 @@
 
 #include "host/analysis/repair/neighbours.hpp"
 #include "host/analysis/repair/palette.hpp"
+#include "host/graph/places/things.hpp"
 #include "softlock/repair.hpp"
 
 namespace softlock::detail {
@@ -28,9 +29,30 @@ struct Change {
     if (from != no_tile) codes[from] = codes[tile];
     codes[tile] = code;
   }
+
+  friend bool operator==(const Change&, const Change&) = default;
 };
 
 using Changes = std::vector<Change>;
+
+/// Some doors, each with its tiles.
+struct Doors {
+  std::vector<u32> tiles;
+  std::vector<u32> ends;
+
+  [[nodiscard]] size_t size() const { return ends.size(); }
+  std::span<const u32> operator[](size_t door) const {
+    return std::span(tiles).first(ends[door]).subspan(door == 0 ? 0 : ends[door - 1]);
+  }
+  void clear() {
+    tiles.clear();
+    ends.clear();
+  }
+  void add(std::span<const u32> door) {
+    tiles.insert(tiles.end(), door.begin(), door.end());
+    ends.push_back(static_cast<u32>(tiles.size()));
+  }
+};
 
 class Draft {
  public:
@@ -47,11 +69,11 @@ class Draft {
   std::vector<u32> loose_keys;     ///< Those that may be moved.
   u32 start = no_tile;             ///< The last, if there are several.
   u32 starts = 0;
-  u32 goals = 0;
+  std::vector<u32> goals;
   std::vector<TileCode> missing_keys;  ///< The kinds of which the level has too few for its locks.
 
   [[nodiscard]] const Changes& changes() const { return changes_; }
-  void set(Changes changes);
+  void keep_first(size_t count);
   void add(std::span<const Change> more);
 
   [[nodiscard]] const FlatTile& meaning(u32 tile) const { return legend->flat.tiles[codes[tile]]; }
@@ -75,6 +97,15 @@ class Draft {
     return codes[tile] == code::floor && fills_ && is_free(tile);
   }
 
+  /// Whether can_dig() holds for every wall that is not outer, and that no edit made.
+  [[nodiscard]] bool digs_any_inner_wall() const {
+    return digs_ && outside_.empty() && !palette_->freezes_walls();
+  }
+
+  /// Whether only plain wall and floor lie beside a tile, and that floor is joined round it. To dig or fill
+  /// it then changes no play, and a key on it lies in nobody's way.
+  [[nodiscard]] bool is_bypassed(u32 tile) const;
+
   /// These list the edits that may be made next: of a site, that add something on free floor, and that move a
   /// key there.
   void list_site_edits(u32 tile, Changes& edits) const;
@@ -84,8 +115,8 @@ class Draft {
   /// All that may be done to a tile, but to move a key there.
   void list_edits_at(u32 tile, Changes& edits) const;
 
-  /// The tiles of each door.
-  [[nodiscard]] std::vector<std::vector<u32>> doors() const;
+  /// Lists the tiles of the doors, but for those that stand in open floor.
+  void list_doors(Doors& doors) const;
 
   [[nodiscard]] const Neighbours& neighbours() const { return *neighbours_; }
   [[nodiscard]] bool is_side_view() const { return legend->spec.movement.view == Movement::View::side; }
@@ -98,7 +129,11 @@ class Draft {
   void freeze_what_no_file_has();
   void take_stock();
   void find_missing_keys();
-  [[nodiscard]] bool is_frozen(u32 tile) const { return !frozen_.empty() && frozen_[tile]; }
+  void find_sites();
+  [[nodiscard]] bool is_frozen(u32 tile) const {
+    return (!outside_.empty() && outside_[tile]) ||
+           (palette_->freezes() && palette_->is_frozen(old_value(tile)));
+  }
   [[nodiscard]] bool can_write(TileCode code) const { return palette_->lists(code) || value_for(code); }
   [[nodiscard]] std::optional<std::int64_t> value_for(TileCode code) const;
   [[nodiscard]] std::int64_t old_value(u32 tile) const;
@@ -109,8 +144,9 @@ class Draft {
   bool fills_ = false;
   Changes changes_;
   std::vector<std::int64_t> values_;  ///< Of the original, if the palette needs them.
-  std::vector<bool> frozen_;          ///< Empty if none is.
-  mutable std::bitset<256> chosen_;   ///< The codes whose entry in `written_` is known.
+  std::vector<bool> outside_;         ///< What no file has, and the outer walls there. Empty if none is.
+  mutable Things things_;
+  mutable std::bitset<256> chosen_;  ///< The codes whose entry in `written_` is known.
   mutable std::array<std::optional<std::int64_t>, 256> written_{};
 };
 

@@ -18,6 +18,7 @@ class Neighbours {
     grid_ = grid;
     plain_ = grid.kind == Grid::Kind::square && !grid.wraps_x && !grid.wraps_y;
     sides_.clear();
+    inner_.clear();
     for (u32 row = 0; row < grid.height; ++row) {
       for (u32 column = 0; column < grid.width; ++column) {
         const u32 sides = u32{row > 0} | u32{column + 1 < grid.width} << 1 | u32{row + 1 < grid.height} << 2 |
@@ -26,6 +27,8 @@ class Neighbours {
         const bool outer = (!grid.wraps_y && grid.height > 1 && (sides & 5) != 5) ||
                            (!grid.wraps_x && grid.width > 1 && (sides & 10) != 10);
         sides_.push_back(static_cast<u8>(sides | (outer ? outer_bit : 0)));
+        if (column % 64 == 0) inner_.push_back(0);
+        inner_.back() |= u64{!outer} << column % 64;
       }
     }
   }
@@ -33,6 +36,12 @@ class Neighbours {
   /// Whether the grid is square and does not wrap.
   [[nodiscard]] bool is_plain() const { return plain_; }
   [[nodiscard]] bool is_outer(u32 tile) const { return (sides_[tile] & outer_bit) != 0; }
+
+  /// A bit for each tile that is not outer. Each row begins a word.
+  [[nodiscard]] std::span<const u64> inner_tiles() const { return inner_; }
+
+  /// Whether the grid is plain, and has all eight tiles around this one.
+  [[nodiscard]] bool has_ring(u32 tile) const { return plain_ && sides_[tile] == 15; }
 
   /// Calls `visit(next, direction)`.
   template <class Visit>
@@ -70,6 +79,7 @@ class Neighbours {
 
   Grid grid_{};
   bool plain_ = false;
+  std::vector<u64> inner_;
   std::vector<u8> sides_;  ///< A bit for each of the four neighbours that a tile has with no wrap.
 };
 

@@ -26,6 +26,12 @@ void Outlook::flood_side_view(const Draft& draft, u32 from) {
   for (const side::Flooder::Part& part : parts_) {
     u8* const row = &marks[size_t{part.row} * grid.width];
     const auto mark = [&](u64 bits, Mark with) {
+      if (part.column + 64 <= grid.width) {
+        for (u8* at = row + part.column; bits != 0; bits >>= 8, at += 8) {
+          const u64 own_bits = each_byte(static_cast<u8>(bits)) & 0x8040'2010'0804'0201;
+          store_as(at, load_as<u64>(at) | ((own_bits + each_byte(127)) >> 7 & each_byte(1)) * with);
+        }
+      }
       for_each_bit(bits, [&](u32 bit) {
         const u32 column = part.column + bit;
         if (column < grid.width || grid.wraps_x)
@@ -77,9 +83,13 @@ void Outlook::flood_places(const Draft& draft) {
 
 std::vector<u32> Outlook::tiles(u32 wanted) const {
   std::vector<u32> found;
-  const u8* const all = marks.data();
-  for (u32 tile = 0, end = static_cast<u32>(marks.size()); tile < end; ++tile) {
-    if ((all[tile] & wanted) == wanted) found.push_back(u32{tile});
+  const u64 each = each_byte(static_cast<u8>(wanted));
+  for (u32 first = 0; first < marks.size(); first += 8) {
+    u64 eight = 0;
+    first + 8 <= marks.size() ? std::memcpy(&eight, &marks[first], 8)
+                              : std::memcpy(&eight, &marks[first], marks.size() - first);
+    if ((eight & each) == 0) continue;
+    for_each_bit(nonzero_bytes(~eight & each) ^ 0xFF, [&](u32 at) { found.push_back(first + at); });
   }
   return found;
 }
@@ -101,8 +111,21 @@ bool Outlook::joins(const Draft& draft, u32 tile) const {
 
 void measure_from(const Grid& grid, std::span<const u32> tiles, std::vector<u16>& distances) {
   distances.assign(grid.area(), 2 * max_side);
-  for (const u32 tile : tiles) distances[tile] = 0;
   const size_t width = grid.width;
+  // Along the rows that have some of the tiles, and then up and down.
+  for (size_t i = 0; i < tiles.size();) {
+    const size_t row_start = tiles[i] / width * width;
+    u16* const row = &distances[row_start];
+    const size_t first = tiles[i] - row_start;
+    for (size_t x = 0; x < first; ++x) row[x] = static_cast<u16>(first - x);
+    for (bool is_last = false; !is_last; ++i) {
+      const size_t here = tiles[i] - row_start;
+      is_last = i + 1 == tiles.size() || tiles[i + 1] - row_start >= width;
+      const size_t next = is_last ? 2 * width : tiles[i + 1] - row_start;
+      for (size_t x = here; x < std::min(next, width); ++x)
+        row[x] = static_cast<u16>(std::min(x - here, next - x));
+    }
+  }
   const auto follow = [&](u16* row, const u16* other) {
     for (size_t x = 0; x < width; ++x) row[x] = std::min<u16>(row[x], other[x] + 1);
   };
@@ -110,10 +133,6 @@ void measure_from(const Grid& grid, std::span<const u32> tiles, std::vector<u16>
   u16* const last = first + (grid.height - 1) * width;
   for (u16* row = first; row != last; row += width) follow(row + width, row);
   for (u16* row = last; row != first; row -= width) follow(row - width, row);
-  for (u16* row = first; row <= last; row += width) {
-    for (size_t x = 1; x < width; ++x) row[x] = std::min<u16>(row[x], row[x - 1] + 1);
-    for (size_t x = width - 1; x-- > 0;) row[x] = std::min<u16>(row[x], row[x + 1] + 1);
-  }
 }
 
 }  // namespace softlock::detail

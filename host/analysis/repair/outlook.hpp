@@ -42,7 +42,7 @@ class Outlook {
   PlaceGraph graph_;
 };
 
-/// Each tile's rows plus columns from the nearest of some, through walls.
+/// Each tile's rows plus columns from the nearest of some, through walls. They are in rising order.
 void measure_from(const Grid& grid, std::span<const u32> tiles, std::vector<u16>& distances);
 
 }  // namespace softlock::detail

@@ -89,6 +89,11 @@ Palette::Palette(Legend legend, const Batch& batch) : legend_(std::move(legend))
     }
   }
 
+  for (const Value value : frozen_) {
+    if (value >> 8 == 0) frozen_bytes_.set(static_cast<size_t>(value));
+    freezes_walls_ = freezes_walls_ || legend_.code(value, form_.alphabet) == code::wall;
+  }
+
   const auto list = [&](Value value) {
     if (value < form_.least || value > form_.most) return;
     std::optional<Value>& first = listed_[legend_.code(value, form_.alphabet)];

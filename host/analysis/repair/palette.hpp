@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <optional>
 #include <set>
 #include <vector>
@@ -28,7 +29,10 @@ class Palette {
   [[nodiscard]] bool holds_reserved_ids() const { return form_.most >= first_reserved_id; }
   [[nodiscard]] bool freezes() const { return !frozen_.empty(); }
 
-  [[nodiscard]] bool is_frozen(std::int64_t value) const { return frozen_.contains(value); }
+  [[nodiscard]] bool is_frozen(std::int64_t value) const {
+    return value >> 8 == 0 ? frozen_bytes_[static_cast<size_t>(value)] : frozen_.contains(value);
+  }
+  [[nodiscard]] bool freezes_walls() const { return freezes_walls_; }
 
   /// Whether value_for() has one whatever the level is.
   [[nodiscard]] bool lists(TileCode code) const { return listed_[code].has_value(); }
@@ -56,6 +60,8 @@ class Palette {
   std::array<std::optional<std::int64_t>, 256> listed_{};  ///< The legend's first choice, by code.
   std::set<std::int64_t> counted_;  ///< Those that are frozen, or that house rules name.
   std::set<std::int64_t> frozen_;
+  std::bitset<256> frozen_bytes_;
+  bool freezes_walls_ = false;
   bool needs_values_ = false;
 };
 

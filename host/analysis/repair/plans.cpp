@@ -32,19 +32,15 @@ u32 apart(const Draft& draft, u32 a, u32 b) {
   return axis(a / draft.grid.width, b / draft.grid.width) + axis(a % draft.grid.width, b % draft.grid.width);
 }
 
-std::vector<u8> mark_goals(const Draft& draft) {
-  std::vector<u8> is_goal(draft.grid.area());
-  for (const u32 tile : draft.sites) is_goal[tile] = draft.meaning(tile).role == Role::goal ? 1 : 0;
-  return is_goal;
-}
-
 /// Adds an edit that leaves a tile plain floor or wall, if there is one.
-bool remove_tile(const Draft& draft, u32 tile, Changes& changes) {
-  Changes edits;
-  draft.list_edits_at(tile, edits);
-  const auto found = std::ranges::find_if(edits, [](const Change& edit) { return edit.code <= code::floor; });
-  if (found != edits.end()) changes.push_back(*found);
-  return found != edits.end();
+void remove_tile(const Draft& draft, u32 tile, Changes& changes) {
+  const auto known = static_cast<std::ptrdiff_t>(changes.size());
+  draft.list_edits_at(tile, changes);
+  const auto is_plain = [](const Change& edit) { return edit.code <= code::floor; };
+  const auto found = std::find_if(changes.begin() + known, changes.end(), is_plain);
+  const bool any = found != changes.end();
+  if (any) changes[known] = *found;
+  changes.resize(known + (any ? 1 : 0));
 }
 
 /// Adds a start or goal on the free floor with the most `merit`, digging some if there is none.
@@ -94,11 +90,10 @@ Changes set_ends(const Case& of) {
 Changes connect(const Case& of, Tunneller& tunneller) {
   const Draft& draft = of.draft;
   Changes changes;
-  const std::vector<u8> is_goal = mark_goals(draft);
   // Keys may find no floor to be put on. Then the way must go round their locks, or some floor is dug.
   for (const bool brings_keys : {true, false}) {
-    const u32 goal =
-        tunneller.spread(draft, *of.sketch, {.from = {&draft.start, 1}, .brings_keys = brings_keys}, is_goal);
+    const u32 goal = tunneller.spread(
+        draft, of.sketch, {.from = {&draft.start, 1}, .to = draft.goals, .brings_keys = brings_keys});
     if (goal == no_tile && brings_keys) return changes;
     if (goal != no_tile) tunneller.open_way_to(goal, changes);
     if (!changes.empty()) return changes;
@@ -141,9 +136,9 @@ Changes move_an_end(const Case& of, const Tunneller& tunneller) {
   return changes;
 }
 
-Changes reach(const Case& of, Tunneller& tunneller, std::span<const u32> tiles, bool walls_only) {
+Changes reach(const Case& of, Tunneller& tunneller, std::span<const u32> tiles) {
   Changes changes;
-  tunneller.spread(of.draft, *of.sketch, {.from = {&of.draft.start, 1}, .walls_only = walls_only}, {});
+  tunneller.spread(of.draft, of.sketch, {.from = {&of.draft.start, 1}});
   for (const u32 tile : tiles) {
     if (tunneller.came_to(tile)) tunneller.open_way_to(tile, changes);
   }
@@ -159,7 +154,8 @@ Changes join_regions(const Case& of, Tunneller& tunneller) {
            : draft.neighbours().is_outer(tile)        ? 1U
                                                       : 2U;
   });
-  tunneller.spread(draft, *of.sketch, {.from = {&root, 1}, .walls_only = true}, {});
+  if (root == no_tile) return {};
+  tunneller.spread(draft, of.sketch, {.from = {&root, 1}, .walls_only = true});
   Changes changes;
   std::set<u32> joined;
   for (u32 tile = 0; tile < draft.grid.area(); ++tile) {
@@ -173,13 +169,11 @@ Changes join_regions(const Case& of, Tunneller& tunneller) {
   return changes;
 }
 
-Changes make_reversible(const Draft& draft) {
-  Changes changes;
+void make_reversible(const Draft& draft, Changes& changes) {
   for (const u32 tile : draft.sites) {
     if (is_one_way(draft.codes[tile]) || draft.codes[tile] == code::collapsing)
       remove_tile(draft, tile, changes);
   }
-  return changes;
 }
 
 Changes gather_keys(const Draft& draft) {
@@ -215,8 +209,9 @@ Changes escape(const Case& of, Tunneller& tunneller, const Outlook& outlook) {
   const Draft& draft = of.draft;
   const std::vector<u32> lost = outlook.tiles(Outlook::lost);
   std::vector<u8> is_safe(draft.grid.area());
-  for (u32 tile = 0; tile < is_safe.size(); ++tile)
-    is_safe[tile] = (outlook.marks[tile] & (Outlook::winning | Outlook::lost)) == Outlook::winning ? 1 : 0;
+  std::vector<u32> safe = outlook.tiles(Outlook::winning);
+  std::erase_if(safe, [&](u32 tile) { return (outlook.marks[tile] & Outlook::lost) != 0; });
+  for (const u32 tile : safe) is_safe[tile] = 1;
   // Blocks are left alone, since a player may be lost for the state that they are in.
   std::vector<u32> blocks;
   for (const u32 tile : draft.sites) {
@@ -227,7 +222,7 @@ Changes escape(const Case& of, Tunneller& tunneller, const Outlook& outlook) {
   std::ranges::set_difference(lost, blocks, std::back_inserter(from));
   Changes changes;
   const u32 end =
-      tunneller.spread(draft, *of.sketch, {.from = from, .shut = blocks, .avoids_ice = true}, is_safe);
+      tunneller.spread(draft, of.sketch, {.from = from, .to = safe, .shut = blocks, .avoids_ice = true});
   if (end != no_tile) tunneller.open_way_to(end, changes);
   if (!changes.empty() || (outlook.marks[draft.start] & Outlook::winning) == 0) return changes;
   for (const u32 tile : lost) {
@@ -261,30 +256,32 @@ Changes advance(Draft& draft, Outlook& outlook) {
   const Standing now = assess();
   outlook.build(draft, now.nearest);
   const u32 width = draft.grid.width;
-  const auto is_astray = [&](u32 tile) {
-    return (outlook.marks[tile] & (Outlook::reached | Outlook::winning)) == Outlook::reached;
-  };
   std::vector<std::pair<u32, Change>> choices;
-  for (u32 tile = 0; tile < draft.grid.area(); ++tile) {
-    bool beside = false;
-    draft.neighbours().for_each(tile, [&](u32 next, u32) { beside = beside || is_astray(next); });
-    if (beside && draft.can_dig(tile))
-      choices.emplace_back(distances[tile], Change{EditKind::dig, code::floor, tile});
-    if (tile >= width && is_astray(tile - width) && draft.can_fill(tile))
-      choices.emplace_back(distances[tile - width], Change{EditKind::fill, code::wall, tile});
+  for (const u32 tile : outlook.tiles(Outlook::reached)) {
+    if ((outlook.marks[tile] & Outlook::winning) != 0) continue;
+    draft.neighbours().for_each(tile, [&](u32 next, u32) {
+      if (draft.can_dig(next))
+        choices.emplace_back(distances[next], Change{EditKind::dig, code::floor, next});
+    });
+    if (tile + width < draft.grid.area() && draft.can_fill(tile + width))
+      choices.emplace_back(distances[tile], Change{EditKind::fill, code::wall, tile + width});
   }
-  std::ranges::stable_sort(choices, {}, &std::pair<u32, Change>::first);
+  const auto rank = [](const std::pair<u32, Change>& choice) {
+    return u64{choice.first} << 32 | choice.second.tile;
+  };
+  std::ranges::sort(choices, {}, rank);
+  choices.erase(std::ranges::unique(choices, {}, rank).begin(), choices.end());
 
   constexpr size_t usual_tries = 2;
   constexpr size_t most_tries = 256;
-  const Changes made = draft.changes();
+  const size_t made = draft.changes().size();
   Changes best;
   std::tuple<bool, bool, u32> best_merit = {now.unwinnable, true, now.gap};
   for (size_t i = 0; i < std::min(choices.size(), best.empty() ? most_tries : usual_tries); ++i) {
     draft.add({&choices[i].second, 1});
     outlook.build(draft);
     const Standing then = assess();
-    draft.set(made);
+    draft.keep_first(made);
     const std::tuple merit = {then.unwinnable, then.unwinnable || then.lost >= now.lost, then.gap};
     if (merit >= best_merit) continue;
     best_merit = merit;
@@ -309,10 +306,11 @@ Changes bars(const Case& of, Tunneller& tunneller, const Ruling& ruling) {
   std::vector<u32> way = ruling.tiles;
   if (ruling.fault == Ruling::avoidable) {
     if (of.sketch == nullptr) return {};
-    const u32 goal = tunneller.spread(draft, *of.sketch, {.from = {&draft.start, 1}, .shut = ruling.tiles},
-                                      mark_goals(draft));
+    const u32 goal = tunneller.spread(draft, of.sketch,
+                                      {.from = {&draft.start, 1}, .to = draft.goals, .shut = ruling.tiles});
     if (goal == no_tile) return {};
-    way = tunneller.way_to(goal);
+    way.clear();
+    for (const Claims::Step step : tunneller.way_to(goal)) way.push_back(step.to);
   }
   std::erase_if(way, [&](u32 tile) { return tile >= draft.grid.area() || !draft.can_fill(tile); });
   std::ranges::stable_sort(way, {}, [&](u32 tile) { return open_sides(draft, tile); });

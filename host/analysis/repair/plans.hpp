@@ -11,20 +11,20 @@ namespace softlock::detail::plan {
 /// Leaves one start, or adds a goal.
 Changes set_ends(const Case& of);
 
-/// Opens a way to a goal. Tunneller::least_weight() is then known.
+/// Opens a way to a goal.
 Changes connect(const Case& of, Tunneller& tunneller);
 
 /// After connect() has found no way, moves the start or the goal, whichever is more shut in.
 Changes move_an_end(const Case& of, const Tunneller& tunneller);
 
 /// Opens a way to each of some tiles.
-Changes reach(const Case& of, Tunneller& tunneller, std::span<const u32> tiles, bool walls_only);
+Changes reach(const Case& of, Tunneller& tunneller, std::span<const u32> tiles);
 
 /// Joins every region to one, or fills it.
 Changes join_regions(const Case& of, Tunneller& tunneller);
 
-/// Makes every one-way and collapsing tile floor.
-Changes make_reversible(const Draft& draft);
+/// Adds the edits that make every one-way and collapsing tile floor.
+void make_reversible(const Draft& draft, Changes& changes);
 
 /// Brings every key to the start, with those that are missing.
 Changes gather_keys(const Draft& draft);

@@ -16,14 +16,13 @@ Legend with_fixed_ends(const Legend& legend, bool start, bool goals) {
 }
 
 struct Repairer::State {
-  Trials trials;
-  Stages stages;
+  Tools tools;
   Neighbours neighbours;
   std::optional<Palette> palette;
   std::deque<RepairSearch> searches;
 
   State(const Legend& legend, const Options& options, Stages own)
-      : trials(legend, options), stages(std::move(own)) {}
+      : tools{{legend, options}, std::move(own)} {}
 };
 
 Repairer::Repairer(const Legend& legend, const Options& options, Stages stages)
@@ -33,11 +32,11 @@ Repairer::~Repairer() = default;
 
 void Repairer::repair(const Batch& batch, std::span<Repair> repairs) {
   State& state = *state_;
-  const Legend& legend = state.trials.validator().legend();
+  const Legend& legend = state.tools.trials.validator().legend();
   const Shape shape = shape_of(batch);
   if (!state.palette || !state.palette->suits(batch)) state.palette.emplace(legend, batch);
   state.neighbours.reset(Grid::of(shape.height, shape.width, legend.spec().movement));
-  state.trials.reset(batch);
+  state.tools.trials.reset(batch);
 
   // Enough levels are searched at once to fill the judge's lanes, and few enough to stay in the cache.
   struct Slot {
@@ -45,16 +44,16 @@ void Repairer::repair(const Batch& batch, std::span<Repair> repairs) {
     size_t level = 0;
   };
   std::vector<Slot> slots(
-      std::min(std::clamp<size_t>((size_t{1} << 15) / shape.area(), 1, 32), repairs.size()));
+      std::min(std::clamp<size_t>((size_t{1} << 17) / shape.area(), 1, 64), repairs.size()));
   size_t next = 0;
   const auto begin_next = [&](size_t index) {
     for (; next < repairs.size(); ++next) {
       Repair& repair = repairs[next];
       repair.passed = repair.fewest = repair.before.passed();
       if (repair.passed || repair.before.status != Status::judged) continue;
-      while (state.searches.size() <= index) state.searches.emplace_back(state.trials, state.stages);
+      while (state.searches.size() <= index) state.searches.emplace_back(state.tools);
       RepairSearch& search = state.searches[index];
-      search.draft.reset(legend.compiled(), *state.palette, state.neighbours, state.stages,
+      search.draft.reset(legend.compiled(), *state.palette, state.neighbours, state.tools.stages,
                          slice(batch, next, 1));
       slots[index].level = next++;
       slots[index].task.emplace(search.run(repair.before)).start();
@@ -62,7 +61,7 @@ void Repairer::repair(const Batch& batch, std::span<Repair> repairs) {
     }
     return false;
   };
-  for (;; state.trials.run()) {
+  for (;; state.tools.trials.run()) {
     bool busy = false;
     for (size_t index = 0; index < slots.size(); ++index) {
       Slot& slot = slots[index];

@@ -8,24 +8,39 @@ namespace {
 constexpr size_t most_tiles_a_round = size_t{1} << 17;
 constexpr size_t likeliest_singles = 24;
 constexpr size_t most_later_singles = 512;  ///< Between two plans.
+constexpr size_t most_obvious_singles = 4;
+constexpr size_t most_undecided =
+    8;  ///< Singles that may use up the default budget before the rest are left untried.
+constexpr size_t most_keys_counted = 48;
 constexpr u32 most_plans = 256;
 constexpr Rules key_rules = play_rules | rule::downstream | rule::unreachable;
 
 }  // namespace
 
+// The more keys there are, the more moves there are to try, and the longer each verdict takes.
 size_t RepairSearch::most_singles() const {
-  return draft.changes().empty() ? std::max(trials_.validator().options().budget, default_budget)
-                                 : most_later_singles;
+  const size_t keys = std::min(draft.loose_keys.size(), most_keys_counted);
+  const size_t most = draft.changes().empty() ? std::max(budget(), default_budget) : most_later_singles;
+  return most / (1 + keys * keys / 144);
+}
+
+bool RepairSearch::is_out_of_budget() const {
+  return undecided_ >= most_undecided * std::max<size_t>(1, default_budget / budget());
 }
 
 Case RepairSearch::in_hand() {
-  if (!draft.is_side_view() && !std::exchange(sketched_, true)) sketch_.build(draft, stages_);
+  if (!draft.is_side_view() && !std::exchange(sketched_, true)) sketch_.build(draft, tools_.stages);
   return {draft, draft.is_side_view() ? nullptr : &sketch_, trials_.rules(), verdict_.broken, most_singles()};
 }
 
 void RepairSearch::make(const Changes& changes) {
   draft.add(changes);
-  sketched_ = false;
+  sketched_ = has_outlook_ = false;
+}
+
+const Outlook& RepairSearch::outlook() {
+  if (!std::exchange(has_outlook_, true)) outlook_.build(draft);
+  return outlook_;
 }
 
 u32 RepairSearch::census_weight() const {
@@ -37,35 +52,79 @@ u32 RepairSearch::census_weight() const {
   return movement.start || movement.goal ? 0 : weight;
 }
 
-Task<Repair> RepairSearch::run(Verdict before) {
-  verdict_ = before;
-  sketched_ = gathered_keys_ = false;
-  settled_ = 0;
-  u32 lightest = max_edit_weight;
-  for (const u32 weight : draft.legend->spec.repair.weights)
-    lightest = weight != 0 ? std::min(lightest, weight) : lightest;
+void RepairSearch::find_route() {
+  const Movement& movement = draft.legend->spec.movement;
+  if ((verdict_.broken & rule::unwinnable) == 0 || draft.is_side_view() || draft.starts != 1 ||
+      movement.start || movement.goal)
+    return;
+  const u32 goal = tools_.tunneller.spread(draft, nullptr, {.from = {&draft.start, 1}, .to = draft.goals});
+  if (goal == no_tile || tools_.tunneller.least_weight() == 0) return;
+  tools_.tunneller.open_way_to(goal, route_);
+  least_weight_ = std::max(least_weight_, tools_.tunneller.least_weight());
+}
 
-  co_await find_single(true);
-  const Choice single = choice_;
-  least_weight_ =
-      std::max(tried_every_single_ ? std::min(single.weight, 2 * lightest) : lightest, census_weight());
-  Changes best;
-  if (single.change) best.push_back(*single.change);
-  if (single.weight > least_weight_) {
-    const bool found = co_await find_several();
-    if (found && draft.weight(draft.changes()) < single.weight) best = draft.changes();
+void RepairSearch::begin(Verdict before) {
+  verdict_ = before;
+  sketched_ = has_outlook_ = gathered_keys_ = false;
+  settled_ = undecided_ = 0;
+}
+
+Task<Repair> RepairSearch::run(Verdict before) {
+  begin(before);
+  route_.clear();
+  best_.clear();
+  u32 lightest = max_edit_weight;
+  u32 heaviest = 0;
+  for (const u32 weight : draft.legend->spec.repair.weights) {
+    lightest = weight != 0 ? std::min(lightest, weight) : lightest;
+    heaviest = std::max(heaviest, weight);
   }
-  const bool passed = !best.empty();
-  co_return Repair{before, draft.edits_of(best), passed, passed && draft.weight(best) <= least_weight_};
+  least_weight_ = std::max(lightest, census_weight());
+  // Where keys are to blame, there is mostly a route already.
+  const bool suspects_keys = !draft.missing_keys.empty() || (before.broken & rule::downstream) != 0;
+  if (!suspects_keys) find_route();
+
+  Choice single;
+  if (least_weight_ <= heaviest) {
+    co_await find_single();
+    single = choice_;
+    if (tried_every_single_) least_weight_ = std::max(least_weight_, std::min(single.weight, 2 * lightest));
+  }
+  bool has_several = false;
+  if (suspects_keys && single.weight > least_weight_) find_route();
+  if (single.weight > least_weight_) has_several = co_await find_several();
+  if (!has_several && !route_.empty() && !draft.changes().empty()) {  // The route may have led astray.
+    route_.clear();
+    draft.keep_first(0);
+    begin(before);
+    has_several = co_await find_several();
+  }
+  if (!has_several || draft.weight(best_) >= single.weight) {
+    best_.clear();
+    if (single.change) best_.push_back(*single.change);
+  }
+  const bool passed = !best_.empty();
+  co_return Repair{before, draft.edits_of(best_), passed, passed && draft.weight(best_) <= least_weight_};
 }
 
 bool RepairSearch::is_worth_trying(EditKind kind) const {
   const u32 weight = draft.weight(kind);
-  return weight < choice_.weight ||
-         (weight == choice_.weight && doors_ && choice_.doors_needed < doors_->size());
+  return !is_out_of_budget() &&
+         (weight < choice_.weight || (weight == choice_.weight && choice_.doors_needed < doors_.size()));
 }
 
-/// Judges `edits_`, a few at first, and keeps the best that passes. Returns whether a better may be left.
+void RepairSearch::list_doors() {
+  if (std::exchange(has_doors_, true) || !draft.changes().empty() ||
+      (trials_.rules() & rule::unwinnable) == 0)
+    return;
+  Doors& all = tools_.doors;
+  draft.list_doors(all);
+  for (size_t door = 0; door < all.size(); ++door) {
+    if (in_hand().sketch == nullptr || sketch_.may_need(all[door])) doors_.add(all[door]);
+  }
+}
+
+/// Judges `edits_`, a few at first, and keeps the best that passes. Returns whether a lighter may be left.
 Task<bool> RepairSearch::try_singles() {
   const auto weight_of = [&](const Change& change) { return draft.weight(change.kind); };
   if (!std::ranges::is_sorted(edits_, {}, weight_of)) std::ranges::stable_sort(edits_, {}, weight_of);
@@ -76,7 +135,7 @@ Task<bool> RepairSearch::try_singles() {
   const size_t most = std::max<size_t>(1, most_tiles_a_round / draft.grid.area());
   for (size_t done = 0; done < edits_.size() && is_worth_trying(edits_[done].kind);) {
     const std::span<const Change> round =
-        std::span(edits_).subspan(done, std::min({2 + done / 2, most, edits_.size() - done}));
+        std::span(edits_).subspan(done, std::min({1 + done / 2, most, edits_.size() - done}));
     done += round.size();
     size_t trial = trials_.next();
     for (const Change& change : round) change.make(trials_.add(draft.drawn));
@@ -85,22 +144,23 @@ Task<bool> RepairSearch::try_singles() {
     for (const Change& change : round) {
       const Verdict verdict = trials_.with_house_rules(trials_.verdict(trial++), draft, {&change, 1});
       const bool puts_key = change.kind == EditKind::move_key || change.kind == EditKind::add_key;
+      undecided_ += verdict.undecided != 0 ? 1 : 0;
       if (verdict.passed()) passers_.push_back(change);
       if (puts_key && !verdict.passed() && (verdict.broken & ~rule::missable) == 0)
         missable_.push_back(change);
     }
     for (const Change& change : passers_) {
-      if (!is_worth_trying(change.kind)) break;
-      if (!doors_ && weighs_doors_) doors_ = draft.is_side_view() ? draft.doors() : sketch_.doors_to_keep();
+      if (choice_.change && !is_worth_trying(change.kind)) break;
+      list_doors();
       size_t needed = 0;
       // A door is needed if the level cannot be won with wall in its place.
-      for (size_t first = 0; doors_ && first < doors_->size(); first += most) {
-        const size_t count = std::min(most, doors_->size() - first);
+      for (size_t first = 0; first < doors_.size(); first += most) {
+        const size_t count = std::min(most, doors_.size() - first);
         trial = trials_.next();
-        for (const std::vector<u32>& door : std::span(*doors_).subspan(first, count)) {
+        for (size_t door = first; door < first + count; ++door) {
           TileCode* const tiles = trials_.add(draft.drawn);
           change.make(tiles);
-          for (const u32 tile : door) tiles[tile] = code::wall;
+          for (const u32 tile : doors_[door]) tiles[tile] = code::wall;
         }
         co_await trials_.judged();
         for (size_t i = 0; i < count; ++i)
@@ -111,56 +171,89 @@ Task<bool> RepairSearch::try_singles() {
     }
   }
   edits_.clear();
-  bool may_gain = false;
-  for (size_t kind = 0; kind < edit_names.size(); ++kind)
-    may_gain = may_gain || (draft.weight(static_cast<EditKind>(kind)) != 0 &&
-                            draft.weight(static_cast<EditKind>(kind)) < choice_.weight);
-  co_return may_gain;
+  if (is_out_of_budget()) {
+    tried_every_single_ = false;
+    co_return false;
+  }
+  co_return std::ranges::any_of(draft.legend->spec.repair.weights,
+                                [&](u32 weight) { return weight != 0 && weight < choice_.weight; });
 }
 
-/// Unless it is `thorough`, it tries only the likeliest of the edits that a sketch cannot sort.
-Task<bool> RepairSearch::find_single(bool thorough) {
-  const Case of = in_hand();
+/// Those that mend most levels, and take less time to judge than a sketch takes to make.
+void RepairSearch::list_obvious_singles() {
+  obvious_.clear();
+  if ((verdict_.broken & rule::unwinnable) != 0) {
+    if (route_.size() == 1 && draft.changes().empty()) obvious_ = route_;
+  } else if ((verdict_.broken & (play_rules | rule::downstream)) != 0) {
+    plan::make_reversible(draft, obvious_);
+    if (obvious_.size() > most_obvious_singles) obvious_.clear();
+  }
+}
+
+Task<bool> RepairSearch::find_single() {
   choice_ = {};
-  doors_.reset();
+  doors_.clear();
+  has_doors_ = false;
   edits_.clear();
-  weighs_doors_ = thorough && (of.asked & rule::unwinnable) != 0;
+  missable_.clear();
   tried_every_single_ = true;
-  if (of.sketch != nullptr) {
-    missable_.clear();
+  if (!draft.is_side_view()) {
+    list_obvious_singles();
+    if (!obvious_.empty()) {
+      edits_ = obvious_;
+      const bool may_gain = co_await try_singles();
+      if (!may_gain && choice_.doors_needed == doors_.size()) co_return choice_.change.has_value();
+    }
+    const Case of = in_hand();
     Singles::list_likely(of, edits_);
+    std::erase_if(edits_, [&](const Change& change) { return std::ranges::count(obvious_, change) != 0; });
     bool may_gain = co_await try_singles();
     if (draft.weight(EditKind::dig) != 0 && is_worth_trying(EditKind::dig)) {
-      singles_.list_digs(of, edits_);
+      tools_.singles.list_digs(of, edits_);
       may_gain = co_await try_singles();
     }
     const bool is_enough = Singles::sketch_is_enough(of);
     // A fill or a key in the way may keep the doors that a dig gets round.
     const bool spoils_doors = choice_.change && choice_.change->kind == EditKind::dig && sketch_.has_hope() &&
                               is_worth_trying(EditKind::dig);
-    if (!may_gain && !(spoils_doors && is_enough)) co_return true;
+    if (!may_gain && !(spoils_doors && is_enough)) co_return choice_.change.has_value();
     if (is_enough) {
-      singles_.list_cuts(of, missable_, edits_);
+      tools_.singles.list_cuts(of, missable_, edits_);
       co_await try_singles();
       co_return choice_.change.has_value();
     }
   }
+  co_await try_tiles();
+  co_return choice_.change.has_value();
+}
+
+/// Tries the edits that a sketch cannot sort, tile by tile. Once the draft has changes, only the likeliest.
+Task<bool> RepairSearch::try_tiles() {
+  const Case of = in_hand();
   std::vector<u32> trouble;
   const bool looks = draft.starts == 1 && (of.broken & play_rules) != 0 &&
                      (of.sketch == nullptr || (sketch_.has_ice() && sketch_.has_hope()));
   if (looks) {
-    outlook_.build(draft);
-    trouble = outlook_.tiles(Outlook::lost);
+    trouble = outlook().tiles(Outlook::lost);
   } else if ((of.broken & rule::house) != 0) {
     trouble = trials_.examine(draft, of.broken).tiles;
     std::erase_if(trouble, [&](u32 tile) { return tile >= draft.grid.area(); });
+    std::ranges::sort(trouble);
   }
-  for (const size_t most : {likeliest_singles, of.most_edits}) {
-    tried_every_single_ = singles_.list_all(of, looks ? &outlook_ : nullptr, trouble, most, edits_);
-    const bool may_gain = co_await try_singles();
-    if (!may_gain || tried_every_single_ || !thorough) break;
+  const bool moves_help = tools_.singles.order_tiles(of, looks ? &outlook_ : nullptr, trouble, tiles_);
+  const size_t most = draft.changes().empty() ? of.most_edits : likeliest_singles;
+  size_t tried = 0;
+  for (const bool moves_keys : {false, true}) {
+    for (size_t done = 0; done < tiles_.size() && (moves_help || !moves_keys);) {
+      if (tried >= most) co_return tried_every_single_ = false;
+      const size_t enough = std::min(most - tried, likeliest_singles + 4 * tried);
+      done += Singles::list_at(of, std::span(tiles_).subspan(done), moves_keys, enough, edits_);
+      tried += edits_.size();
+      const bool may_gain = co_await try_singles();
+      if (!may_gain) co_return true;
+    }
   }
-  co_return choice_.change.has_value();
+  co_return true;
 }
 
 Task<Changes> RepairSearch::plan_for_house_rule() {
@@ -171,12 +264,12 @@ Task<Changes> RepairSearch::plan_for_house_rule() {
     co_return plan::thin_out(draft, draft.legend->spec.house_rules[index], ruling);
   }
   if (ruling.fault == Ruling::unreachable)
-    co_return of.sketch != nullptr ? plan::reach(of, tunneller_, ruling.tiles, false) : Changes();
+    co_return of.sketch != nullptr ? plan::reach(of, tools_.tunneller, ruling.tiles) : Changes();
   if (ruling.fault == Ruling::avoidable && of.sketch != nullptr) {
     const Changes fills = plan::bar_ways_round(draft, ruling.tiles);
     if (!fills.empty()) co_return fills;
   }
-  const Changes bars = plan::bars(of, tunneller_, ruling);
+  const Changes bars = plan::bars(of, tools_.tunneller, ruling);
   for (const Change& fill : bars) {
     const size_t trial = trials_.next();
     fill.make(trials_.add(draft.drawn));
@@ -191,17 +284,15 @@ Task<Changes> RepairSearch::next_plan() {
   const bool is_first = draft.changes().empty();
   if ((faults & (rule::start | rule::goal)) != 0) co_return plan::set_ends(in_hand());
   Changes changes;
+  changes.reserve(8);
   const bool from_above = !draft.is_side_view();
   if ((faults & rule::unwinnable) != 0 && from_above && !in_hand().sketch->has_hope()) {
-    changes = plan::connect(in_hand(), tunneller_);
-    if (changes.empty()) changes = plan::move_an_end(in_hand(), tunneller_);
-    if (is_first && !changes.empty() && changes.back().kind < EditKind::add_start) {
-      least_weight_ = std::max(least_weight_, tunneller_.least_weight());
-      if (draft.weight(changes) == tunneller_.least_weight()) settled_ = changes.size();
-    }
+    changes = plan::connect(in_hand(), tools_.tunneller);
+    if (changes.empty()) changes = plan::move_an_end(in_hand(), tools_.tunneller);
     if (!changes.empty()) co_return changes;
   }
-  if ((faults & rule::disconnected) != 0 && from_above) changes = plan::join_regions(in_hand(), tunneller_);
+  if ((faults & rule::disconnected) != 0 && from_above)
+    changes = plan::join_regions(in_hand(), tools_.tunneller);
   if (changes.empty() && (faults & rule::unreachable) != 0 && from_above) {
     std::vector<u32> things;
     for (const Sketch::Node& node : in_hand().sketch->nodes()) {
@@ -210,28 +301,47 @@ Task<Changes> RepairSearch::next_plan() {
           (node.marks & Sketch::hoped) == 0)
         things.push_back(node.tile);
     }
-    if (!things.empty()) changes = plan::reach(in_hand(), tunneller_, things, false);
+    if (!things.empty()) changes = plan::reach(in_hand(), tools_.tunneller, things);
   }
-  if (changes.empty() && (faults & key_rules) != 0) changes = plan::make_reversible(draft);
+  if (changes.empty() && (faults & key_rules) != 0) plan::make_reversible(draft, changes);
   if (changes.empty() && (faults & rule::all) == 0 && verdict_.broken != 0)
     changes = co_await plan_for_house_rule();
   if (!changes.empty()) co_return changes;
 
   if (!is_first) {
-    const bool found = co_await find_single(false);
+    const bool found = co_await find_single();
     if (found) co_return Changes(1, *choice_.change);
   }
   if (draft.starts != 1 || (faults & key_rules) == 0) co_return changes;
   if ((faults & play_rules) != 0) {
-    outlook_.build(draft);
-    changes = from_above ? plan::escape(in_hand(), tunneller_, outlook_) : plan::advance(draft, outlook_);
+    outlook();
+    has_outlook_ = false;
+    changes =
+        from_above ? plan::escape(in_hand(), tools_.tunneller, outlook_) : plan::advance(draft, outlook_);
   }
   if (changes.empty() && (!std::exchange(gathered_keys_, true) || !draft.missing_keys.empty()))
     changes = plan::gather_keys(draft);
   co_return changes;
 }
 
+/// Leaves a repair in `best_`, if it finds one.
 Task<bool> RepairSearch::find_several() {
+  if (!route_.empty()) {
+    const size_t trial = trials_.next();
+    TileCode* const tiles = trials_.add(draft.drawn);
+    for (const Change& change : route_) change.make(tiles);
+    co_await trials_.judged();
+    const Verdict verdict = trials_.with_house_rules(trials_.verdict(trial), draft, route_);
+    if (verdict.passed() && draft.weight(route_) <= least_weight_) {
+      best_ = route_;
+      co_return true;
+    }
+    if ((verdict.broken & rule::unwinnable) == 0) {
+      make(route_);
+      verdict_ = verdict;
+      settled_ = route_.size();
+    }
+  }
   for (u32 plans = 0; !verdict_.passed(); ++plans) {
     const Changes changes = co_await next_plan();
     if (changes.empty() || plans == most_plans) co_return false;
@@ -241,30 +351,28 @@ Task<bool> RepairSearch::find_several() {
     co_await trials_.judged();
     verdict_ = trials_.with_house_rules(trials_.verdict(trial), draft, {});
   }
-  co_await take_back_spare_edits();
+  best_ = draft.changes();
+  if (draft.weight(best_) > least_weight_) co_await take_back_spare_edits();
   co_return true;
 }
 
 Task<bool> RepairSearch::take_back_spare_edits() {
-  Changes kept = draft.changes();
   const auto is_dig = [](const Change& change) { return change.kind == EditKind::dig; };
-  if (std::any_of(kept.begin() + static_cast<std::ptrdiff_t>(settled_), kept.end(), is_dig)) settled_ = 0;
-  for (size_t i = kept.size(); i-- > settled_ && draft.weight(kept) > least_weight_;) {
+  if (std::ranges::any_of(std::span(best_).subspan(settled_), is_dig)) settled_ = 0;
+  for (size_t i = best_.size(); i-- > settled_ && draft.weight(best_) > least_weight_;) {
+    const Change spare = best_[i];
     const auto builds_on_it = [&](const Change& later) {
-      return later.tile == kept[i].tile || later.tile == kept[i].from;
+      return later.tile == spare.tile || later.tile == spare.from;
     };
-    const auto spare = kept.begin() + static_cast<std::ptrdiff_t>(i);
-    if (std::any_of(spare + 1, kept.end(), builds_on_it)) continue;
-    Changes fewer = kept;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+    if (std::ranges::any_of(std::span(best_).subspan(i + 1), builds_on_it)) continue;
+    const auto place = best_.erase(best_.begin() + static_cast<std::ptrdiff_t>(i));
     const size_t trial = trials_.next();
     TileCode* const tiles = trials_.add(draft.original);
-    for (const Change& change : fewer) change.make(tiles);
+    for (const Change& change : best_) change.make(tiles);
     co_await trials_.judged();
-    if (trials_.with_house_rules(trials_.verdict(trial), draft, fewer, true).passed())
-      kept = std::move(fewer);
+    if (!trials_.with_house_rules(trials_.verdict(trial), draft, best_, true).passed())
+      best_.insert(place, spare);
   }
-  if (kept.size() != draft.changes().size()) draft.set(std::move(kept));
   co_return true;
 }
 

@@ -7,10 +7,19 @@
 
 namespace softlock::detail {
 
+/// What one thread's searches share. None of it holds anything of theirs while they wait.
+struct Tools {
+  Trials trials;
+  Stages stages;
+  Singles singles{};
+  Tunneller tunneller{};
+  Doors doors{};
+};
+
 /// It keeps its memory from level to level.
 class RepairSearch {
  public:
-  RepairSearch(Trials& trials, const Stages& stages) : trials_(trials), stages_(stages) {}
+  explicit RepairSearch(Tools& tools) : tools_(tools), trials_(tools.trials) {}
 
   Draft draft;
 
@@ -25,36 +34,48 @@ class RepairSearch {
     size_t doors_needed = 0;
   };
 
-  Task<bool> find_single(bool thorough);
+  void begin(Verdict before);
+  void find_route();
+  void list_obvious_singles();
+  void list_doors();
+  Task<bool> find_single();
+  Task<bool> try_tiles();
   Task<bool> try_singles();
   Task<bool> find_several();
   Task<Changes> next_plan();
   Task<Changes> plan_for_house_rule();
   Task<bool> take_back_spare_edits();
+  const Outlook& outlook();
 
   [[nodiscard]] bool is_worth_trying(EditKind kind) const;
   [[nodiscard]] size_t most_singles() const;
+  [[nodiscard]] bool is_out_of_budget() const;
+  [[nodiscard]] u32 budget() const { return trials_.validator().options().budget; }
   [[nodiscard]] Case in_hand();
   [[nodiscard]] u32 census_weight() const;
   void make(const Changes& changes);
 
+  Tools& tools_;
   Trials& trials_;
-  const Stages& stages_;
   Sketch sketch_;
   Outlook outlook_;
-  Singles singles_;
-  Tunneller tunneller_;
   bool sketched_ = false;
+  bool has_outlook_ = false;
   Verdict verdict_;  ///< Of the draft.
 
   Changes edits_;  ///< Singles that wait to be tried.
+  Changes obvious_;
   Changes passers_;
   Changes missable_;  ///< Those that put a key somewhere, and then broke no rule but that.
   Choice choice_;
-  bool weighs_doors_ = false;
-  std::optional<std::vector<std::vector<u32>>> doors_;
+  Doors doors_;  ///< Those that a single edit might leave needed. They are listed once one passes.
+  bool has_doors_ = false;
+  std::vector<u32> tiles_;
+  size_t undecided_ = 0;  ///< How many singles have used up a budget.
   bool tried_every_single_ = false;
 
+  Changes route_;  ///< The lightest edits that would lead to a goal if there were no locks.
+  Changes best_;
   u32 least_weight_ = 0;  ///< No repair weighs less.
   size_t settled_ = 0;    ///< How many of the draft's first changes are known not to be spare.
   bool gathered_keys_ = false;

@@ -29,7 +29,7 @@ struct Needs {
   u32 traps = 0;       ///< Open these or shut them off.
 
   explicit Needs(const Case& of) {
-    if (of.sketch == nullptr || of.draft.starts != 1 || of.draft.goals == 0) return;
+    if (of.sketch == nullptr || of.draft.starts != 1 || of.draft.goals.empty()) return;
     reach = (of.asked & rule::unwinnable) != 0 && !of.sketch->has_hope();
     route = reach && !of.sketch->has_route();
     if ((of.asked & play_rules) == play_rules) traps = of.sketch->traps();
@@ -83,7 +83,11 @@ bool may_help(const Case& of, const Needs& needs, const Change& change) {
       of.draft.neighbours().for_each(change.tile, [&](u32 next, u32) {
         if (sketch.node_of(next) != 0) touch.add(sketch.at(next));
       });
-      return needs.met_by(touch, change.kind == EditKind::turn_one_way && (marks & Sketch::sure) != 0);
+      if (needs.met_by(touch, false)) return true;
+      // A turn may shut off the traps that it does not open.
+      return change.kind == EditKind::turn_one_way && (marks & Sketch::sure) != 0 &&
+             needs.met_by(touch, true) &&
+             (of.sketch->traps_without(sketch.node_of(change.tile)) & ~touch.traps) == 0;
     }
   }
 }
@@ -121,6 +125,8 @@ bool is_only_way_in(const Case& of, u32 tile) {
 bool is_idle(const Case& of, u32 tile) {
   const Draft& draft = of.draft;
   if (of.sketch == nullptr || draft.codes[tile] > code::floor || (of.broken & play_rules) == 0) return false;
+  const bool wants_a_key = draft.codes[tile] == code::floor && !draft.missing_keys.empty();
+  if (!wants_a_key && !draft.legend->spec.movement.goal && draft.is_bypassed(tile)) return true;
   u32 open = 0;
   bool icy = false;
   draft.neighbours().for_each(tile, [&](u32 next, u32) {
@@ -132,22 +138,13 @@ bool is_idle(const Case& of, u32 tile) {
                                          : (of.broken & rule::unwinnable) != 0 && draft.missing_keys.empty();
 }
 
-/// A block in a row above the one that this gives cannot mend a platformer that has no way to a goal, unless
-/// it is in the start's column. The player could still fall straight down, and not get back up to it.
-u32 highest_useful_row(const Case& of, const Outlook& outlook, std::span<const u32> lost) {
-  const Draft& draft = of.draft;
-  u32 landing = draft.start;
-  while (landing < draft.grid.area() &&
-         (outlook.marks[landing] & (Outlook::reached | Outlook::held)) == Outlook::reached)
-    landing += draft.grid.width;
-  if ((of.asked & rule::dead_end) == 0 || !std::ranges::binary_search(lost, landing)) return 0;
-  int rise = 1;
-  for (const Movement::Jump& jump : draft.legend->spec.movement.jumps) {
-    for (const std::vector<Movement::Offset>& arc : jump.arcs) {
-      for (const Movement::Offset point : arc) rise = std::max(rise, -point.y);
-    }
-  }
-  return static_cast<u32>(std::max(0, static_cast<int>(lost.front() / draft.grid.width) - rise));
+/// Where a player who falls straight down from the start comes to rest, if that player is lost.
+u32 lost_landing(const Draft& draft, const Outlook& outlook) {
+  u32 tile = draft.start;
+  while (tile < draft.grid.area() &&
+         (outlook.marks[tile] & (Outlook::reached | Outlook::held)) == Outlook::reached)
+    tile += draft.grid.width;
+  return tile < draft.grid.area() && (outlook.marks[tile] & Outlook::lost) != 0 ? tile : no_tile;
 }
 
 /// The most rows plus columns between two points of an arc.
@@ -188,8 +185,8 @@ u32 farthest_in_zone(const Draft& draft, const Sketch& sketch, u32 tile, u32 oth
 bool Singles::sketch_is_enough(const Case& of) {
   const Draft& draft = of.draft;
   const Movement& movement = draft.legend->spec.movement;
-  const bool places_more = (movement.start || movement.goal) &&
-                           (draft.starts != 1 || draft.goals == 0 || movement.wrap != Movement::Wrap::none);
+  const bool places_more = (movement.start || movement.goal) && (draft.starts != 1 || draft.goals.empty() ||
+                                                                 movement.wrap != Movement::Wrap::none);
   return of.sketch != nullptr && !of.sketch->has_ice() && !places_more &&
          (of.asked & (rule::disconnected | rule::house)) == 0;
 }
@@ -205,7 +202,7 @@ void Singles::list_likely(const Case& of, Changes& edits) {
   for (; node < nodes.size() && !needs.route && edits.size() <= of.most_edits; ++node) {
     u32 tile = nodes[node].tile;
     if (tile == no_tile) continue;
-    if (draft.starts == 1 && draft.goals == 0) {
+    if (draft.starts == 1 && draft.goals.empty()) {
       if ((of.asked & rule::unwinnable) != 0 && (nodes[node].marks & Sketch::hoped) == 0) continue;
       tile = farthest_in_zone(draft, sketch, tile, draft.start);
     }
@@ -223,18 +220,38 @@ void Singles::find_walls_between(const Case& of) {
     for (u32 tile = 0; tile < area; ++tile) tiles_.push_back(tile);
     return;
   }
-  // Labels that are all 0 or alike each equal 0 or their union. The outer wall is left out later.
-  flags_.assign(area + 8, 0);
-  const u32* const __restrict labels = of.sketch->labels();
+  // First, by bytes, the walls that are not is_bypassed(). The outer wall is left out later.
+  flags_.assign(area + 64, 0);
+  const TileCode* const __restrict codes = draft.codes.data();
   u8* const __restrict flags = flags_.data();
-  for (size_t tile = width, end = area - width; tile < end; ++tile) {
-    const u32 all = labels[tile - width] | labels[tile - 1] | labels[tile + 1] | labels[tile + width];
-    const auto differs = [&](size_t next) { return u32{labels[next] != 0} & u32{labels[next] != all}; };
-    flags[tile] = static_cast<u8>(u32{labels[tile] == 0} & (differs(tile - width) | differs(tile - 1) |
-                                                            differs(tile + 1) | differs(tile + width)));
+  for (size_t tile = width + 1, end = area - width - 1; tile < end; ++tile) {
+    const u8 north = codes[tile - width];
+    const u8 east = codes[tile + 1];
+    const u8 south = codes[tile + width];
+    const u8 west = codes[tile - 1];
+    const auto ends_at = [&](u8 side, size_t corner, u8 next) -> u8 {
+      return side & ~(u8{codes[corner] == code::floor} & next);
+    };
+    const u8 stretches = ends_at(north, tile - width + 1, east) + ends_at(east, tile + width + 1, south) +
+                         ends_at(south, tile + width - 1, west) + ends_at(west, tile - width - 1, north);
+    flags[tile] = u8{codes[tile] == code::wall} & u8{((north | east | south | west | stretches) & 0xFE) != 0};
   }
-  for (u32 first = 0; first < area; first += 8)
-    for_each_bit(load_as<u64>(flags + first), [&](u32 bit) { tiles_.push_back(first + bit / 8); });
+  const u32* const labels = of.sketch->labels();
+  size_t count = 0;
+  for (u32 first = 0; first < area; first += 64) {
+    u64 bits = 0;
+    for (u32 at = 0; at < 64; at += 8) bits |= nonzero_bytes(load_as<u64>(flags + first + at)) << at;
+    if (tiles_.size() < count + 64) tiles_.resize(2 * count + 64);
+    for_each_bit(bits, [&](u32 at) {
+      // Labels that are all 0 or alike each equal 0 or their union.
+      const u32* const label = labels + first + at;
+      const u32 all = *(label - width) | *(label - 1) | label[1] | label[width];
+      const auto differs = [&](u32 other) { return u32{other != 0} & u32{other != all}; };
+      tiles_[count] = first + at;
+      count += differs(*(label - width)) | differs(*(label - 1)) | differs(label[1]) | differs(label[width]);
+    });
+  }
+  tiles_.resize(count);
 }
 
 void Singles::list_digs(const Case& of, Changes& edits) {
@@ -283,32 +300,38 @@ void Singles::list_cuts(const Case& of, std::span<const Change> missable, Change
   const Sketch& sketch = *of.sketch;
   const Needs needs(of);
   if (needs.route) return;
-  const auto list_at = [&](u32 zone, u32 tile, bool cuts) {
+  const auto list_at = [&](u32 zone, u32 tile, bool fills) {
     if (edits.size() > of.most_edits) return;
-    const Change fill = {EditKind::fill, code::wall, tile};
-    if (cuts && draft.allows(fill.kind, fill.code) && may_help(of, needs, fill)) edits.push_back(fill);
-    if (draft.goals == 0 || sketch.nodes()[zone].tile == no_tile)
+    if (fills) edits.push_back({EditKind::fill, code::wall, tile});
+    if (draft.goals.empty() || sketch.nodes()[zone].tile == no_tile)
       return list_placings(of, needs, tile, edits);
     for (const Change& change : missable) {
       if (sketch.node_of(change.tile) == zone) edits.push_back({change.kind, change.code, tile, change.from});
     }
   };
-  bool begun = false;
+  const bool has_traps = needs.traps != 0;
+  const auto list_in_zone = [&](u32 root, bool is_beside_start) {
+    const u32 zone = sketch.node_of(root);
+    if (!sketch.is_zone(zone) || std::exchange(flags_[zone], 1) != 0) return;
+    // Most zones have no tile that could help. may_help() looks only at a tile's node, so any will tell.
+    const size_t known = edits.size();
+    const bool fills = draft.allows(EditKind::fill, code::wall) &&
+                       may_help(of, needs, {EditKind::fill, code::wall, root}) &&
+                       (!has_traps || of.sketch->may_win_by_cutting(zone));
+    list_at(zone, root, fills);
+    if (edits.size() == known) return;
+    edits.resize(known);
+    for (const Cuts::Sort& sort : cuts_.sort_zone(draft, sketch, root)) {
+      list_at(zone, sort.tile,
+              fills && (sort.shields || !has_traps || !is_beside_start) && draft.can_fill(sort.tile) &&
+                  (sort.cuts || is_only_way_in(of, sort.tile)));
+    }
+  };
   flags_.assign(sketch.nodes().size(), 0);
-  for (const u32 site : draft.sites) {
-    draft.neighbours().for_each(site, [&](u32 root, u32) {
-      const u32 zone = sketch.node_of(root);
-      if (!sketch.is_zone(zone) || std::exchange(flags_[zone], 1) != 0) return;
-      // Most zones have no tile that could help. may_help() looks only at a tile's node, so any will tell.
-      const size_t known = edits.size();
-      list_at(zone, root, true);
-      if (edits.size() == known) return;
-      edits.resize(known);
-      if (!std::exchange(begun, true)) cuts_.reset(draft);
-      for (const Cuts::Sort& sort : cuts_.sort_zone(draft, sketch, root))
-        list_at(zone, sort.tile, draft.can_fill(sort.tile) && (sort.cuts || is_only_way_in(of, sort.tile)));
-    });
-  }
+  if (draft.starts == 1)
+    draft.neighbours().for_each(draft.start, [&](u32 root, u32) { list_in_zone(root, true); });
+  for (const u32 site : draft.sites)
+    draft.neighbours().for_each(site, [&](u32 root, u32) { list_in_zone(root, false); });
   if (needs.reach || (needs.traps != 0 && sketch.has_open_trap())) return;
   // All floor that touches no site is alike.
   for (u32 tile = 0; tile < draft.grid.area(); ++tile) {
@@ -316,58 +339,100 @@ void Singles::list_cuts(const Case& of, std::span<const Change> missable, Change
   }
 }
 
-bool Singles::list_all(const Case& of, const Outlook* outlook, std::span<const u32> trouble, size_t most,
-                       Changes& edits) {
+/// Lists the sites, and the tiles within two rows plus columns of a `reached` one. It may list a few more.
+void Singles::find_tiles_in_reach(const Draft& draft, const Outlook& outlook) {
+  const size_t area = draft.grid.area();
+  const size_t width = draft.grid.width;
+  const size_t size = area + 2 * width + 8;  // With an empty row above and below.
+  flags_.assign(2 * size, 0);
+  u8* const __restrict near = &flags_[width];
+  u8* const __restrict wider = near + size;
+  const auto widen = [&](const u8* __restrict from, u8* __restrict to) {
+    for (size_t tile = 0; tile < area; ++tile, ++from)
+      to[tile] = (*(from - width) | *(from - 1) | *from | *(from + 1) | *(from + width)) & Outlook::reached;
+  };
+  std::ranges::copy(outlook.marks, near);
+  widen(near, wider);
+  widen(wider, near);
+  for (const u32 tile : draft.sites) near[tile] = 1;
+  for (u32 first = 0; first < area; first += 8)
+    for_each_bit(load_as<u64>(near + first), [&](u32 bit) { tiles_.push_back(first + bit / 8); });
+}
+
+bool Singles::order_tiles(const Case& of, const Outlook* outlook, std::span<const u32> trouble,
+                          std::vector<u32>& order) {
   const Draft& draft = of.draft;
-  const Needs needs(of);
-  const u32 area = draft.grid.area();
-  constexpr u32 far = 32;
-  constexpr u32 never = 2 * far;
+  const u32 width = draft.grid.width;
   const bool is_exact = outlook != nullptr && outlook->exact;
   // With every lock open, there is no way to a goal.
   const bool is_barred = is_exact && (of.broken & rule::unwinnable) != 0 &&
                          (outlook->marks[draft.start] & Outlook::winning) == 0;
-  // A block can then help only as a foothold from which to win.
+  const bool keys_matter = !is_barred && !(draft.loose_keys.empty() && draft.missing_keys.empty());
+  // In a barred platformer, a block can help only as a foothold from which to win. A dig can help only if a
+  // step beside it leads on to a win. Either must help a player who falls straight down, or stop that fall.
   const bool needs_foothold = is_barred && draft.is_side_view();
-  const u32 too_high = needs_foothold ? highest_useful_row(of, *outlook, trouble) * draft.grid.width : 0;
+  const u32 landing =
+      needs_foothold && (of.asked & rule::dead_end) != 0 ? lost_landing(draft, *outlook) : no_tile;
+  const bool falls = landing != no_tile && landing != draft.start;
+  if (falls) from_landing_.build(draft, landing);
+  const Outlook* const helped = falls ? &from_landing_ : outlook;
+  const auto is_in_the_fall = [&](u32 tile) {
+    return falls && tile <= landing && tile % width == landing % width;
+  };
+
+  // A dig or a fill changes only the steps beside it.
+  tiles_.clear();
+  if (is_exact && !keys_matter) {
+    find_tiles_in_reach(draft, *helped);
+    std::erase_if(tiles_, is_in_the_fall);
+    for (u32 tile = landing % width; falls && tile <= landing; tile += width) tiles_.push_back(tile);
+  } else {
+    for (u32 tile = 0; tile < draft.grid.area(); ++tile) tiles_.push_back(tile);
+  }
+
+  const u32 longest_step = needs_foothold ? 4 + longest_arc(draft.legend->spec.movement) : 0;
+  if (needs_foothold) measure_from(draft.grid, outlook->tiles(Outlook::winning), apart_);
+  constexpr u32 far = 32;
+  constexpr u32 never = 2 * far;
   measure_from(draft.grid, trouble, ranks_);
   std::array<u32, never + 2> ends{};
-  for (u32 tile = 0; tile < area; ++tile) {
-    const bool likely = outlook != nullptr && outlook->joins(draft, tile) &&
-                        (tile >= too_high || tile % draft.grid.width == draft.start % draft.grid.width);
-    ranks_[tile] = static_cast<u16>(needs_foothold && !likely && draft.codes[tile] == code::floor
-                                        ? never
-                                        : std::min<u32>(ranks_[tile], far - 1) + (likely ? 0 : far));
-  }
-  const bool narrows = is_exact && most == of.most_edits;
-  const auto keep_near = [&](Outlook::Mark mark, u32 reach) {
-    measure_from(draft.grid, outlook->tiles(mark), apart_);
-    for (u32 tile = 0; tile < area; ++tile)
-      ranks_[tile] = apart_[tile] > reach && draft.codes[tile] <= code::floor ? never : ranks_[tile];
-  };
-  // A dig or a fill changes only the steps beside it. The last of those must lead on to a win.
-  if (narrows && (is_barred || (draft.loose_keys.empty() && draft.missing_keys.empty())))
-    keep_near(Outlook::reached, 2);
-  if (narrows && needs_foothold) keep_near(Outlook::winning, 4 + longest_arc(draft.legend->spec.movement));
-  for (const u16 rank : ranks_) ++ends[rank + 1];
-  for (u32 rank = 0; rank <= never; ++rank) ends[rank + 1] += ends[rank];
-  tiles_.resize(area);
-  for (u32 tile = 0; tile < area; ++tile) tiles_[ends[ranks_[tile]]++] = tile;
-  tiles_.resize(ends[never - 1]);
-
   for (const u32 tile : tiles_) {
-    if (edits.size() >= most) return false;
+    const bool likely = outlook != nullptr && (is_in_the_fall(tile) ? outlook : helped)->joins(draft, tile);
+    const bool is_useless = needs_foothold && draft.codes[tile] <= code::floor &&
+                            (apart_[tile] > longest_step || (!likely && draft.codes[tile] == code::floor));
+    ranks_[tile] =
+        static_cast<u16>(is_useless ? never : std::min<u32>(ranks_[tile], far - 1) + (likely ? 0 : far));
+    ++ends[ranks_[tile] + 1];
+  }
+  for (u32 rank = 0; rank <= never; ++rank) ends[rank + 1] += ends[rank];
+  order.resize(tiles_.size());
+  for (const u32 tile : tiles_) order[ends[ranks_[tile]]++] = tile;
+  order.resize(ends[needs_foothold && !draft.changes().empty() ? far - 1 : never - 1]);
+  return keys_matter && !draft.loose_keys.empty();
+}
+
+size_t Singles::list_at(const Case& of, std::span<const u32> tiles, bool moves_keys, size_t enough,
+                        Changes& edits) {
+  const Draft& draft = of.draft;
+  const Needs needs(of);
+  const bool has_zones = of.sketch != nullptr && (of.asked & rule::house) == 0;
+  const auto is_in_the_open = [&](u32 tile) { return draft.is_free_floor(tile) && draft.is_bypassed(tile); };
+  size_t done = 0;
+  for (; done < tiles.size() && edits.size() < enough; ++done) {
+    const u32 tile = tiles[done];
     const size_t first = edits.size();
-    if (!is_idle(of, tile)) draft.list_edits_at(tile, edits);
+    if (!moves_keys) {
+      if (!is_idle(of, tile)) draft.list_edits_at(tile, edits);
+    } else if (draft.is_free_floor(tile)) {
+      // Of two such tiles side by side, either does for a key what the other does.
+      if (has_zones && is_in_the_open(tile) &&
+          (is_in_the_open(tile - 1) || is_in_the_open(tile - draft.grid.width)))
+        continue;
+      draft.list_moves(tile, edits);
+    }
     sift(of, needs, edits, first);
   }
-  for (const u32 tile : draft.loose_keys.empty() || is_barred ? std::span<u32>() : std::span(tiles_)) {
-    if (edits.size() >= most) return false;
-    const size_t first = edits.size();
-    if (draft.is_free_floor(tile)) draft.list_moves(tile, edits);
-    sift(of, needs, edits, first);
-  }
-  return true;
+  return done;
 }
 
 }  // namespace softlock::detail

@@ -9,7 +9,7 @@ namespace softlock::detail {
 /// A draft, the rules asked of it and those that it is known to break. `sketch` is null in a side view.
 struct Case {
   const Draft& draft;
-  const Sketch* sketch;
+  Sketch* sketch;
   Rules asked;
   Rules broken;
   size_t most_edits;  ///< A list may stop once it has more.
@@ -30,14 +30,22 @@ class Singles {
   /// `missable`, so keys are tried there only for the likely edits that broke nothing else.
   void list_cuts(const Case& of, std::span<const Change> missable, Changes& edits);
 
-  /// Every edit, the nearest to `trouble` first. Returns false if it stopped for having `most`.
-  bool list_all(const Case& of, const Outlook* outlook, std::span<const u32> trouble, size_t most,
-                Changes& edits);
+  /// The tiles at which an edit may help, the nearest to `trouble` first. In a platformer that has had some
+  /// edits, it may leave out the unlikely ones. Returns whether it may help to move a key.
+  bool order_tiles(const Case& of, const Outlook* outlook, std::span<const u32> trouble,
+                   std::vector<u32>& order);
+
+  /// The edits at some tiles, or else the moves of keys there, until it has `enough`. Returns how many tiles
+  /// that took.
+  static size_t list_at(const Case& of, std::span<const u32> tiles, bool moves_keys, size_t enough,
+                        Changes& edits);
 
  private:
   void find_walls_between(const Case& of);
+  void find_tiles_in_reach(const Draft& draft, const Outlook& outlook);
 
   Cuts cuts_;
+  Outlook from_landing_;
   std::vector<u32> tiles_;
   std::vector<u8> flags_;
   std::vector<u64> seen_;

@@ -23,7 +23,7 @@ void Sketch::build(const Draft& draft, const Stages& stages) {
   }
   spread<true>(winning, [](u32) { return true; });
   if (draft.starts != 1) return;
-  has_hope_ = hope(hoped, hoped_stock_, {});
+  has_hope_ = hope(hoped, hoped_stock_, [](u32) { return false; });
   if (has_ice_) return;
   find_sure();
   find_traps();
@@ -66,6 +66,7 @@ void Sketch::label(const Stages& stages) {
   }
   u32 bound = 0;
   for (const u32 label : labels_) bound |= label;
+  last_zone_label_ = bound;
   node_of_label_.resize(std::max<size_t>(node_of_label_.size(), bound + first_zone_));
   for (u32 node = 1; node < first_zone_; ++node) {
     used_labels_.push_back(labels_[nodes_[node].tile] = bound + node);
@@ -144,8 +145,8 @@ void Sketch::spread(Mark mark, Enter enter) {
   }
 }
 
-void Sketch::erase(Mark mark) {
-  for (Node& node : nodes_) node.marks &= static_cast<u8>(~mark);
+void Sketch::erase(u32 marks) {
+  for (Node& node : nodes_) node.marks &= static_cast<u8>(~marks);
 }
 
 void Sketch::clear(Stock& stock) const {
@@ -172,12 +173,13 @@ u64 Sketch::keys_short(const LockTerm& term) const {
   return needed - std::min(needed, hoped_stock_.keys[term.key]);
 }
 
-bool Sketch::hope(Mark mark, Stock& stock, std::span<const u32> shut) {
+template <class IsShut>
+bool Sketch::hope(Mark mark, Stock& stock, IsShut is_shut) {
   clear(stock);
   bool wins = false;
   const auto enter = [&](u32 node) {
+    if (is_shut(node)) return false;
     if (is_zone(node)) return true;
-    if (std::ranges::find(shut, nodes_[node].tile) != shut.end()) return false;
     if (!admits(nodes_[node].code, stock, false)) {
       waiting_.push_back(node);
       return false;
@@ -253,30 +255,57 @@ void Sketch::find_traps() {
   }
 }
 
-std::vector<std::vector<u32>> Sketch::doors_to_keep() {
-  std::vector<std::vector<u32>> doors = draft_->doors();
-  std::erase_if(doors, [&](const std::vector<u32>& tiles) {
-    if (has_hope_ && !has_ice_) {
-      Stock stock;
-      erase(scratch);
-      return hope(scratch, stock, tiles);
-    }
-    // A door in the middle of one zone guards nothing, unless ice parts that zone or a dig leads past it.
-    u32 first = 0;
-    bool parts = has_ice_;
-    const auto meet = [&](u32 next, u32) {
-      if (node_of(next) == 0 || std::ranges::count(tiles, next) != 0) return;
-      parts = parts || (first != 0 && first != labels_[next]);
-      first = labels_[next];
-    };
-    for (const u32 tile : tiles) {
-      draft_->neighbours().for_each(tile, [&](u32 next, u32 direction) {
-        draft_->can_dig(next) ? draft_->neighbours().for_each(next, meet) : meet(next, direction);
-      });
-    }
-    return !parts;
+bool Sketch::is_unlocked(u32 node) const {
+  const FlatTile& tile = legend_.tiles[nodes_[node].code];
+  return tile.role != Role::door && tile.role != Role::goal && tile.role != Role::raised &&
+         tile.role != Role::lowered;
+}
+
+u32 Sketch::traps_without(u32 node) {
+  u32 traps = 0;
+  erase(scratch);
+  todo_.push_back(start_);
+  spread<false>(scratch, [&](u32 next) {
+    const bool enters = next != node && is_unlocked(next);
+    traps |= enters ? nodes_[next].traps : 0;
+    return enters;
   });
-  return doors;
+  return traps;
+}
+
+bool Sketch::may_win_by_cutting(u32 zone) {
+  erase(scratch | fatal);
+  const auto may_be_fatal = [&](u32 node) { return node != zone && is_unlocked(node); };
+  for (u32 node = 1; node < nodes_.size(); ++node) {
+    if ((nodes_[node].marks & winning) != 0 || !may_be_fatal(node)) continue;
+    nodes_[node].marks |= fatal;
+    todo_.push_back(node);
+  }
+  spread<true>(fatal, may_be_fatal);
+  Stock stock;
+  return hope(scratch, stock, [&](u32 node) { return (nodes_[node].marks & fatal) != 0; });
+}
+
+bool Sketch::may_need(std::span<const u32> door) {
+  if (has_hope_ && !has_ice_) {
+    Stock stock;
+    erase(scratch);
+    return !hope(scratch, stock, [&](u32 node) { return std::ranges::count(door, nodes_[node].tile) != 0; });
+  }
+  // A door in the middle of one zone guards nothing, unless ice parts that zone or a dig leads past it.
+  u32 first = 0;
+  bool parts = has_ice_;
+  const auto meet = [&](u32 next, u32) {
+    if (node_of(next) == 0 || std::ranges::count(door, next) != 0) return;
+    parts = parts || (first != 0 && first != labels_[next]);
+    first = labels_[next];
+  };
+  for (const u32 tile : door) {
+    draft_->neighbours().for_each(tile, [&](u32 next, u32 direction) {
+      draft_->can_dig(next) ? draft_->neighbours().for_each(next, meet) : meet(next, direction);
+    });
+  }
+  return parts;
 }
 
 }  // namespace softlock::detail

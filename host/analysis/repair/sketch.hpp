@@ -16,6 +16,7 @@ class Sketch {
     open = 8,     ///< Some play enters it, with no key.
     scratch = 16,
     home = 32,
+    fatal = 64,  ///< See may_win_by_cutting().
   };
 
   struct Node {
@@ -38,6 +39,8 @@ class Sketch {
   /// By tile: 0 if it is solid, and otherwise a number that only its site or its floor has.
   [[nodiscard]] const u32* labels() const { return labels_.data(); }
 
+  [[nodiscard]] u32 last_zone_label() const { return last_zone_label_; }  ///< Those of sites are higher.
+
   [[nodiscard]] bool has_ice() const { return has_ice_; }
 
   // The rest, and all marks but `winning`, need exactly one start.
@@ -49,12 +52,19 @@ class Sketch {
   [[nodiscard]] u32 traps() const { return traps_; }
   [[nodiscard]] bool has_open_trap() const { return has_open_trap_; }
 
+  /// The traps that a player with no key can enter without entering a node.
+  [[nodiscard]] u32 traps_without(u32 node);
+
+  /// False if no fill in a zone can leave a win and no dead end. It marks as `fatal` the nodes from which a
+  /// player can lose with no key, and without entering that zone. No play may enter those.
+  [[nodiscard]] bool may_win_by_cutting(u32 zone);
+
   /// Whether `hoped` keys or switches let a player into a site, and how many keys of a kind those are.
   [[nodiscard]] bool can_open(TileCode code) const { return admits(code, hoped_stock_, false); }
   [[nodiscard]] u64 keys_short(const LockTerm& term) const;
 
-  /// The doors that a repair might leave needed, each as its tiles.
-  [[nodiscard]] std::vector<std::vector<u32>> doors_to_keep();
+  /// Whether a repair might leave the door of these tiles needed.
+  [[nodiscard]] bool may_need(std::span<const u32> door);
 
  private:
   struct Step {
@@ -78,14 +88,16 @@ class Sketch {
   void collect(TileCode code, Stock& stock) const;
   [[nodiscard]] bool admits(TileCode code, const Stock& stock, bool for_free) const;
   [[nodiscard]] bool is_goal(u32 node) const { return legend_.tiles[nodes_[node].code].role == Role::goal; }
-  void erase(Mark mark);
+  [[nodiscard]] bool is_unlocked(u32 node) const;
+  void erase(u32 marks);
 
   /// Marks all that `todo_` leads to through the nodes that `enter(node)` accepts.
   template <bool Backward, class Enter>
   void spread(Mark mark, Enter enter);
 
-  /// Marks what hope reaches without entering `shut`, and returns whether that has a goal.
-  bool hope(Mark mark, Stock& stock, std::span<const u32> shut);
+  /// Marks what hope reaches without entering a node that `is_shut`, and returns whether that has a goal.
+  template <class IsShut>
+  bool hope(Mark mark, Stock& stock, IsShut is_shut);
 
   const Draft* draft_ = nullptr;
   FlatLegend legend_{};
@@ -100,6 +112,7 @@ class Sketch {
   Stock supply_{};
   Stock hoped_stock_{};
   u32 first_zone_ = 0;
+  u32 last_zone_label_ = 0;
   u32 start_ = 0;
   u32 traps_ = 0;
   bool has_ice_ = false;

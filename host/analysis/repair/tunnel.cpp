@@ -41,10 +41,10 @@ Tunneller::Price Tunneller::price_of(TileCode lock) const {
   for (size_t i = 0, first = 0; i < terms.size(); ++i) {
     if (const u64 keys = sketch_->keys_short(terms[i]); keys != 0) {
       const std::optional<Change> fetch = fetching(terms[i].key);
-      weight += fetch && keys <= max_side ? keys * draft_->weight(fetch->kind) : unseen;
+      weight += fetch && keys <= max_side ? keys * draft_->weight(fetch->kind) : never;
     }
     if (!terms[i].last) continue;
-    if (weight < std::min<u64>(best.weight, unseen / 4))
+    if (weight < std::min<u64>(best.weight, never / 4))
       best = {static_cast<u32>(weight), terms.subspan(first, i + 1 - first)};
     weight = 0;
     first = i + 1;
@@ -52,178 +52,139 @@ Tunneller::Price Tunneller::price_of(TileCode lock) const {
   return best;
 }
 
-/// What a player who has paid `cost` has paid on a site, or `unseen`.
-u32 Tunneller::cost_of_site(u32 tile, u32 direction, u32 cost) {
-  const TileCode code = draft_->codes[tile];
-  const Role role = draft_->meaning(tile).role;
-  if (has_trait(role, trait::solid) || (role == Role::ice && errand_.avoids_ice)) return unseen;
-  if (errand_.walls_only || (may_enter(code, direction) && sketch_->can_open(code))) return cost;
-  // A key that the way itself uncovers would open a door for nothing, and one edit may do for two steps.
-  least_weight_ = std::min(least_weight_, cost + (is_one_way(code) ? 1 : 0));
-  if (is_one_way(code)) {
-    const std::optional<Change> change = clearing(tile, direction);
-    return change ? cost + draft_->weight(change->kind) : unseen;
-  }
-  const u32 weight = errand_.brings_keys ? price_of(code).weight : unseen;
-  return weight == unseen ? unseen : cost + weight;
+bool Tunneller::can_open(TileCode code) const {
+  return sketch_ == nullptr || errand_.walls_only || sketch_->can_open(code);
 }
 
-/// A teleport that leads astray is mended by filling the floor beside it, which a dug tile cannot be.
-bool Tunneller::is_beside_a_teleport(u32 tile) const {
-  bool found = false;
-  draft_->neighbours().for_each(tile, [&](u32 next, u32) {
-    found = found || (draft_->meaning(next).role == Role::teleport &&
-                      (sketch_->at(next).marks & Sketch::winning) == 0);
-  });
-  return found;
+void Tunneller::wait(Exit exit) {
+  exits_.push_back(exit);
+  std::ranges::push_heap(exits_, std::greater());
 }
 
-void Tunneller::relax(u32 from, u32 to, u32 direction, u32 cost) {
-  if (costs_[to] <= cost) return;
-  const TileCode code = draft_->codes[to];
-  if (code == code::wall) {
-    cost += draft_->weight(EditKind::dig);
-    if (costs_[to] <= cost || !draft_->can_dig(to)) return;
-    if (has_teleports_ && is_beside_a_teleport(to)) {
-      least_weight_ = std::min(least_weight_, cost);
-      return;
-    }
-  } else if (code != code::floor) {
-    cost = cost_of_site(to, direction, cost);
-    if (costs_[to] <= cost) return;
-  }
-  costs_[to] = cost;
-  ways_[to] = {from, static_cast<u16>(direction), 0};
-  if (cost == now_) {
-    free_[free_count_++] = to;
-  } else if (cost == now_ + draft_->weight(EditKind::dig)) {
-    digs_.push_back(to);
-  } else {
-    costlier_.emplace_back(cost, to);
-    std::ranges::push_heap(costlier_, std::greater());
-  }
-}
-
-void Tunneller::leave_site(u32 tile) {
+// A tile's first step is its cheapest. On a square grid that holds for a step against an arrow too: a later
+// one that needs no edit could only go on to where the first came from.
+void Tunneller::take(Step step) {
+  if (!claims_.is_open(step.to)) return;
   const Draft& draft = *draft_;
+  const TileCode code = draft.codes[step.to];
+  const bool moves = step.from != step.to;
+  if (moves && errand_.avoids_ice && draft.meaning(step.to).role == Role::ice) return;
+  const bool is_against = moves && !errand_.walls_only && !may_enter(code, step.direction);
+  u32 weight = 0;
+  if (is_against) {
+    const std::optional<Change> change = clearing(step.to, step.direction);
+    weight = change ? draft.weight(change->kind) : never;
+    if (draft.grid.kind != Grid::Kind::square) least_weight_ = std::min(least_weight_, now_);
+  } else if (code > code::floor && moves && !can_open(code)) {
+    weight = errand_.brings_keys ? price_of(code).weight : never;
+  }
+  if (weight == never) return;
+  claims_.claim(step, now_ + draft.weight(EditKind::dig));
+  if (code > code::floor) wait({now_ + weight, step.to, is_against || errand_.walls_only});
+}
+
+void Tunneller::leave(Exit exit) {
+  const Draft& draft = *draft_;
+  const u32 tile = exit.tile;
   const TileCode code = draft.codes[tile];
   const FlatTile& meaning = draft.meaning(tile);
-  if (meaning.role == Role::goal && !errand_.walls_only) return;
   if (meaning.role == Role::stairs || meaning.role == Role::teleport) {
     for (const u32 other : draft.sites) {
       if (draft.codes[other] == (meaning.role == Role::stairs ? code : meaning.key))
-        relax(tile, other, along_a_link, now_);
+        take({tile, other, along_a_link});
     }
   }
-  if (meaning.role == Role::teleport && !errand_.walls_only) return;
-  const bool cleared = errand_.walls_only || (ways_[tile].from != tile && is_one_way(code) &&
-                                              !may_enter(code, ways_[tile].direction));
+  if ((meaning.role == Role::goal || meaning.role == Role::teleport) && !errand_.walls_only) return;
+  u32 weight = never;
   draft.neighbours().for_each(tile, [&](u32 next, u32 direction) {
-    if (cleared || may_leave(code, direction)) return relax(tile, next, direction, now_);
-    least_weight_ = std::min(least_weight_, now_ + 1);
-    if (const std::optional<Change> change = clearing(tile, direction))
-      relax(tile, next, direction, now_ + draft.weight(change->kind));
+    const bool is_free = errand_.walls_only || may_leave(code, direction);
+    const std::optional<Change> change = is_free ? std::nullopt : clearing(tile, direction);
+    if (is_free || (change && exit.cleared)) return take({tile, next, direction});
+    if (change) weight = std::min(weight, draft.weight(change->kind));
   });
+  if (weight != never) wait({now_ + weight, tile, true});
 }
 
-/// Goes on from the tiles that cost `now_`. Steps onto plain floor are most of the work, so they stay here.
-u32 Tunneller::flood(std::span<const u8> is_end) {
-  const Neighbours& neighbours = draft_->neighbours();
-  const TileCode* const codes = draft_->codes.data();
-  u32* const costs = costs_.data();
-  Way* const ways = ways_.data();
-  u32* const queue = free_.data();
-  const u32 now = now_;
-  const u32 dug = now + draft_->weight(EditKind::dig);
-  size_t end = free_count_;
-  for (size_t i = 0; i < end; ++i) {
-    const u32 tile = queue[i];
-    if (!is_end.empty() && is_end[tile] != 0) return tile;
-    if (codes[tile] > code::floor) {
-      free_count_ = end;
-      leave_site(tile);
-      end = free_count_;
+/// A teleport that leads astray is mended by filling the floor beside it, which a dug tile cannot be.
+void Tunneller::keep_off_stray_teleports() {
+  for (const Sketch::Node& node : sketch_->nodes()) {
+    if (draft_->legend->flat.tiles[node.code].role != Role::teleport || (node.marks & Sketch::winning) != 0)
       continue;
-    }
-    neighbours.for_each(tile, [&](u32 next, u32 direction) SOFTLOCK_LAMBDA {
-      if (costs[next] <= now) return;
-      if (codes[next] == code::floor) {
-        costs[next] = now;
-        ways[next] = {tile, static_cast<u16>(direction), 0};
-        queue[end++] = next;
-      } else if (codes[next] != code::wall || costs[next] > dug) {
-        free_count_ = end;
-        relax(tile, next, direction, now);
-        end = free_count_;
-      }
+    draft_->neighbours().for_each(node.tile, [&](u32 next, u32) {
+      if (draft_->codes[next] == code::wall) claims_.shut(next);
     });
   }
-  free_count_ = 0;
+}
+
+u32 Tunneller::spread(const Draft& draft, const Sketch* sketch, const Errand& errand) {
+  draft_ = &draft;
+  sketch_ = sketch;
+  errand_ = errand;
+  least_weight_ = never;
+  now_ = 0;
+  exits_.clear();
+  fetched_.clear();
+  claims_.reset(draft);
+  if (sketch != nullptr && !errand.walls_only) keep_off_stray_teleports();
+  for (const u32 tile : errand.shut) claims_.shut(tile);
+  for (const u32 tile : errand.to) claims_.mark_end(tile);
+  steps_.clear();
+  for (const u32 tile : errand.from) steps_.push_back({tile, tile, 0});
+  u32 end = no_tile;
+  while (end == no_tile && now_ != never) {
+    for (const Step step : steps_) take(step);
+    steps_.clear();
+    while (end == no_tile && !exits_.empty() && exits_.front().cost == now_) {
+      std::ranges::pop_heap(exits_, std::greater());
+      const Exit exit = exits_.back();
+      exits_.pop_back();
+      claims_.is_end(exit.tile) ? void(end = exit.tile) : leave(exit);
+    }
+    if (end == no_tile) end = claims_.flood(now_ + draft.weight(EditKind::dig), steps_);
+    if (end != no_tile || !steps_.empty()) continue;
+    // Of equal ways, that which clears an arrow comes first, since the arrow may well be a trap too.
+    const u32 next_exit = exits_.empty() ? never : exits_.front().cost;
+    now_ = std::min(claims_.next_cost(), next_exit);
+    if (now_ != next_exit) claims_.dig(now_);
+  }
+  least_weight_ = std::min(least_weight_, now_);
+  return end;
+}
+
+std::span<const Claims::Step> Tunneller::way_to(u32 end) {
+  claims_.take_way_to(end, steps_);
+  return steps_;
+}
+
+/// The last floor of the way to a lock, where a player is least able to miss a key. Failing that, any floor
+/// in reach, and then a dug tile.
+u32 Tunneller::place_for_key(std::span<const Step> way) const {
+  const auto is_unused = [&](u32 tile) { return std::ranges::count(fetched_, tile, &Change::tile) == 0; };
+  for (size_t i = way.size(); i-- > 0;) {
+    if (draft_->is_free_floor(way[i].to) && is_unused(way[i].to)) return way[i].to;
+  }
+  for (const Sketch::Node& node : sketch_->nodes()) {
+    if (node.code == code::floor && node.tile != no_tile && (node.marks & Sketch::hoped) != 0 &&
+        is_unused(node.tile))
+      return node.tile;
+  }
+  for (const Step step : way) {
+    if (draft_->codes[step.to] == code::wall && is_unused(step.to)) return step.to;
+  }
   return no_tile;
 }
 
-u32 Tunneller::spread(const Draft& draft, const Sketch& sketch, const Errand& errand,
-                      std::span<const u8> is_end) {
-  draft_ = &draft;
-  sketch_ = &sketch;
-  errand_ = errand;
-  has_teleports_ = (draft.legend->flat.census & census_teleport) != 0 && !errand.walls_only;
-  least_weight_ = unseen;
-  now_ = 0;
-  costs_.assign(draft.grid.area(), unseen);
-  ways_.resize(draft.grid.area());
-  free_.resize(draft.grid.area());
-  std::ranges::copy(errand.from, free_.begin());
-  free_count_ = errand.from.size();
-  digs_.clear();
-  costlier_.clear();
-  fetched_.clear();
-  for (const u32 tile : errand.shut) {
-    costs_[tile] = 0;
-    ways_[tile].from = no_tile;
-  }
-  for (const u32 tile : errand.from) {
-    costs_[tile] = 0;
-    ways_[tile] = {tile, 0, 1};
-  }
-  for (size_t dug = 0;;) {
-    if (const u32 end = flood(is_end); end != no_tile) {
-      least_weight_ = std::min(least_weight_, now_);
-      return end;
-    }
-    while (dug < digs_.size() && costs_[digs_[dug]] <= now_) ++dug;
-    now_ = std::min(dug < digs_.size() ? costs_[digs_[dug]] : unseen,
-                    costlier_.empty() ? unseen : costlier_[0].first);
-    if (now_ == unseen) return no_tile;
-    for (; dug < digs_.size() && costs_[digs_[dug]] <= now_; ++dug) {
-      if (costs_[digs_[dug]] == now_) free_[free_count_++] = digs_[dug];
-    }
-    for (; !costlier_.empty() && costlier_[0].first == now_; costlier_.pop_back()) {
-      std::ranges::pop_heap(costlier_, std::greater());
-      if (costs_[costlier_.back().second] == now_) free_[free_count_++] = costlier_.back().second;
-    }
-  }
-}
-
-std::vector<u32> Tunneller::way_to(u32 end) const {
-  std::vector<u32> way(1, end);
-  while (ways_[way.back()].from != way.back()) way.push_back(ways_[way.back()].from);
-  std::ranges::reverse(way);
-  return way;
-}
-
-/// Each key goes on the last tile of `floor`, where a player who comes to the lock is least able to miss it.
-void Tunneller::bring_keys(TileCode lock, std::vector<u32>& floor, Changes& changes) {
+void Tunneller::bring_keys(TileCode lock, std::span<const Step> way, Changes& changes) {
   const FlatLegend& legend = draft_->legend->flat;
   for (const LockTerm& term : price_of(lock).terms) {
     u64 brought = 0;
     for (const Change& change : fetched_)
       brought += legend.tiles[change.code].like == term.key ? legend.tiles[change.code].count : 0;
-    while (brought < sketch_->keys_short(term) && !floor.empty()) {
+    while (brought < sketch_->keys_short(term)) {
       std::optional<Change> change = fetching(term.key);
       if (!change) return;
-      change->tile = floor.back();
-      floor.pop_back();
+      change->tile = place_for_key(way);
+      if (change->tile == no_tile) return;
       brought += legend.tiles[change->code].count;
       fetched_.push_back(*change);
       changes.push_back(*change);
@@ -233,30 +194,23 @@ void Tunneller::bring_keys(TileCode lock, std::vector<u32>& floor, Changes& chan
 
 void Tunneller::open_way_to(u32 end, Changes& changes) {
   const Draft& draft = *draft_;
-  const std::vector<u32> way = way_to(end);
-  std::vector<u32> floor;
-  for (const Sketch::Node& node : sketch_->nodes()) {  // For a way that has none of its own.
-    if (node.code != code::floor || node.tile == no_tile || (node.marks & Sketch::hoped) == 0) continue;
-    if (floor.empty() && std::ranges::count(way, node.tile) == 0 && fetched_.empty())
-      floor.push_back(node.tile);
-  }
-  for (size_t i = 1; i < way.size(); ++i) {
-    const u32 tile = way[i];
-    const TileCode code = draft.codes[tile];
-    if (is_one_way(code) && !errand_.walls_only) {
-      const u32 onward = ways_[way[std::min(i + 1, way.size() - 1)]].direction;
-      if (may_enter(code, ways_[tile].direction) && (tile == end || may_leave(code, onward))) continue;
-      const std::optional<Change> change = clearing(tile, onward);
-      if (change && change->code != code && std::exchange(ways_[tile].opened, 1) == 0)
+  const std::span<const Step> way = way_to(end);
+  for (size_t i = 0; i < way.size(); ++i) {
+    const Step step = way[i];
+    const TileCode code = draft.codes[step.to];
+    if (code == code::floor && draft.codes[step.from] <= code::floor) continue;
+    const auto clear = [&](u32 arrow, u32 direction) {
+      const std::optional<Change> change = clearing(arrow, direction);
+      if (change && change->code != draft.codes[arrow] &&
+          std::ranges::count(changes, arrow, &Change::tile) == 0)
         changes.push_back(*change);
+    };
+    if (!errand_.walls_only) {
+      if (!may_leave(draft.codes[step.from], step.direction)) clear(step.from, step.direction);
+      if (!may_enter(code, step.direction)) clear(step.to, way[std::min(i + 1, way.size() - 1)].direction);
     }
-    if (std::exchange(ways_[tile].opened, 1) != 0) continue;
-    if (code == code::wall) changes.push_back({EditKind::dig, code::floor, tile});
-    if (code == code::wall) floor.insert(floor.begin(), tile);
-    if (draft.is_free_floor(tile) && std::ranges::count(fetched_, tile, &Change::tile) == 0)
-      floor.push_back(tile);
-    if (code >= draft.legend->flat.first_door && !errand_.walls_only && !sketch_->can_open(code))
-      bring_keys(code, floor, changes);
+    if (code == code::wall) changes.push_back({EditKind::dig, code::floor, step.to});
+    if (code >= draft.legend->flat.first_door && !can_open(code)) bring_keys(code, way.first(i), changes);
   }
 }
 
