@@ -9,6 +9,7 @@
 #include "kernels/model/compiled_legend.hpp"
 #include "kernels/model/house_rules.hpp"
 #include "kernels/model/traits.hpp"
+#include "kernels/tile_types.hpp"
 #include "python/binding/levels.hpp"
 
 namespace softlock::python {
@@ -153,12 +154,7 @@ void copy_cleared(const TileBatch& level, const Values& values, std::uint8_t* ou
 }
 
 void copy_cleared(const TileBatch& level, const Values& values, std::int64_t* out) {
-  using Out = std::int64_t;
-  constexpr std::array copiers = {copy_cleared<std::uint8_t, Out>,  copy_cleared<std::int8_t, Out>,
-                                  copy_cleared<std::uint16_t, Out>, copy_cleared<std::int16_t, Out>,
-                                  copy_cleared<std::uint32_t, Out>, copy_cleared<std::int32_t, Out>,
-                                  copy_cleared<std::uint64_t, Out>, copy_cleared<std::int64_t, Out>};
-  copiers[static_cast<std::size_t>(level.type)](level, values, out);
+  detail::with_integer(level.type, [&]<class In>(In) { copy_cleared<In>(level, values, out); });
 }
 
 /// Gives `visit` the levels of a request, with their ends.

@@ -1,36 +1,15 @@
 #include "host/analysis/repair/palette.hpp"
 
-#include <cstring>
 #include <limits>
 
 #include "host/analysis/house.hpp"
 #include "kernels/scores.hpp"
+#include "kernels/tile_types.hpp"
 
 namespace softlock::detail {
 namespace {
 
 using Value = std::int64_t;
-
-/// Calls `visit(Integer{})`.
-template <class Visit>
-auto with_integer(TileType type, Visit visit) {
-  switch (type) {
-    case TileType::uint8: return visit(std::uint8_t{});
-    case TileType::int8: return visit(std::int8_t{});
-    case TileType::uint16: return visit(std::uint16_t{});
-    case TileType::int16: return visit(std::int16_t{});
-    case TileType::uint32: return visit(std::uint32_t{});
-    case TileType::int32: return visit(std::int32_t{});
-    default: return visit(Value{});
-  }
-}
-
-template <class Element>
-Element load(const std::byte* at) {
-  Element element;
-  std::memcpy(&element, at, sizeof element);
-  return element;
-}
 
 template <class View, class ValueAt>
 void read_each(const View& level, Value* values, ValueAt value_at) {
@@ -47,7 +26,7 @@ template <class Format>
 void read_scores(const ScoreBatch& level, Value* values) {
   read_each(level, values, [&](const std::byte* first) {
     const auto rank = [&](Value channel) {
-      return Format::rank(load<typename Format::Bits>(first + channel * level.channel_stride));
+      return Format::rank(load_as<typename Format::Bits>(first + channel * level.channel_stride));
     };
     Value best = 0;
     for (Value channel = 1; channel < static_cast<Value>(level.channels); ++channel)
@@ -65,7 +44,8 @@ Palette::Form Palette::form_of(const Batch& batch) {
   if (tiles == nullptr) return {Alphabet::codes, 0, unknown_tile};
   return with_integer(tiles->type, [&]<class Integer>(Integer) {
     using Limits = std::numeric_limits<Integer>;
-    return Form{tiles->alphabet, tiles->type == TileType::uint64 ? 0 : Value{Limits::min()}, Limits::max()};
+    return Form{tiles->alphabet, Value{Limits::min()},
+                static_cast<Value>(std::min<u64>(Limits::max(), INT64_MAX))};
   });
 }
 
@@ -116,7 +96,8 @@ void Palette::read(const Batch& level, std::vector<Value>& values) {
   values.resize(shape_of(level).area());
   if (const auto* tiles = std::get_if<TileBatch>(&level)) {
     return with_integer(tiles->type, [&]<class Integer>(Integer) {
-      read_each(*tiles, values.data(), [](const std::byte* at) { return Value{load<Integer>(at)}; });
+      read_each(*tiles, values.data(),
+                [](const std::byte* at) { return static_cast<Value>(load_as<Integer>(at)); });
     });
   }
   const auto& scores = std::get<ScoreBatch>(level);
