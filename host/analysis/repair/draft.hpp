@@ -118,6 +118,12 @@ class Draft {
   /// Lists the tiles of the doors, but for those that stand in open floor.
   void list_doors(Doors& doors) const;
 
+  /// The rows plus columns between two tiles.
+  [[nodiscard]] u32 apart(u32 a, u32 b) const {
+    const auto axis = [](u32 x, u32 y) { return std::max(x, y) - std::min(x, y); };
+    return axis(a / grid.width, b / grid.width) + axis(a % grid.width, b % grid.width);
+  }
+
   [[nodiscard]] const Neighbours& neighbours() const { return *neighbours_; }
   [[nodiscard]] bool is_side_view() const { return legend->spec.movement.view == Movement::View::side; }
 

@@ -27,11 +27,6 @@ u32 best_tile(const Draft& draft, Merit merit) {
   return best.second;
 }
 
-u32 apart(const Draft& draft, u32 a, u32 b) {
-  const auto axis = [](u32 x, u32 y) { return std::max(x, y) - std::min(x, y); };
-  return axis(a / draft.grid.width, b / draft.grid.width) + axis(a % draft.grid.width, b % draft.grid.width);
-}
-
 /// Adds an edit that leaves a tile plain floor or wall, if there is one.
 void remove_tile(const Draft& draft, u32 tile, Changes& changes) {
   const auto known = static_cast<std::ptrdiff_t>(changes.size());
@@ -72,7 +67,7 @@ Changes set_ends(const Case& of) {
   };
   if ((of.broken & rule::start) == 0) {
     return add_end(draft, EditKind::add_goal, [&](u32 tile) {
-      const u32 distance = draft.starts == 1 ? apart(draft, tile, draft.start) : 0;
+      const u32 distance = draft.starts == 1 ? draft.apart(tile, draft.start) : 0;
       return (distance > 1 ? has(tile, Sketch::hoped) << 16 : 0) | distance;
     });
   }
@@ -106,16 +101,13 @@ Changes connect(const Case& of, Tunneller& tunneller) {
 
 Changes move_an_end(const Case& of, const Tunneller& tunneller) {
   const Draft& draft = of.draft;
+  if (draft.goals.empty() ||
+      std::ranges::any_of(draft.goals, [&](u32 tile) { return tunneller.came_to(tile); }))
+    return {};
   u32 near = 0;
-  u32 goal = no_tile;
-  for (u32 tile = 0; tile < draft.grid.area(); ++tile) {
-    near += tunneller.came_to(tile) ? 1 : 0;
-    if (draft.meaning(tile).role != Role::goal) continue;
-    if (tunneller.came_to(tile)) return {};
-    goal = tile;
-  }
+  for (u32 tile = 0; tile < draft.grid.area(); ++tile) near += tunneller.came_to(tile) ? 1 : 0;
   const bool moves_goal = 2 * near >= draft.grid.area();
-  const u32 old = moves_goal ? goal : draft.start;
+  const u32 old = moves_goal ? draft.goals.back() : draft.start;
   const TileCode code = draft.codes[old];
   const EditKind removal = moves_goal ? EditKind::remove_goal : EditKind::remove_start;
   const EditKind addition = moves_goal ? EditKind::add_goal : EditKind::add_start;
@@ -124,7 +116,7 @@ Changes move_an_end(const Case& of, const Tunneller& tunneller) {
     if (!draft.is_free_floor(at) || tunneller.came_to(at) != moves_goal) return 0;
     const u32 marks = of.sketch->at(at).marks & (moves_goal ? Sketch::hoped : Sketch::winning);
     return u32{marks != 0} << 17 | u32{!draft.neighbours().is_outer(at)} << 16 |
-           (2 * max_side - apart(draft, at, old));
+           (2 * max_side - draft.apart(at, old));
   });
   Changes changes;
   for (const u32 site : draft.sites) {

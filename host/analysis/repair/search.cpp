@@ -138,11 +138,12 @@ Task<bool> RepairSearch::try_singles() {
         std::span(edits_).subspan(done, std::min({1 + done / 2, most, edits_.size() - done}));
     done += round.size();
     size_t trial = trials_.next();
-    for (const Change& change : round) change.make(trials_.add(draft.drawn));
+    for (const Change& change : round) trials_.add(draft.drawn, {&change, 1});
     co_await trials_.judged();
     passers_.clear();
     for (const Change& change : round) {
-      const Verdict verdict = trials_.with_house_rules(trials_.verdict(trial++), draft, {&change, 1});
+      const Verdict verdict =
+          trials_.with_house_rules(trials_.verdict(trial++), draft, draft.changes(), {&change, 1});
       const bool puts_key = change.kind == EditKind::move_key || change.kind == EditKind::add_key;
       undecided_ += verdict.undecided != 0 ? 1 : 0;
       if (verdict.passed()) passers_.push_back(change);
@@ -158,8 +159,7 @@ Task<bool> RepairSearch::try_singles() {
         const size_t count = std::min(most, doors_.size() - first);
         trial = trials_.next();
         for (size_t door = first; door < first + count; ++door) {
-          TileCode* const tiles = trials_.add(draft.drawn);
-          change.make(tiles);
+          TileCode* const tiles = trials_.add(draft.drawn, {&change, 1});
           for (const u32 tile : doors_[door]) tiles[tile] = code::wall;
         }
         co_await trials_.judged();
@@ -272,7 +272,7 @@ Task<Changes> RepairSearch::plan_for_house_rule() {
   const Changes bars = plan::bars(of, tools_.tunneller, ruling);
   for (const Change& fill : bars) {
     const size_t trial = trials_.next();
-    fill.make(trials_.add(draft.drawn));
+    trials_.add(draft.drawn, {&fill, 1});
     co_await trials_.judged();
     if (trials_.verdict(trial).passed()) co_return Changes(1, fill);
   }
@@ -315,7 +315,7 @@ Task<Changes> RepairSearch::next_plan() {
   if (draft.starts != 1 || (faults & key_rules) == 0) co_return changes;
   if ((faults & play_rules) != 0) {
     outlook();
-    has_outlook_ = false;
+    has_outlook_ = false;  // advance() uses it up.
     changes =
         from_above ? plan::escape(in_hand(), tools_.tunneller, outlook_) : plan::advance(draft, outlook_);
   }
@@ -327,11 +327,7 @@ Task<Changes> RepairSearch::next_plan() {
 /// Leaves a repair in `best_`, if it finds one.
 Task<bool> RepairSearch::find_several() {
   if (!route_.empty()) {
-    const size_t trial = trials_.next();
-    TileCode* const tiles = trials_.add(draft.drawn);
-    for (const Change& change : route_) change.make(tiles);
-    co_await trials_.judged();
-    const Verdict verdict = trials_.with_house_rules(trials_.verdict(trial), draft, route_);
+    const Verdict verdict = co_await trials_.judge(draft, route_);
     if (verdict.passed() && draft.weight(route_) <= least_weight_) {
       best_ = route_;
       co_return true;
@@ -346,10 +342,7 @@ Task<bool> RepairSearch::find_several() {
     const Changes changes = co_await next_plan();
     if (changes.empty() || plans == most_plans) co_return false;
     make(changes);
-    const size_t trial = trials_.next();
-    trials_.add(draft.drawn);
-    co_await trials_.judged();
-    verdict_ = trials_.with_house_rules(trials_.verdict(trial), draft, {});
+    verdict_ = co_await trials_.judge(draft, draft.changes());
   }
   best_ = draft.changes();
   if (draft.weight(best_) > least_weight_) co_await take_back_spare_edits();
@@ -366,12 +359,8 @@ Task<bool> RepairSearch::take_back_spare_edits() {
     };
     if (std::ranges::any_of(std::span(best_).subspan(i + 1), builds_on_it)) continue;
     const auto place = best_.erase(best_.begin() + static_cast<std::ptrdiff_t>(i));
-    const size_t trial = trials_.next();
-    TileCode* const tiles = trials_.add(draft.original);
-    for (const Change& change : best_) change.make(tiles);
-    co_await trials_.judged();
-    if (!trials_.with_house_rules(trials_.verdict(trial), draft, best_, true).passed())
-      best_.insert(place, spare);
+    const Verdict verdict = co_await trials_.judge(draft, best_);
+    if (!verdict.passed()) best_.insert(place, spare);
   }
   co_return true;
 }

@@ -161,26 +161,20 @@ u32 longest_arc(const Movement& movement) {
   return static_cast<u32>(most);
 }
 
-}  // namespace
-
+/// The free floor in the zone of `tile` that is farthest from `other`.
 u32 farthest_in_zone(const Draft& draft, const Sketch& sketch, u32 tile, u32 other) {
-  const u32 width = draft.grid.width;
   const u32* const labels = sketch.labels();
   const u32 zone = labels[tile];
-  const auto apart = [](u32 a, u32 b) { return std::max(a, b) - std::min(a, b); };
-  const u32 other_row = other / width;
-  const u32 other_column = other % width;
   u32 most = 0;
-  for (u32 row = 0, next = 0; row < draft.grid.height; ++row) {
-    for (u32 column = 0; column < width; ++column, ++next) {
-      const u32 distance = apart(row, other_row) + apart(column, other_column);
-      if (distance <= most || labels[next] != zone || !draft.is_free_floor(next)) continue;
-      most = distance;
-      tile = next;
-    }
+  for (u32 next = 0; next < draft.grid.area(); ++next) {
+    if (labels[next] != zone || draft.apart(next, other) <= most || !draft.is_free_floor(next)) continue;
+    most = draft.apart(next, other);
+    tile = next;
   }
   return tile;
 }
+
+}  // namespace
 
 bool Singles::sketch_is_enough(const Case& of) {
   const Draft& draft = of.draft;

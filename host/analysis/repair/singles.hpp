@@ -53,7 +53,4 @@ class Singles {
   std::vector<u16> apart_;
 };
 
-/// The free floor in the zone of `tile` that is farthest from `other`.
-u32 farthest_in_zone(const Draft& draft, const Sketch& sketch, u32 tile, u32 other);
-
 }  // namespace softlock::detail

@@ -31,10 +31,12 @@ class Trials {
   /// The number of the next candidate.
   [[nodiscard]] size_t next() const { return shape_.count; }
 
-  /// Adds a copy of a level, and returns its tiles for the caller to change.
-  TileCode* add(const std::vector<TileCode>& level) {
+  /// Adds a copy of a level with some changes, and returns its tiles.
+  TileCode* add(const std::vector<TileCode>& level, std::span<const Change> changes) {
     tiles_.insert(tiles_.end(), level.begin(), level.end());
-    return &tiles_[shape_.count++ * level.size()];
+    TileCode* const tiles = &tiles_[shape_.count++ * level.size()];
+    for (const Change& change : changes) change.make(tiles);
+    return tiles;
   }
 
   struct Wait : std::suspend_always {
@@ -44,6 +46,21 @@ class Trials {
 
   /// A search awaits this. Until it does so again, it may read the verdicts on what it added.
   [[nodiscard]] Wait judged() { return {{}, this}; }
+
+  struct Judging : Wait {
+    size_t candidate;
+    const Draft* draft;
+    std::span<const Change> changes;
+    [[nodiscard]] Verdict await_resume() const {
+      return trials->with_house_rules(trials->verdict(candidate), *draft, {}, changes);
+    }
+  };
+
+  /// To await this gives the verdict, by all the rules, on a draft's original with some changes.
+  [[nodiscard]] Judging judge(const Draft& draft, std::span<const Change> changes) {
+    add(draft.original, changes);
+    return {judged(), next() - 1, &draft, changes};
+  }
 
   /// On the built-in rules alone.
   [[nodiscard]] Verdict verdict(size_t candidate) const {
@@ -62,17 +79,18 @@ class Trials {
   }
 
   /// If a candidate keeps the built-in rules, gives its verdict on the house rules. They are judged on the
-  /// user's own values, which tile codes do not tell apart. The candidate has `more` changes than the draft,
-  /// or has them `instead`.
-  Verdict with_house_rules(Verdict verdict, const Draft& draft, std::span<const Change> more,
-                           bool instead = false) {
-    if (house_ && verdict.passed()) house_->validator.check(in_values(draft, more, instead), {&verdict, 1});
+  /// user's own values, which tile codes do not tell apart. The candidate is the draft's original, with
+  /// `some` changes and then `more`.
+  Verdict with_house_rules(Verdict verdict, const Draft& draft, std::span<const Change> some,
+                           std::span<const Change> more) {
+    if (house_ && verdict.passed()) house_->validator.check(in_values(draft, some, more), {&verdict, 1});
     return verdict;
   }
 
   /// Why a draft breaks the first house rule of some.
   Ruling examine(const Draft& draft, Rules broken) {
-    return house_->judge.examine(in_values(draft, {}), lowest_bit(u64{broken & rule::house}));
+    return house_->judge.examine(in_values(draft, draft.changes(), {}),
+                                 lowest_bit(u64{broken & rule::house}));
   }
 
  private:
@@ -87,8 +105,8 @@ class Trials {
           judge(explorer, options.rules & rule::house) {}
   };
 
-  Batch in_values(const Draft& draft, std::span<const Change> more, bool instead = false) {
-    Changes changes = instead ? Changes() : draft.changes();
+  Batch in_values(const Draft& draft, std::span<const Change> some, std::span<const Change> more) {
+    Changes changes(some.begin(), some.end());
     changes.insert(changes.end(), more.begin(), more.end());
     std::ignore = draft.edits_of(changes, &values_);
     return TileBatch::of(values_.data(), {1, shape_.height, shape_.width}, alphabet_);
