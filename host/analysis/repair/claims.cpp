@@ -1,5 +1,7 @@
 #include "host/analysis/repair/claims.hpp"
 
+#include <bit>
+
 namespace softlock::detail {
 namespace {
 
@@ -28,7 +30,7 @@ void Claims::reset(const Draft& draft) {
   words_.resize((grid.height + 2) * pitch_);
   std::memset(words_.data(), 0, words_.size() * sizeof(Word));
   steps_.resize(grid.area());
-  seeded_.resize(words_.size() + 1);
+  seeded_.resize(std::bit_ceil(words_.size() + 1));
   touched_.resize(words_.size() + 1);
   seeded_count_ = wall_count_ = dug_ = 0;
   const u64* inner = draft.neighbours().inner_tiles().data();
@@ -139,8 +141,10 @@ size_t Claims::flood_floor() {
   const bool is_plain = draft_->neighbours().is_plain();
   const bool is_narrow = width_ <= 16;
   size_t count = 0;
-  for (size_t left = std::exchange(seeded_count_, 0); left != 0;) {
-    const u32 index = seeded[--left];
+  // A queue, unlike a stack, lets the processor work on several words at once.
+  const size_t ring = seeded_.size() - 1;
+  for (size_t done = 0, end = std::exchange(seeded_count_, 0); done != end;) {
+    const u32 index = seeded[done++ & ring];
     Word& word = words[index];
     const u64 seeds = std::exchange(word.seeds, 0);
     touched[count] = index;
@@ -166,8 +170,8 @@ size_t Claims::flood_floor() {
       bits &= other.floor;
       other.floor ^= bits;
       other.came[direction] |= bits;
-      seeded[left] = static_cast<u32>(next);
-      left += size_t{bits != 0} & size_t{other.seeds == 0};
+      seeded[end & ring] = static_cast<u32>(next);
+      end += size_t{bits != 0} & size_t{other.seeds == 0};
       other.seeds |= bits;
     });
   }

@@ -24,6 +24,10 @@ size_t RepairSearch::most_singles() const {
   return most / (1 + keys * keys / 144);
 }
 
+size_t RepairSearch::most_a_round() const {
+  return std::max<size_t>(1, most_tiles_a_round / draft.grid.area());
+}
+
 bool RepairSearch::is_out_of_budget() const {
   return undecided_ >= most_undecided * std::max<size_t>(1, default_budget / budget());
 }
@@ -110,18 +114,41 @@ Task<Repair> RepairSearch::run(Verdict before) {
 bool RepairSearch::is_worth_trying(EditKind kind) const {
   const u32 weight = draft.weight(kind);
   return !is_out_of_budget() &&
-         (weight < choice_.weight || (weight == choice_.weight && choice_.doors_needed < doors_.size()));
+         (weight < choice_.weight || (weight == choice_.weight && choice_.doors_needed < most_doors_needed_));
 }
 
-void RepairSearch::list_doors() {
-  if (std::exchange(has_doors_, true) || !draft.changes().empty() ||
-      (trials_.rules() & rule::unwinnable) == 0)
-    return;
-  Doors& all = tools_.doors;
-  draft.list_doors(all);
-  for (size_t door = 0; door < all.size(); ++door) {
-    if (in_hand().sketch == nullptr || sketch_.may_need(all[door])) doors_.add(all[door]);
+/// Lists in `spare_doors_` those of some doors that the draft, with a change or none, can be won without.
+Task<bool> RepairSearch::find_spare_doors(const Doors& doors, std::span<const Change> change) {
+  spare_doors_.clear();
+  for (size_t first = 0; first < doors.size(); first += most_a_round()) {
+    const size_t end = std::min(first + most_a_round(), doors.size());
+    size_t trial = trials_.next();
+    for (size_t door = first; door < end; ++door) {
+      TileCode* const tiles = trials_.add(draft.drawn, change);
+      for (const u32 tile : doors[door]) tiles[tile] = code::wall;
+    }
+    co_await trials_.judged();
+    for (size_t door = first; door < end; ++door) {
+      if ((trials_.verdict(trial++).broken & rule::unwinnable) == 0) spare_doors_.add(doors[door]);
+    }
   }
+  co_return true;
+}
+
+/// Sets `most_doors_needed_`, given the `spare_doors_` of the first edit that passes. A door is not hoped for
+/// if it guarded nothing before either, but ice and jumps are too hard to foresee.
+Task<bool> RepairSearch::excuse_idle_doors() {
+  const auto is_ice = [&](u32 tile) { return draft.meaning(tile).role == Role::ice; };
+  if (draft.is_side_view() || std::ranges::any_of(draft.sites, is_ice)) co_return true;
+  std::swap(doubtful_doors_, spare_doors_);
+  if ((verdict_.broken & (rule::unwinnable | rule::start | rule::goal)) == 0) {
+    co_await find_spare_doors(doubtful_doors_, {});
+    most_doors_needed_ -= spare_doors_.size();
+    co_return true;
+  }
+  for (size_t door = 0; door < doubtful_doors_.size(); ++door)
+    most_doors_needed_ -= in_hand().sketch->may_part(doubtful_doors_[door]) ? 0 : 1;
+  co_return true;
 }
 
 /// Judges `edits_`, a few at first, and keeps the best that passes. Returns whether a lighter may be left.
@@ -132,10 +159,9 @@ Task<bool> RepairSearch::try_singles() {
     edits_.resize(most_singles());
     tried_every_single_ = false;
   }
-  const size_t most = std::max<size_t>(1, most_tiles_a_round / draft.grid.area());
   for (size_t done = 0; done < edits_.size() && is_worth_trying(edits_[done].kind);) {
     const std::span<const Change> round =
-        std::span(edits_).subspan(done, std::min({1 + done / 2, most, edits_.size() - done}));
+        std::span(edits_).subspan(done, std::min({1 + done / 2, most_a_round(), edits_.size() - done}));
     done += round.size();
     size_t trial = trials_.next();
     for (const Change& change : round) trials_.add(draft.drawn, {&change, 1});
@@ -152,19 +178,15 @@ Task<bool> RepairSearch::try_singles() {
     }
     for (const Change& change : passers_) {
       if (choice_.change && !is_worth_trying(change.kind)) break;
-      list_doors();
-      size_t needed = 0;
-      // A door is needed if the level cannot be won with wall in its place.
-      for (size_t first = 0; first < doors_.size(); first += most) {
-        const size_t count = std::min(most, doors_.size() - first);
-        trial = trials_.next();
-        for (size_t door = first; door < first + count; ++door) {
-          TileCode* const tiles = trials_.add(draft.drawn, {&change, 1});
-          for (const u32 tile : doors_[door]) tiles[tile] = code::wall;
-        }
-        co_await trials_.judged();
-        for (size_t i = 0; i < count; ++i)
-          needed += (trials_.verdict(trial + i).broken & rule::unwinnable) != 0 ? 1 : 0;
+      const bool is_first = !choice_.change;
+      if (is_first && draft.changes().empty() && (trials_.rules() & rule::unwinnable) != 0)
+        draft.list_doors(doors_);
+      size_t needed = doors_.size();
+      if (is_first) most_doors_needed_ = needed;
+      if (needed != 0) {
+        co_await find_spare_doors(doors_, {&change, 1});
+        needed -= spare_doors_.size();
+        if (is_first && needed != doors_.size()) co_await excuse_idle_doors();
       }
       if (weight_of(change) < choice_.weight || needed > choice_.doors_needed)
         choice_ = {change, weight_of(change), needed};
@@ -193,7 +215,7 @@ void RepairSearch::list_obvious_singles() {
 Task<bool> RepairSearch::find_single() {
   choice_ = {};
   doors_.clear();
-  has_doors_ = false;
+  most_doors_needed_ = 0;
   edits_.clear();
   missable_.clear();
   tried_every_single_ = true;
@@ -202,7 +224,7 @@ Task<bool> RepairSearch::find_single() {
     if (!obvious_.empty()) {
       edits_ = obvious_;
       const bool may_gain = co_await try_singles();
-      if (!may_gain && choice_.doors_needed == doors_.size()) co_return choice_.change.has_value();
+      if (!may_gain && choice_.doors_needed >= most_doors_needed_) co_return choice_.change.has_value();
     }
     const Case of = in_hand();
     Singles::list_likely(of, edits_);

@@ -13,7 +13,6 @@ struct Tools {
   Stages stages;
   Singles singles{};
   Tunneller tunneller{};
-  Doors doors{};
 };
 
 /// It keeps its memory from level to level.
@@ -37,7 +36,8 @@ class RepairSearch {
   void begin(Verdict before);
   void find_route();
   void list_obvious_singles();
-  void list_doors();
+  Task<bool> find_spare_doors(const Doors& doors, std::span<const Change> change);
+  Task<bool> excuse_idle_doors();
   Task<bool> find_single();
   Task<bool> try_tiles();
   Task<bool> try_singles();
@@ -49,6 +49,7 @@ class RepairSearch {
 
   [[nodiscard]] bool is_worth_trying(EditKind kind) const;
   [[nodiscard]] size_t most_singles() const;
+  [[nodiscard]] size_t most_a_round() const;
   [[nodiscard]] bool is_out_of_budget() const;
   [[nodiscard]] u32 budget() const { return trials_.validator().options().budget; }
   [[nodiscard]] Case in_hand();
@@ -68,8 +69,10 @@ class RepairSearch {
   Changes passers_;
   Changes missable_;  ///< Those that put a key somewhere, and then broke no rule but that.
   Choice choice_;
-  Doors doors_;  ///< Those that a single edit might leave needed. They are listed once one passes.
-  bool has_doors_ = false;
+  Doors doors_;  ///< They are listed once a single edit passes.
+  Doors spare_doors_;
+  Doors doubtful_doors_;
+  size_t most_doors_needed_ = 0;  ///< No better edit is sought than one that leaves this many.
   std::vector<u32> tiles_;
   size_t undecided_ = 0;  ///< How many singles have used up a budget.
   bool tried_every_single_ = false;

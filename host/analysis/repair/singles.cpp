@@ -15,9 +15,11 @@ struct Touch {
   u32 all = ~u32{0};
   u32 traps = 0;
 
-  void add(const Sketch::Node& node) {
+  /// Node 0 changes nothing.
+  void add(const Sketch& sketch, u32 tile) {
+    const Sketch::Node& node = sketch.at(tile);
     any |= node.marks;
-    all &= node.marks;
+    all &= node.marks | (0 - u32{sketch.node_of(tile) == 0});
     traps |= node.traps;
   }
 };
@@ -79,10 +81,8 @@ bool may_help(const Case& of, const Needs& needs, const Change& change) {
     }
     default: {
       Touch touch;
-      if (change.kind != EditKind::dig) touch.add(sketch.at(change.tile));
-      of.draft.neighbours().for_each(change.tile, [&](u32 next, u32) {
-        if (sketch.node_of(next) != 0) touch.add(sketch.at(next));
-      });
+      if (change.kind != EditKind::dig) touch.add(sketch, change.tile);
+      of.draft.neighbours().for_each(change.tile, [&](u32 next, u32) { touch.add(sketch, next); });
       if (needs.met_by(touch, false)) return true;
       // A turn may shut off the traps that it does not open.
       return change.kind == EditKind::turn_one_way && (marks & Sketch::sure) != 0 &&
@@ -255,18 +255,17 @@ void Singles::list_digs(const Case& of, Changes& edits) {
   find_walls_between(of);
   seen_.assign(std::bit_ceil(2 * tiles_.size() + 1), 0);
   for (const u32 tile : tiles_) {
-    std::array<u32, direction_count> nodes{};
-    std::array<u32, direction_count> directions{};
-    u32 count = 0;
     Touch touch;
-    of.draft.neighbours().for_each(tile, [&](u32 next, u32 direction) {
-      const u32 node = sketch.node_of(next);
-      if (node == 0) return;
-      touch.add(sketch.nodes()[node]);
+    of.draft.neighbours().for_each(tile, [&](u32 next, u32) SOFTLOCK_LAMBDA { touch.add(sketch, next); });
+    if (!needs.met_by(touch, false) || !of.draft.can_dig(tile)) continue;
+    std::array<u32, direction_count + 1> nodes{};
+    std::array<u32, direction_count + 1> directions{};
+    u32 count = 0;
+    of.draft.neighbours().for_each(tile, [&](u32 next, u32 direction) SOFTLOCK_LAMBDA {
       directions[count] = direction;
-      nodes[count++] = node;
+      nodes[count] = sketch.node_of(next);
+      count += nodes[count] != 0 ? 1 : 0;
     });
-    if (count < 2 || !needs.met_by(touch, false) || !of.draft.can_dig(tile)) continue;
     u64 sum = 0;
     u32 distinct = 0;
     u32 other = 0;

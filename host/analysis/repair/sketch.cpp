@@ -286,15 +286,9 @@ bool Sketch::may_win_by_cutting(u32 zone) {
   return hope(scratch, stock, [&](u32 node) { return (nodes_[node].marks & fatal) != 0; });
 }
 
-bool Sketch::may_need(std::span<const u32> door) {
-  if (has_hope_ && !has_ice_) {
-    Stock stock;
-    erase(scratch);
-    return !hope(scratch, stock, [&](u32 node) { return std::ranges::count(door, nodes_[node].tile) != 0; });
-  }
-  // A door in the middle of one zone guards nothing, unless ice parts that zone or a dig leads past it.
+bool Sketch::may_part(std::span<const u32> door) const {
   u32 first = 0;
-  bool parts = has_ice_;
+  bool parts = false;
   const auto meet = [&](u32 next, u32) {
     if (node_of(next) == 0 || std::ranges::count(door, next) != 0) return;
     parts = parts || (first != 0 && first != labels_[next]);

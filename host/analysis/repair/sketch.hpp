@@ -63,8 +63,8 @@ class Sketch {
   [[nodiscard]] bool can_open(TileCode code) const { return admits(code, hoped_stock_, false); }
   [[nodiscard]] u64 keys_short(const LockTerm& term) const;
 
-  /// Whether a repair might leave the door of these tiles needed.
-  [[nodiscard]] bool may_need(std::span<const u32> door);
+  /// False for a door in the middle of one zone, unless a dig beside it leads to another.
+  [[nodiscard]] bool may_part(std::span<const u32> door) const;
 
  private:
   struct Step {
