@@ -59,7 +59,8 @@ class Repairs:
 
         An array of integers or characters keeps its type and shape. Floats, scores and one-hot levels become
         int64 ids. A list has a string for each level of text, and an array of ids for each other. It has None
-        for an editor's map, a level of text whose placed start or goal has no character, and what is no grid of tiles.
+        for an editor's map, a level of text whose placed start or goal has no character, and what is no
+        grid of tiles.
         """
         return self._levels
 
