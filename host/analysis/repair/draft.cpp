@@ -114,6 +114,13 @@ bool Draft::is_bypassed(u32 tile) const {
   return sides <= code::floor && stretches <= 1;
 }
 
+bool Draft::is_corridor(u32 tile) const {
+  if (!neighbours_->has_ring(tile) || !is_free_floor(tile)) return false;
+  u32 sum = 0;
+  neighbours_->for_each(tile, [&](u32 next, u32) { sum += codes[next] * codes[next]; });
+  return sum == 2;
+}
+
 void Draft::find_missing_keys() {
   missing_keys.clear();
   const FlatLegend& flat = legend->flat;

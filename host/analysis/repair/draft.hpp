@@ -106,6 +106,9 @@ class Draft {
   /// it then changes no play, and a key on it lies in nobody's way.
   [[nodiscard]] bool is_bypassed(u32 tile) const;
 
+  /// Whether a tile is free floor with two of plain floor beside it, and otherwise wall.
+  [[nodiscard]] bool is_corridor(u32 tile) const;
+
   /// These list the edits that may be made next: of a site, that add something on free floor, and that move a
   /// key there.
   void list_site_edits(u32 tile, Changes& edits) const;

@@ -410,19 +410,18 @@ size_t Singles::list_at(const Case& of, std::span<const u32> tiles, bool moves_k
   const Needs needs(of);
   const bool has_zones = of.sketch != nullptr && (of.asked & rule::house) == 0;
   const auto is_in_the_open = [&](u32 tile) { return draft.is_free_floor(tile) && draft.is_bypassed(tile); };
+  const auto is_corridor = [&](u32 tile) { return draft.is_corridor(tile) && draft.is_free(tile); };
+  // Of two such tiles side by side, either gives the graph that the other does.
+  const auto repeats = [&](u32 tile, auto is_such) {
+    return is_such(tile) && (is_such(tile - 1) || is_such(tile - draft.grid.width));
+  };
   size_t done = 0;
   for (; done < tiles.size() && edits.size() < enough; ++done) {
     const u32 tile = tiles[done];
+    if (has_zones && (repeats(tile, is_corridor) || (moves_keys && repeats(tile, is_in_the_open)))) continue;
     const size_t first = edits.size();
-    if (!moves_keys) {
-      if (!is_idle(of, tile)) draft.list_edits_at(tile, edits);
-    } else if (draft.is_free_floor(tile)) {
-      // Of two such tiles side by side, either does for a key what the other does.
-      if (has_zones && is_in_the_open(tile) &&
-          (is_in_the_open(tile - 1) || is_in_the_open(tile - draft.grid.width)))
-        continue;
-      draft.list_moves(tile, edits);
-    }
+    if (moves_keys && draft.is_free_floor(tile)) draft.list_moves(tile, edits);
+    if (!moves_keys && !is_idle(of, tile)) draft.list_edits_at(tile, edits);
     sift(of, needs, edits, first);
   }
   return done;
