@@ -124,7 +124,9 @@ class Repairs : public testing::Test {
       }
       ASSERT_TRUE(any_passes({edited})) << to_text(edited);
       if (repair.edits.size() <= 2) {
-        ASSERT_TRUE(repair.fewest);
+        const auto is_undecided = [](const Verdict& verdict) { return verdict.undecided != 0; };
+        ASSERT_TRUE(repair.fewest ||
+                    std::ranges::any_of(validator.check(Stacked(singles).batch()), is_undecided));
       } else if (repair.fewest && singles.size() < 40) {
         for (const Grid& single : singles) ASSERT_FALSE(any_passes(BruteForce(legend, single).neighbours()));
       }

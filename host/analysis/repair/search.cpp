@@ -9,8 +9,7 @@ constexpr size_t most_tiles_a_round = size_t{1} << 17;
 constexpr size_t likeliest_singles = 24;
 constexpr size_t most_later_singles = 512;  ///< Between two plans.
 constexpr size_t most_obvious_singles = 4;
-constexpr size_t most_undecided =
-    8;  ///< Singles that may use up the default budget before the rest are left untried.
+constexpr size_t most_undecided = 32;  ///< Singles that may use up the default budget.
 constexpr size_t most_keys_counted = 48;
 constexpr u32 most_plans = 256;
 constexpr Rules key_rules = play_rules | rule::downstream | rule::unreachable;
@@ -172,6 +171,7 @@ Task<bool> RepairSearch::try_singles() {
           trials_.with_house_rules(trials_.verdict(trial++), draft, draft.changes(), {&change, 1});
       const bool puts_key = change.kind == EditKind::move_key || change.kind == EditKind::add_key;
       undecided_ += verdict.undecided != 0 ? 1 : 0;
+      if (verdict.undecided != 0 && verdict.broken == 0) tried_every_single_ = false;  // It may be a repair.
       if (verdict.passed()) passers_.push_back(change);
       if (puts_key && !verdict.passed() && (verdict.broken & ~rule::missable) == 0)
         missable_.push_back(change);
