@@ -9,6 +9,7 @@
 #include "host/io/formats/strings.hpp"
 #include "host/render/report/annotations.hpp"
 #include "host/render/report/progress.hpp"
+#include "host/runtime/rules.hpp"
 #include "softlock/legend_file.hpp"
 
 namespace softlock::cli {
@@ -24,9 +25,11 @@ std::vector<std::string> inputs_of(const CheckArguments& arguments) {
 
 Legend legend_of(const CheckArguments& arguments) {
   Legend legend = load_legend(arguments.legend);
-  if (!arguments.goal_edge) return legend;
+  const bool gains_a_goal = !arguments.reading.goals.empty() && detail::only_collects(legend);
+  if (!arguments.goal_edge && !gains_a_goal) return legend;
   LegendSpec spec = legend.spec();
-  spec.movement.goal = arguments.goal_edge;
+  // With placed goals any edge will do: it serves only a level that has no goal.
+  spec.movement.goal = arguments.goal_edge.value_or(Movement::Edge::east);
   return Legend(std::move(spec));
 }
 
@@ -49,10 +52,7 @@ MetricSet metrics_of(const CheckArguments& arguments, const Legend& legend) {
 
 Options options_of(const CheckArguments& arguments, const Legend& legend) {
   Options options = arguments.options;
-  // A legend that has no goal leaves the rules about goals out of its defaults.
-  const bool given_a_goal = arguments.rules == "default" && !arguments.reading.goals.empty();
-  options.rules =
-      parse_rules(given_a_goal ? "default,unwinnable,dead-end,missable" : arguments.rules, legend);
+  options.rules = parse_rules(arguments.rules, legend);
   return Validator(legend, options).options();
 }
 

@@ -36,13 +36,25 @@ Rules parse_rule(std::string_view name, const Legend& legend) {
 
 }  // namespace
 
-Rules detail::idle_rules(const Legend& legend) {
+bool detail::only_collects(const Legend& legend) {
   const LegendSpec& spec = legend.spec();
-  if (spec.movement.view != Movement::View::side) return 0;
-  bool has_goal = spec.movement.goal.has_value();
+  if (spec.movement.view != Movement::View::side || spec.movement.goal) return false;
+  bool has_goal = false;
   for_each_tile(spec, [&](const std::string&, const Tile& tile) { has_goal |= tile.role == Role::goal; });
-  const bool only_collects = !has_goal && std::ranges::any_of(spec.house_rules, &HouseRule::reachable);
-  return rule::downstream | (only_collects ? rule::goal | play_rules : 0);
+  return !has_goal && std::ranges::any_of(spec.house_rules, &HouseRule::reachable);
+}
+
+void detail::require_goals_to_count(const Legend& legend) {
+  if (!only_collects(legend)) return;
+  throw Error(
+      ErrorCode::bad_option,
+      "goals are given, but this legend has none, so its default rules would not judge them; add a tile "
+      "with the role \"goal\" to the legend");
+}
+
+Rules detail::idle_rules(const Legend& legend) {
+  if (legend.spec().movement.view != Movement::View::side) return 0;
+  return rule::downstream | (only_collects(legend) ? rule::goal | play_rules : 0);
 }
 
 Rules detail::without_idle_rules(Rules rules, const Legend& legend) {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "host/runtime/rules.hpp"
 #include "kernels/model/compiled_legend.hpp"
 #include "kernels/model/house_rules.hpp"
 #include "kernels/model/traits.hpp"
@@ -164,6 +165,7 @@ class Placer {
       : request_(request), legend_(legend), visit_(visit) {}
 
   bool read() {
+    if (request_.goals) detail::require_goals_to_count(legend_);
     bool goes_on = true;
     request_.pieces.read(legend_, [&](const Chunk& chunk) { return goes_on = take(chunk); });
     if (goes_on) request_.require(done_, true);

@@ -41,3 +41,19 @@ def test_a_dict_gives_jumps_and_ends():
 def test_generated_platformers_fail_in_both_ways():
     result = softlock.Validator("vglc-mario").check(generate("platformer", 200, "14x48"))
     assert set(broken_names(result)) == {"-", "unwinnable", "dead-end"}
+
+
+def test_a_goal_given_to_a_game_that_only_collects_is_never_ignored(tmp_path):
+    path = tmp_path / "level.txt"
+    path.write_text("MG.B.\nBBBBB\n")
+    for rules in ("default", "all", "-dead-end"):
+        run = command(
+            "check", path, "--legend=lode-runner", f"--rules={rules}", "--goal=4,0", "--format=jsonl"
+        )
+        assert "unwinnable" in json.loads(run.stdout)["broken"]
+    validator = softlock.Validator("lode-runner")
+    assert validator.check(path).passed.all()
+    with pytest.raises(softlock.OptionError, match="this legend has none"):
+        validator.check(path, goals=(0, 4))
+    with pytest.raises(softlock.OptionError, match="this legend has none"):
+        validator.check(softlock.File(path, goals=[(4, 0)]))

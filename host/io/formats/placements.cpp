@@ -2,6 +2,7 @@
 
 #include "host/io/formats/floors.hpp"
 #include "host/io/formats/readers.hpp"
+#include "host/runtime/rules.hpp"
 #include "kernels/model/traits.hpp"
 
 namespace softlock::io {
@@ -145,6 +146,7 @@ class PlacingReader final : public LevelReader {
 std::unique_ptr<LevelReader> with_placements(std::unique_ptr<LevelReader> reader, const Legend& legend,
                                              const ReadOptions& options) {
   if (!options.start && options.goals.empty()) return reader;
+  if (!options.goals.empty()) detail::require_goals_to_count(legend);
   return std::make_unique<PlacingReader>(std::move(reader), legend, options);
 }
 
