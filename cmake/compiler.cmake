@@ -38,21 +38,40 @@ function(softlock_cold_sources target)
                               PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug,Sanitize>>:-O1>)
 endfunction()
 
-# Half the time of a build goes on parsing the same headers, so they are precompiled. They are not in a build with a
-# compiler cache, which they would defeat, or with warnings as errors, which should notice a missing #include.
-if(PROJECT_IS_TOP_LEVEL AND NOT (CMAKE_CXX_COMPILER_LAUNCHER OR SOFTLOCK_WERROR OR CMAKE_DISABLE_PRECOMPILE_HEADERS))
-  set(SOFTLOCK_PRECOMPILES ON)
-  # GCC drops the pragmas of a precompiled header, with which std::string turns these false warnings off.
-  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread>")
-endif()
-
-# softlock_precompile(TARGET [HEADER...]) precompiles the commonest standard headers, and these.
-function(softlock_precompile target)
-  if(SOFTLOCK_PRECOMPILES AND TARGET ${target})
-    foreach(header algorithm array functional map memory optional set span string variant vector ${ARGN})
-      target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
-    endforeach()
+# softlock_join_sources(TARGET) compiles the sources of each folder as one, since half the time would otherwise go on
+# the same headers and templates. Those with their own options make another group. Those for one system stay apart,
+# since its headers define macros with common names. CMake's UNITY_BUILD would leave out all that have options.
+function(softlock_join_sources target)
+  if(NOT SOFTLOCK_JOIN_SOURCES OR NOT TARGET ${target})
+    return()
   endif()
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(home ${target} SOURCE_DIR)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    if(path MATCHES "_${SOFTLOCK_SYSTEM}\\.cpp$" OR NOT path MATCHES "^((host|kernels|python)/.*)/[a-z_]+\\.cpp$")
+      continue()
+    endif()
+    string(REPLACE / _ group ${CMAKE_MATCH_1})
+    get_property(options SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS)
+    if(options)
+      string(APPEND group _with_options)
+    endif()
+    list(APPEND groups ${group})
+    set(options_of_${group} ${options})
+    string(APPEND text_of_${group} "#include \"${path}\"\n")
+    set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY HEADER_FILE_ONLY ON)
+  endforeach()
+  list(REMOVE_DUPLICATES groups)
+  foreach(group IN LISTS groups)
+    set(joined ${PROJECT_BINARY_DIR}/joined/${target}/${group}.cpp)
+    file(CONFIGURE OUTPUT ${joined} CONTENT "${text_of_${group}}")
+    target_sources(${target} PRIVATE ${joined})
+    # GCC takes a type with no linkage in an included file for a mistake.
+    set_property(SOURCE ${joined} TARGET_DIRECTORY ${target}
+                 PROPERTY COMPILE_OPTIONS ${options_of_${group}} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endforeach()
 endfunction()
 
 if(SOFTLOCK_SANITIZE)

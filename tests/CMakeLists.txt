@@ -14,16 +14,19 @@ target_link_libraries(softlock_test_settings INTERFACE softlock::softlock GTest:
 # Test code is bulky and mostly cold, so it is optimised lightly, whatever the library is built with.
 target_compile_options(softlock_test_settings INTERFACE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 
-# All test code shares one precompiled header, so programs are compiled as the libraries are, with -fPIC.
-if(SOFTLOCK_PRECOMPILES)
+# All test code shares one precompiled header, so programs are compiled as the libraries are, with -fPIC. There is none
+# in a build with a compiler cache, which it would defeat, or with warnings as errors, which should notice a missing #include.
+if(NOT (CMAKE_CXX_COMPILER_LAUNCHER OR SOFTLOCK_WERROR OR CMAKE_DISABLE_PRECOMPILE_HEADERS))
+  # GCC drops the pragmas of a precompiled header, with which std::string turns these false warnings off.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread>")
   file(CONFIGURE OUTPUT headers.cpp CONTENT "")
   add_library(softlock_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
   target_link_libraries(softlock_test_headers PRIVATE softlock_test_settings)
-  softlock_precompile(softlock_test_headers gmock/gmock.h)
+  target_precompile_headers(softlock_test_headers PRIVATE <gmock/gmock.h> <optional> <span> <variant>)
 endif()
 
 function(softlock_use_test_headers target)
-  if(SOFTLOCK_PRECOMPILES AND TARGET ${target})
+  if(TARGET softlock_test_headers AND TARGET ${target})
     target_precompile_headers(${target} REUSE_FROM softlock_test_headers)
     target_compile_options(${target} PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
   endif()

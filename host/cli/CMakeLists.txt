@@ -1,6 +1,5 @@
 add_executable(softlock_cli
-  bench.cpp check.cpp filter.cpp generate.cpp info.cpp init.cpp main.cpp outputs.cpp repair.cpp repair_log.cpp
-  rewrite.cpp run.cpp splicer.cpp)
+  bench.cpp check.cpp filter.cpp generate.cpp info.cpp init.cpp main.cpp outputs.cpp repair.cpp run.cpp)
 set_target_properties(softlock_cli PROPERTIES OUTPUT_NAME softlock)
 target_include_directories(softlock_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(softlock_cli PRIVATE SOFTLOCK_VERSION="${PROJECT_VERSION}")
