@@ -36,7 +36,7 @@ constexpr std::array<Gate, 7> all_gates = {{{Sort::door, 'A', 'a'},
                                             {Sort::block, 'U', 'u', 0, '-'},
                                             {Sort::stairs, tile::wall, '2', '2'}}};
 
-enum class Fault : std::uint8_t {
+enum class PuzzleFault : std::uint8_t {
   ice_trap,            ///< A room of ice with nowhere to stop beside a way out.
   switch_left_behind,  ///< Before a teleport that comes before its block.
   key_past_teleport,
@@ -44,7 +44,7 @@ enum class Fault : std::uint8_t {
   broken_link,  ///< Stairs or a teleport that lead nowhere.
 };
 
-constexpr std::size_t fault_count = static_cast<std::size_t>(Fault::broken_link) + 1;
+constexpr std::size_t fault_count = static_cast<std::size_t>(PuzzleFault::broken_link) + 1;
 
 class Puzzle final : public RoomGenerator {
  public:
@@ -61,7 +61,7 @@ class Puzzle final : public RoomGenerator {
     set_gates();
 
     trap_ = nullptr;
-    const auto plant_one = [&](std::size_t fault) { return plant(static_cast<Fault>(fault)); };
+    const auto plant_one = [&](std::size_t fault) { return plant(static_cast<PuzzleFault>(fault)); };
     if (faulted && !search(fault_count, plant_one) && goal) level[*goal] = tile::floor;
     for (const Room& room : rooms_) {
       if (&room == trap_) continue;
@@ -119,22 +119,22 @@ class Puzzle final : public RoomGenerator {
   }
 
   /// Returns false if this level has no place for the fault.
-  bool plant(Fault fault) {
+  bool plant(PuzzleFault fault) {
     const std::size_t count = gates_.size();
     const auto teleport =
         static_cast<std::size_t>(std::ranges::find(gates_, Sort::teleport, &Gate::sort) - gates_.begin());
     switch (fault) {
-      case Fault::ice_trap:
+      case PuzzleFault::ice_trap:
         return search(rooms_.size(), [&](std::size_t i) { return make_a_trap(rooms_[i]); }).has_value();
-      case Fault::switch_left_behind:
+      case PuzzleFault::switch_left_behind:
         return move_opener(Sort::block, [&](std::size_t i) {
           return Range{0, i > teleport ? teleport + 1 : 0};
         });
-      case Fault::key_past_teleport:
+      case PuzzleFault::key_past_teleport:
         return move_opener(Sort::door, [&](std::size_t i) {
           return i < teleport ? Range{teleport + 1, count + 1} : Range{};
         });
-      case Fault::switch_behind_block:
+      case PuzzleFault::switch_behind_block:
         return move_opener(Sort::block, [&](std::size_t i) { return Range{i + 1, count + 1}; });
       default:
         const auto link = search(

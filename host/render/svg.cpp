@@ -13,7 +13,7 @@ namespace {
 constexpr double largest_cell = 36;
 constexpr double legible_cell = 18;  // The least at which an icon's letter is easy to read.
 constexpr double usual_map = 720;
-constexpr double largest_map = 64 * legible_cell;
+constexpr double largest_picture = 64 * legible_cell;
 constexpr double widest_sheet = 1700;
 
 /// Whole pixels where it can be, so that tiles have sharp edges.
@@ -53,7 +53,7 @@ std::string to_svg(const Explanation& explanation) {
   using namespace draw;
   const Scene scene(explanation);
   const double cell = std::max(cell_size(scene.whole(), usual_map),
-                               std::min(legible_cell, cell_size(scene.whole(), largest_map)));
+                               std::min(legible_cell, cell_size(scene.whole(), largest_picture)));
   const bool too_fine = cell < legible_cell;
   const Window part = too_fine ? scene.window(close_up_side) : Window{};
   const Panel map = map_panel(scene, scene.whole(), cell, part);

@@ -26,7 +26,7 @@ struct Float16 {
 };
 
 template <class Element>
-void load(const char* first, Axis axis, double* numbers) {
+void load_numbers(const char* first, Axis axis, double* numbers) {
   for (std::size_t index = 0; index < axis.size; ++index) {
     Element element{};
     std::memcpy(&element, axis.at(first, index), sizeof element);
@@ -44,10 +44,12 @@ std::string ArrayView::shape() const {
 }
 
 void load_numbers(ElementType type, const char* first, Axis axis, double* numbers) {
-  static constexpr std::array integers = {load<std::uint8_t>,  load<std::int8_t>,   load<std::uint16_t>,
-                                          load<std::int16_t>,  load<std::uint32_t>, load<std::int32_t>,
-                                          load<std::uint64_t>, load<std::int64_t>};
-  static constexpr std::array floats = {load<float>, load<Float16>, load<BFloat16>, load<double>};
+  static constexpr std::array integers = {load_numbers<std::uint8_t>,  load_numbers<std::int8_t>,
+                                          load_numbers<std::uint16_t>, load_numbers<std::int16_t>,
+                                          load_numbers<std::uint32_t>, load_numbers<std::int32_t>,
+                                          load_numbers<std::uint64_t>, load_numbers<std::int64_t>};
+  static constexpr std::array floats = {load_numbers<float>, load_numbers<Float16>, load_numbers<BFloat16>,
+                                        load_numbers<double>};
   const std::size_t index = std::visit([](auto kind) { return static_cast<std::size_t>(kind); }, type);
   (is_float(type) ? floats[index] : integers[index])(first, axis, numbers);
 }

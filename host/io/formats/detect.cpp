@@ -12,8 +12,6 @@
 namespace softlock::io {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::string first_marks(std::string_view text, std::size_t count) {
   std::string marks;
   for (const char byte : text) {

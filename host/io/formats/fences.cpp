@@ -2,10 +2,10 @@
 
 #include "host/io/formats/grid.hpp"
 
+#include "host/io/formats/strings.hpp"
+
 namespace softlock::io {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 struct Fence {
   char mark;

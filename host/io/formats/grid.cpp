@@ -9,7 +9,6 @@
 namespace softlock::io {
 namespace {
 
-constexpr TileCode no_tile = unknown_tile;
 constexpr std::int64_t digit_base = unlisted_id - 10;
 
 template <class Integer>
@@ -156,7 +155,7 @@ void BatchBuilder::add(const Grid& grid) {
 
 void BatchBuilder::add_malformed(std::string cause, Shape shape) {
   malformed_.push_back({count_, std::move(cause)});
-  extend({&no_tile, TileType::uint8, shape, {}, Alphabet::codes});
+  extend({&unknown_tile, TileType::uint8, shape, {}, Alphabet::codes});
 }
 
 void BatchBuilder::extend(const TileBatch& level) {

@@ -11,10 +11,10 @@
 #include "host/io/formats/text_rows.hpp"
 #include "softlock/rooms.hpp"
 
+#include "host/io/formats/strings.hpp"
+
 namespace softlock::io {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 /// Takes the parser's events for one level: a list of rows, each a list of tiles or a string of them, or else
 /// one string.

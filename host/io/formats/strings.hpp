@@ -9,6 +9,8 @@
 
 namespace softlock::io {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// Text that is safe on a terminal: control characters become `\x1B` or `\u202E`, and bytes that are not
 /// UTF-8 become U+FFFD.
 std::string printable(std::string_view text);

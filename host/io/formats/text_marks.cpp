@@ -2,12 +2,13 @@
 
 #include "host/io/formats/text_rows.hpp"
 
+#include "host/io/formats/strings.hpp"
+
 namespace softlock::io {
 namespace {
 
 using Row = std::u32string_view;
 
-constexpr std::size_t npos = Row::npos;
 constexpr Row blanks = U" \t";
 
 bool is_unusual_blank(char32_t character) {

@@ -17,9 +17,6 @@ constexpr std::size_t max_block_bytes = std::size_t{72} << 20;
 /// Rows are copied in pieces of this size, so both buffers have this much to spare.
 constexpr std::size_t copy_bytes = 32;
 
-/// What stands for a malformed level.
-constexpr TileCode no_tile = unknown_tile;
-
 bool is_ascii(std::string_view text) {
   unsigned char bits = 0;
   for (const char byte : text) bits |= static_cast<unsigned char>(byte);
@@ -92,7 +89,7 @@ class TextReader final : public LevelReader {
     for (const Run& run : runs_) {
       const bool malformed = run.alphabet == Alphabet::codes;
       chunk.batches.emplace_back(malformed
-                                     ? TileBatch{&no_tile, run.type, run.shape, {}, run.alphabet}
+                                     ? TileBatch{&unknown_tile, run.type, run.shape, {}, run.alphabet}
                                      : TileBatch{&chunk.decoded[run.begin], run.type, run.shape,
                                                  Strides::dense(run.shape, size_of(run.type)), run.alphabet});
     }

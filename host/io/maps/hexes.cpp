@@ -6,9 +6,6 @@
 namespace softlock::maps {
 namespace {
 
-/// How close to a cell's middle a thin shape must come to stand in that cell, in cells.
-constexpr double near = 0.25;
-
 Point from_to(Point a, Point b) { return {b.x - a.x, b.y - a.y}; }
 double dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
 
@@ -21,7 +18,7 @@ bool is_near(Point point, Point a, Point b) {
   const double length = dot(along, along);
   const double share = length == 0 ? 0 : std::clamp(dot(from_to(a, point), along) / length, 0.0, 1.0);
   const Point gap = from_to(a + Point{along.x * share, along.y * share}, point);
-  return dot(gap, gap) <= near * near;
+  return dot(gap, gap) <= tolerance * tolerance;
 }
 
 }  // namespace
@@ -69,7 +66,7 @@ bool HexFootprint::covers(Point point) const {
 Bounds HexFootprint::bounds() const {
   const auto [left, right] = std::ranges::minmax(outline_.points, {}, &Point::x);
   const auto [top, bottom] = std::ranges::minmax(outline_.points, {}, &Point::y);
-  const double reach = outline_.is_thin || outline_.is_line ? near : 0;
+  const double reach = outline_.is_thin || outline_.is_line ? tolerance : 0;
   Bounds all{cell_from(left.x - reach - (columns_ ? 0 : 0.5)),
              cell_from(top.y - reach - (columns_ ? 0.5 : 0)), cell_from(right.x + reach),
              cell_from(bottom.y + reach)};

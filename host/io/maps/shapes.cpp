@@ -11,9 +11,6 @@ namespace {
 /// on.
 constexpr double hair = 1e-6;
 
-/// How close to a cell's middle a shape must come to stand in that cell, in cells.
-constexpr double near = 0.25;
-
 /// What is charged to the allowance of work for a cell or step that the caller keeps in a std::map or
 /// std::set.
 constexpr std::uint64_t cost_of_a_record = 128;
@@ -164,8 +161,8 @@ std::vector<std::pair<Position, Position>> Footprint::barred_steps(const Bounds&
   std::vector<std::pair<Position, Position>> steps;
   if (thin_.empty() && (kind_ == Shape::Kind::box || kind_ == Shape::Kind::ellipse)) return steps;
   scan_as_drawn(clip, work, [&](bool by_columns, std::int64_t line, double from, double to) {
-    const std::int64_t after = cell_from(from - near);
-    if (after != cell_from(to + near)) return;
+    const std::int64_t after = cell_from(from - tolerance);
+    if (after != cell_from(to + tolerance)) return;
     work.spend(cost_of_a_record);
     steps.emplace_back(turned(Position{after - 1, line}, by_columns),
                        turned(Position{after, line}, by_columns));
@@ -176,8 +173,8 @@ std::vector<std::pair<Position, Position>> Footprint::barred_steps(const Bounds&
 void Footprint::for_each_covered_cell(const Bounds& clip, Allowance& work,
                                       const std::function<void(Position)>& visit) const {
   scan_as_drawn(clip, work, [&](bool by_columns, std::int64_t line, double from, double to) {
-    const Position first = turned(Position{cell_from(from - near), line}, by_columns);
-    const Position end = turned(Position{cell_from(to + near), line + 1}, by_columns);
+    const Position first = turned(Position{cell_from(from - tolerance), line}, by_columns);
+    const Position end = turned(Position{cell_from(to + tolerance), line + 1}, by_columns);
     const Bounds cells = Bounds{first.x, first.y, end.x, end.y}.clipped(clip);
     work.spend(cost_of_a_record * cells.area());
     cells.for_each_cell(visit);

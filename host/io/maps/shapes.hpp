@@ -7,6 +7,9 @@
 
 namespace softlock::maps {
 
+/// How close to a cell's middle a shape must come to stand in that cell, in cells.
+inline constexpr double tolerance = 0.25;
+
 /// Cells from `left` to `right` and from `top` to `bottom`, without the last of each.
 struct Bounds {
   std::int64_t left = 0;
