@@ -39,8 +39,8 @@ function(softlock_cold_sources target)
 endfunction()
 
 # softlock_join_sources(TARGET) compiles the sources of each folder as one, since half the time would otherwise go on
-# the same headers and templates. Those with their own options make another group. Those for one system stay apart,
-# since its headers define macros with common names. CMake's UNITY_BUILD would leave out all that have options.
+# the same headers and templates. All the cold ones make one more group, which CMake's UNITY_BUILD cannot do. Those
+# for one system stay apart, since its headers define macros with common names.
 function(softlock_join_sources target)
   if(NOT SOFTLOCK_JOIN_SOURCES OR NOT TARGET ${target})
     return()
@@ -56,7 +56,7 @@ function(softlock_join_sources target)
     string(REPLACE / _ group ${CMAKE_MATCH_1})
     get_property(options SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS)
     if(options)
-      string(APPEND group _with_options)
+      set(group cold)
     endif()
     list(APPEND groups ${group})
     set(options_of_${group} ${options})

@@ -23,6 +23,7 @@ endfunction()
 softlock_add_variant(general_judge.cpp portable SOFTLOCK_JUDGE=portable_judge)
 softlock_add_backend(scalar portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  target_compile_options(softlock_portable PRIVATE $<$<CONFIG:Release>:-O2>)  # Only old CPUs run it, and -O3 is slow to build.
   set(avx2 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   softlock_add_variant(general_judge.cpp bmi SOFTLOCK_JUDGE=bmi_judge ${avx2})
   softlock_add_backend(avx2 bmi ${avx2})
