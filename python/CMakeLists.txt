@@ -46,7 +46,6 @@ get_target_property(definitions softlock_python COMPILE_DEFINITIONS)
 list(REMOVE_ITEM definitions SOFTLOCK_HAS_CUDA)
 target_compile_definitions(softlock_binding PRIVATE ${definitions} SOFTLOCK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(softlock_binding PRIVATE softlock::io)
-softlock_join_sources(softlock_binding)
 
 if(SKBUILD)
   install(TARGETS softlock_python LIBRARY DESTINATION softlock COMPONENT python)
