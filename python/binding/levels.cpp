@@ -67,6 +67,8 @@ Piece array_piece(nb::handle object, std::optional<std::ptrdiff_t> channel_axis,
   const Array array = array_of(object, "levels");
   io::ArrayView view = view_of(array, element_type(array));
   if (characters) view.alphabet = Alphabet::characters;
+  if (characters && legend.spec().tiles.empty())
+    refuse(std::string("the array ") + io::characters_without_tiles);
   try {
     io::ArrayLevels levels = io::find_levels(view, {.channel_axis = channel_axis, .legend = &legend});
     if (const auto batch = levels.view(); batch && levels.outer.empty()) return {Piece::View{array, *batch}};

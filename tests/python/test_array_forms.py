@@ -144,3 +144,9 @@ def test_ctrl_c_does_not_wait_for_a_level(validator, tmp_path, method):
     assert writer.is_alive()
     interrupted.set()
     writer.join()
+
+
+def test_characters_need_a_legend_that_lists_some():
+    validator = softlock.Validator({"other": "floor", "ids": {0: "wall", 1: "start", 2: "goal"}})
+    with pytest.raises(softlock.BatchError, match=r"\[tiles\]"):
+        validator.check(np.array([list("S.G")]))
