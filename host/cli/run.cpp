@@ -87,8 +87,9 @@ void Run::judge(LevelReader& reader, const ChunkSink& also) {
     records.emplace(outputs_.report(), arguments_.format, legend_, asked_);
   const bool as_text = arguments_.format == report::Format::text;
   if (as_text) {
-    tally_.tell_causes = [this](const Chunk& chunk, std::size_t index, Verdict verdict) {
-      return report::Annotator(legend_, options_, arguments_.files).as_lines(chunk, index, verdict);
+    const auto annotator = std::make_shared<report::Annotator>(legend_, options_, arguments_.files);
+    tally_.tell_causes = [annotator](const Chunk& chunk, std::size_t index, Verdict verdict) {
+      return annotator->as_lines(chunk, index, verdict);
     };
   }
   report::Progress progress(!outputs_.shown_on_terminal() && (as_text || !outputs_.report().is_terminal()));
