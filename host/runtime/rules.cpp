@@ -15,11 +15,6 @@ namespace {
               "find keys that cannot be brought back");
 }
 
-/// A house rule's own name may begin with a minus.
-bool leaves_out(std::string_view name, const Legend& legend) {
-  return name.starts_with('-') && std::ranges::count(legend.spec().house_rules, name, &HouseRule::name) == 0;
-}
-
 Rules parse_rule(std::string_view name, const Legend& legend) {
   if (name == "all") return (rule::all & ~detail::idle_rules(legend)) | legend.house_rules();
   if (name == "default") return (rule::defaults & ~detail::idle_rules(legend)) | legend.house_rules();
@@ -78,11 +73,11 @@ Rules with_prerequisites(Rules rules, const Legend& legend) {
 
 Rules parse_rules(std::string_view names, const Legend& legend) {
   const std::vector<std::string_view> listed = detail::names_in(names);
-  Rules rules = leaves_out(listed.front(), legend) ? parse_rule("default", legend) : 0;
+  Rules rules = listed.front().starts_with('-') ? parse_rule("default", legend) : 0;
   for (const std::string_view name : listed) {
     if (name == "downstream" && (detail::idle_rules(legend) & rule::downstream) != 0) refuse_downstream();
-    rules = leaves_out(name, legend) ? rules & ~parse_rule(name.substr(1), legend)
-                                     : rules | parse_rule(name, legend);
+    rules = name.starts_with('-') ? rules & ~parse_rule(name.substr(1), legend)
+                                  : rules | parse_rule(name, legend);
   }
   if (rules == 0) throw Error(ErrorCode::bad_option, "no rule is left to judge");
   return rules;
