@@ -8,6 +8,7 @@ foreach(name builtin pcgrl-zelda gvgai-zelda pcg-benchmark-binary pcg-benchmark-
 endforeach()
 configure_file(presets.cpp.in presets.cpp @ONLY)
 
-target_sources(softlock_io PRIVATE inventory.cpp ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
-softlock_cold_sources(softlock_io guesses.cpp legend_file.cpp map_entries.cpp names.cpp room_entries.cpp starter.cpp)
+target_sources(softlock_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/presets.cpp)
+softlock_cold_sources(softlock_io
+  guesses.cpp inventory.cpp legend_file.cpp map_entries.cpp names.cpp room_entries.cpp starter.cpp)
 softlock_use_headers(softlock_io tomlplusplus)
