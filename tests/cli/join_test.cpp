@@ -195,6 +195,16 @@ TEST_F(Join, ReferencesLinkDirectly) {
   expect_invalid_map(tmx("31114", at(1, "Pad", "4") + at(2, "Stairs", "4") + at(3, "Spot")), "leads too");
 }
 
+TEST_F(Join, FromTheSideTeleportsThatLeadToEachOtherNeedGround) {
+  write("l.toml",
+        "[movement]\nview = 'side'\n[ids]\n1 = 'floor'\n2 = 'wall'\n3 = 'start'\n4 = 'goal'\n"
+        "[classes]\nPad = { teleport = '{to}' }");
+  const std::string pads = at(2, "Pad", "5") + at(4, "Pad", "3");
+  EXPECT_THAT(explained_map(tmx("41121131/22222222", pads)), HasSubstr("Won in 5 steps"));
+  expect_invalid_map(tmx("41121131/22122222/22222222", pads), "not all of it is on the ground");
+  expect_invalid_map(tmx("41121131/21222222/22222222", pads), "no plain floor beside it to stand on");
+}
+
 TEST_F(Join, HouseRulesSeeThroughFloorsAndLinks) {
   write("l.toml", roles + std::string(R"([rules]
     one-pad = { tiles = ["Pad"], count = 1 }

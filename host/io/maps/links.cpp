@@ -93,22 +93,33 @@ class Linker {
     }
   }
 
+  /// Whether a player can stay on a cell. From the side, that takes ground beneath it.
+  [[nodiscard]] bool can_stay(const io::Grid& grid, std::size_t cell) const {
+    const Movement& movement = legend_.spec().movement;
+    if (movement.view == Movement::View::top) return true;
+    if (cell + grid.width >= grid.values.size()) return movement.solid_bottom;
+    const TileCode below = legend_.code(grid.values[cell + grid.width]);
+    return below == detail::code::wall ||
+           (below != unknown_tile && legend_.tiles()[below].role == Role::platform);
+  }
+
   /// A player who can step off a pad and back on is free to use it or to pass it, as with stairs.
   void require_room_to_step_off(std::size_t index) const {
     const io::Grid& grid = sheets_[ends_[index].sheet].grid;
     const auto steps = detail::Grid::of(grid.height, grid.width, legend_.spec().movement);
+    const auto refuse_pad = [&](const std::string& cause) {
+      refuse(index, "and its destination lead to each other, but " + cause +
+                        "; if the player chooses when to use it, make it stairs");
+    };
     bool has_room = false;
     for (const std::size_t cell : ends_[index].cells) {
+      if (!can_stay(grid, cell)) refuse_pad("not all of it is on the ground");
       detail::for_each_bit(steps.directions(), [&](std::uint32_t direction) {
         const std::uint32_t next = steps.neighbour(static_cast<std::uint32_t>(cell), direction);
-        has_room = has_room || (next != detail::no_tile && is_floor(grid, next));
+        has_room = has_room || (next != detail::no_tile && is_floor(grid, next) && can_stay(grid, next));
       });
     }
-    if (!has_room) {
-      refuse(index,
-             "and its destination lead to each other, but it has no plain floor beside it; if the player "
-             "chooses when to use it, make it stairs");
-    }
+    if (!has_room) refuse_pad("it has no plain floor beside it to stand on");
   }
 
   void follow(std::size_t index) {
