@@ -162,6 +162,17 @@ TEST(BlankRows, DoNotSplitALevelOfCsv) {
               ElementsAre("SG", "GS", "###", "..."));
 }
 
+TEST(BlankRows, DoNotSplitOffAHalfThatCannotBeRead) {
+  for (const char* text :
+       {"S,.,G\n,,\n#,#,#\n#,#", "S,.,G\n,,\n#,#\n#,#,#", "S,.,G\n,,\n#,1.5,#", "#,1.5,#\n,,\nS,.,G"})
+    EXPECT_THAT(read_as("a.csv", text, {}), ElementsAre(HasSubstr("line 2: the row's cells are all")))
+        << text;
+  EXPECT_THAT(read_as("a.csv", "S,.,G\n,,\n#,1.5,#\n#,S,G\n,,\nG,.,S", {}),
+              ElementsAre("S.G", HasSubstr("line 3, column 2"), "G.S"));
+  for (const char* text : {"###\n##\n   \nS.G", "S.G\n   \n##\n###"})
+    EXPECT_THAT(levels_in(text), ElementsAre(HasSubstr("the line has only blanks"))) << text;
+}
+
 TEST(BlankRows, DoNotKeepInitFromListingTiles) {
   const Legend walls = parse_legend("tiles = { '#' = 'wall' }");
   EXPECT_THAT(read_as("a.csv", "#,#\n,\n#,#", walls), ElementsAre("##", "##"));

@@ -151,8 +151,28 @@ class CsvReader final : public ScanningReader {
       if (!places_.empty()) read_grid(table, separator);
     } catch (const Fault& fault) {
       table.cause = fault.what();
+      salvage_start(table.grid, separator);
     }
     return ends_in_empty_cells;
+  }
+
+  /// For a table that cannot be read: makes the grid one of its cells, a start if it has any.
+  void salvage_start(Grid& grid, char separator) {
+    grid.clear();
+    for (std::string_view rest : rows_) {
+      while (!rest.empty() && !has_start(grid)) {
+        const std::string_view cell = take_cell(rest, separator);
+        if (cell.empty()) continue;
+        try {
+          cells_.begin();
+          cells_.add_text(cell);
+          cells_.end_row();
+          grid = cells_.finish();
+        } catch (const Fault&) {
+          grid.clear();
+        }
+      }
+    }
   }
 
   [[nodiscard]] bool has_start(const Grid& grid) const {
@@ -164,9 +184,11 @@ class CsvReader final : public ScanningReader {
   /// A spreadsheet saves the same row of empty cells between two levels as within one. It is taken to lie
   /// between two only if they differ in width or each has a start.
   [[nodiscard]] bool may_be_one_level(const Table& upper, const Table& lower) const {
-    return upper.cause.empty() && lower.cause.empty() && upper.grid.alphabet == lower.grid.alphabet &&
-           (upper.grid.width == lower.grid.width || legend_.spec().pad) && lower.block.indent == 0 &&
-           !(has_start(upper.grid) && has_start(lower.grid)) && !has_only_walls(legend_);
+    const bool readable = upper.cause.empty() && lower.cause.empty();
+    const bool unlike = upper.grid.alphabet != lower.grid.alphabet || lower.block.indent != 0 ||
+                        (upper.grid.width != lower.grid.width && !legend_.spec().pad);
+    return !(readable && unlike) && !(has_start(upper.grid) && has_start(lower.grid)) &&
+           !has_only_walls(legend_);
   }
 
   bool read_level(Chunk& chunk, BatchBuilder& levels) override {
@@ -189,6 +211,7 @@ class CsvReader final : public ScanningReader {
       if (has_next_) break;
       if (doubtful_row == 0) doubtful_row = empty_row;
       if (has_start(next_.grid)) std::swap(table_.grid, next_.grid);
+      if (!next_.cause.empty()) table_.cause = next_.cause;
       block.end = text.size() + next_.block.end;
       text.insert(text.end(), next_.text.begin(), next_.text.end());
     }

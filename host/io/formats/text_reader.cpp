@@ -175,11 +175,12 @@ class TextReader final : public LevelReader {
   }
 
   /// Looks at the rows up to the next blank line or title, and leaves them unread.
-  bool next_rows_have_start() {
+  template <class Test>
+  bool any_next_row(Test test) {
     const auto [at, number] = std::pair(at_, line_);
     bool found = false;
     for (Line line{}; !found && next_line(line) && line.size != 0 && !is_title(text_of(line));)
-      found = has_start(line);
+      found = test(line);
     at_ = at;
     line_ = number;
     return found;
@@ -197,9 +198,14 @@ class TextReader final : public LevelReader {
     }
     put_back(line);
     if (is_title(text_of(line)) || has_only_walls(legend_)) return false;
-    if (!legend_.spec().pad && characters_in(line) != characters_in(rows_.back())) return false;
-    return whole_row || std::ranges::none_of(rows_, [&](Line row) { return has_start(row); }) ||
-           !next_rows_have_start();
+    const auto as_wide_as = [&](Line other) {
+      return [this, width = characters_in(other)](Line row) { return characters_in(row) == width; };
+    };
+    if (!legend_.spec().pad && std::ranges::none_of(rows_, as_wide_as(line)) &&
+        !any_next_row(as_wide_as(rows_.back())))
+      return false;
+    const auto starts = [&](Line row) { return has_start(row); };
+    return whole_row || std::ranges::none_of(rows_, starts) || !any_next_row(starts);
   }
 
   void put_back(Line line) {
