@@ -208,7 +208,7 @@ class Builder {
     Side zones[4];
     for (u32 side = 0; side < 4; ++side)
       zones[side] = Numbered ? greater<Side>(gate.side[side], 0) : gate.side[side];
-    const bool no_way_back = is_one_way(gate.code) || (has_links && is_teleport(gate.code));
+    const bool no_way_back = is_one_way(gate.code) | (has_links && is_teleport(gate.code));
     const bool linked = graph_.add_hub(self, zones, !no_way_back);
     classify(self, gate.code);
     return linked & no_way_back;
@@ -242,8 +242,20 @@ class Builder {
     Node from[4];
     Node to[4];
     const bool can_leave = !(has_links && is_teleport(gate.code));
-    SOFTLOCK_UNROLL
-    for (u32 direction = 0; direction < 4; ++direction) {
+    u32 todo = 15;
+    if constexpr (!Graph::any_size) {
+      // The order of the links is moot here, so those to zones are added at once.
+      todo = 0;
+      Side zones[4];
+      for (u32 side = 0; side < 4; ++side) {
+        zones[side] = greater<Side>(gate.side[side], 0);
+        from[side] = to[side] = static_cast<Node>(zones[side]);
+        todo |= u32{gate.side[side] < 0} << side;
+      }
+      one_way = graph_.add_hub(self, zones, can_leave) & !can_leave;
+    }
+    for (; todo != 0; todo &= todo - 1) {
+      const u32 direction = lowest_bit(todo);
       const Side side = gate.side[direction];
       const u32 index = pick<u32>(side < 0, ~side, 0);
       const u32 other = pick<u32>(side < 0, node[index], side);

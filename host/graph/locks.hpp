@@ -78,6 +78,13 @@ SOFTLOCK_INLINE bool can_pay(const Board<Graph>& board, u32 lock, const typename
   return keys_had(board, lock, used) >= cost_of(board, lock, used) + board.meanings[lock].count;
 }
 
+/// With keys in hand for all the doors of a kind, it does not matter which are opened, and no more are
+/// needed.
+template <class Graph>
+SOFTLOCK_INLINE bool can_pay_for_all(const Board<Graph>& board, u32 lock, const typename Graph::Set& used) {
+  return keys_had(board, lock, used) >= cost_of(board, lock, board.doors() | board.goals());
+}
+
 /// Takes a player of an entangled board into a key, lock or collapsing tile, and through the rest of its row.
 /// It adds to `used` what that uses up, and returns false if some lock stays shut.
 template <class Graph>
@@ -140,7 +147,8 @@ SOFTLOCK_PART Access<Graph> access_to_any_locks(const Board<Graph>& board, typen
     const Set shut = nodes - used;
     open |= nodes & used;
     payable.add_if(can_pay(board, lock, used), shut);
-    wanted.add_if(static_cast<bool>(shut), board.tiles(tile.key));
+    wanted.add_if(shut && (board.graph.large_size() != 0 || !can_pay_for_all(board, lock, used)),
+                  board.tiles(tile.key));
   }
   if (SOFTLOCK_RARELY(board.has_rows)) weigh_rows(board, used, open, payable);
   return {open, payable, wanted - used};
@@ -163,7 +171,8 @@ SOFTLOCK_INLINE Access<Graph> access_with(const Board<Graph>& board, typename Gr
       }
       const auto [nodes, keys] = plain.spending;
       access.payable.add_if((keys & used).count() > (nodes & used).count(), nodes - used);
-      access.wanted.add_if(static_cast<bool>(nodes - used), keys - used);
+      access.wanted.add_if(static_cast<bool>(nodes - used) & ((keys & used).count() < nodes.count()),
+                           keys - used);
       return access;
     }
   }

@@ -38,6 +38,13 @@ SOFTLOCK_INLINE u32 sides_in(const Board<Graph>& board, const typename Graph::Se
   return sides;
 }
 
+template <class Graph>
+SOFTLOCK_INLINE bool has_side_in(const Board<Graph>& board, u32 bridge, const typename Graph::Set& set) {
+  // A wide graph would charge for the links.
+  if constexpr (!Graph::any_size) return board.graph.touches(bridge, set);
+  return (sides_in(board, set, board.from(bridge)) | sides_in(board, set, board.to(bridge))) != 0;
+}
+
 /// A tile is crossed only from one side to another. These are the `ends` that differ from one of `others`.
 SOFTLOCK_INLINE u32 crossable(u32 others, u32 ends) {
   return others == 0 ? 0 : (others & (others - 1)) == 0 ? ends & ~others : ends;
@@ -69,13 +76,10 @@ template <class Graph>
 SOFTLOCK_INLINE Flood<Graph, backward> sure_to_win(const Board<Graph>& board, const typename Graph::Set& used,
                                                    typename Graph::Set open,
                                                    const typename Graph::Set& floor) {
-  using Set = typename Graph::Set;
-  const Set every_lock = board.doors() | board.goals();
   for (u32 i = 0; i < board.lock_count; ++i) {
-    // With keys in hand for all the doors of a kind, it does not matter which are opened.
     const u32 lock = board.locks[i];
     if (!board.meanings[lock].spent) continue;
-    open.add_if(keys_had(board, lock, used) >= cost_of(board, lock, every_lock), board.tiles(lock));
+    open.add_if(can_pay_for_all(board, lock, used), board.tiles(lock));
   }
   Flood<Graph, backward> winning(board.graph, open & board.goals());
   winning.grow(board.graph, floor | open);

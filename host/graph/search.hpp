@@ -386,9 +386,7 @@ class Search {
     if (!stuck_) {
       bridges.for_each([&](u32 node) {
         // A tile with every side at home will never be needed.
-        const u32 far_sides =
-            sides_in(board_, away, board_.from(node)) | sides_in(board_, away, board_.to(node));
-        if (far_sides == 0 && !board_.entangled) return;
+        if (!has_side_in(board_, node, away) && !board_.entangled) return;
         const u32 outs = sides_in(board_, range, board_.to(node));
         cross(node, range, outs, outs, movers);
       });
@@ -398,7 +396,9 @@ class Search {
     bridges.for_each([&](u32 node) {
       if (SOFTLOCK_RARELY(board_.entangled)) step_on_for_good(node, range, movers);
       const Node* const to = board_.to(node);
-      cross(node, range, sides_in(board_, allowed, to), sides_in(board_, elsewhere, to), movers);
+      const u32 real_outs = sides_in(board_, elsewhere, to);
+      const u32 outs = follows(Tactic::spendthrift) ? sides_in(board_, allowed, to) : real_outs;
+      cross(node, range, outs, real_outs, movers);
     });
     return movers;
   }

@@ -98,15 +98,13 @@ class WordGraph {
                           static_cast<u32>(spokes[2]), static_cast<u32>(spokes[3])};
     u64 all = 0;
     // Spokes are often the same node, and reading all before writing any spares each a wait for the last.
+    const u64 added[2] = {bit(hub), u64{both_ways} << hub};
+    u64* const rows = rows_;
+    u64 grown[4][2];
     SOFTLOCK_UNROLL
-    for (size_t way = 0; way < 2; ++way) {
-      const u64 added = pick<u64>(way == 0 || both_ways, bit(hub), 0);
-      u64 rows[4];
-      SOFTLOCK_UNROLL
-      for (u32 i = 0; i < 4; ++i) rows[i] = rows_[size_t{2} * nodes[i] + way] | added;
-      SOFTLOCK_UNROLL
-      for (u32 i = 0; i < 4; ++i) rows_[size_t{2} * nodes[i] + way] = rows[i];
-    }
+    for (u32 i = 0; i < 8; ++i) grown[i / 2][i % 2] = rows[size_t{2} * nodes[i / 2] + i % 2] | added[i % 2];
+    SOFTLOCK_UNROLL
+    for (u32 i = 0; i < 8; ++i) rows[size_t{2} * nodes[i / 2] + i % 2] = grown[i / 2][i % 2];
     for (const u32 node : nodes) all |= bit(node);
     add_to_rows(hub, pick<u64>(both_ways, all, 0), all);
     return (all & ~bit(hub)) > 1;
@@ -114,16 +112,16 @@ class WordGraph {
 
   /// Call it after the last link.
   SOFTLOCK_INLINE void finish(u32 nodes) {
-    leaves_ = brinks_ = 0;
-    for (size_t node = nodes; node-- > 1;) {
-      const u64 others = every().bits & ~bit(node);
-      const u64 ahead = rows_[2 * node] & others;
-      const u64 beside = ahead | (rows_[2 * node + 1] & others);
-      leaves_ = 2 * leaves_ + ((beside & (beside - 1)) == 0 ? 1 : 0);
-      brinks_ = 2 * brinks_ + ((ahead & ~rows_[2 * node + 1]) != 0 ? 1 : 0);
+    u64 leaves = 0;
+    u64 brinks = 0;
+    const u64* row = rows_ + 2;
+    for (u64 self = 2; row != rows_ + size_t{2} * nodes; row += 2, self += self) {
+      const u64 beside = (row[0] | row[1]) & ~(self | 1);
+      leaves |= (beside & (beside - 1)) == 0 ? self : 0;
+      brinks |= (row[0] & ~row[1] & beside) != 0 ? self : 0;
     }
-    leaves_ *= 2;
-    brinks_ *= 2;
+    leaves_ = leaves;
+    brinks_ = brinks;
   }
 
   /// False only if every step from `nodes` can be taken back.
