@@ -52,6 +52,8 @@ struct Access {
   Set open;     ///< Doors and goals that cost nothing to enter.
   Set payable;  ///< Those that would use up keys, of which enough are in hand.
   Set wanted;   ///< The keys not yet collected that could still change either. No other key affects a play.
+  bool rich;  ///< Whether the keys in hand pay for every lock that uses them up. On a large graph, only once
+              ///< none is shut.
 };
 
 /// How many keys of a spent lock's kind it takes to open `nodes`.
@@ -132,6 +134,7 @@ SOFTLOCK_PART Access<Graph> access_to_any_locks(const Board<Graph>& board, typen
   Set open = board.tiles(code::goal) | (board.doors() & used);
   Set payable = board.graph.none();
   Set wanted = payable;
+  bool rich = true;
   for (const u16 *next = board.locks, *end = next + board.lock_count; next != end; ++next) {
     const u32 lock = *next;
     const Set nodes = board.tiles(lock);
@@ -147,11 +150,12 @@ SOFTLOCK_PART Access<Graph> access_to_any_locks(const Board<Graph>& board, typen
     const Set shut = nodes - used;
     open |= nodes & used;
     payable.add_if(can_pay(board, lock, used), shut);
-    wanted.add_if(shut && (board.graph.large_size() != 0 || !can_pay_for_all(board, lock, used)),
-                  board.tiles(tile.key));
+    const bool short_of_keys = shut && (board.graph.large_size() != 0 || !can_pay_for_all(board, lock, used));
+    wanted.add_if(short_of_keys, board.tiles(tile.key));
+    rich &= !short_of_keys;
   }
   if (SOFTLOCK_RARELY(board.has_rows)) weigh_rows(board, used, open, payable);
-  return {open, payable, wanted - used};
+  return {open, payable, wanted - used, rich};
 }
 
 template <class Graph>
@@ -160,7 +164,7 @@ SOFTLOCK_INLINE Access<Graph> access_with(const Board<Graph>& board, typename Gr
     const auto& plain = board.plain_locks;
     if (!SOFTLOCK_RARELY(!plain.are_all)) {
       Access<Graph> access = {
-          board.tiles(code::goal) | ((board.doors() | plain.spending.nodes) & used), {}, {}};
+          board.tiles(code::goal) | ((board.doors() | plain.spending.nodes) & used), {}, {}, false};
       SOFTLOCK_ROLLED
       for (const auto* pair = plain.keeping; pair < plain.keeping + plain.count; pair += 2) {
         for (u32 i = 0; i < 2; ++i) {
@@ -171,12 +175,20 @@ SOFTLOCK_INLINE Access<Graph> access_with(const Board<Graph>& board, typename Gr
       }
       const auto [nodes, keys] = plain.spending;
       access.payable.add_if((keys & used).count() > (nodes & used).count(), nodes - used);
-      access.wanted.add_if(static_cast<bool>(nodes - used) & ((keys & used).count() < nodes.count()),
-                           keys - used);
+      access.rich = !(nodes - used) | ((keys & used).count() >= nodes.count());
+      access.wanted.add_if(!access.rich, keys - used);
       return access;
     }
   }
   return access_to_any_locks(board, used);
+}
+
+/// To a rich player a small door is as good as open, unless it may decide whether a wanted key is free.
+template <class Graph>
+SOFTLOCK_INLINE void waive_costs(const Board<Graph>& board, bool careless, Access<Graph>& access) {
+  if (board.graph.large_size() != 0) return;
+  access.open.add_if(access.rich & (careless | !access.wanted) & !board.entangled, access.payable);
+  access.payable -= access.open;
 }
 
 }  // namespace SOFTLOCK_ISA

@@ -230,7 +230,7 @@ class Search {
 
   SOFTLOCK_INLINE void expand(u32 node, Set& used, u32 parent, const Set& inherited) {
     if (SOFTLOCK_RARELY(unsure_) && used.has(on_credit)) return;
-    Access<Graph> access = access_with(board_, used);
+    Access<Graph> access = access_in_play(used);
     if ((board_.goals() | board_.collapsing()).has(node)) {
       if (board_.goals().has(node) || touring_) enter(board_.only(node), used);
       if (board_.goals().has(node)) return;
@@ -257,7 +257,7 @@ class Search {
       if (!(home.inside & access.wanted)) break;
       used |= home.inside & board_.keys();
       board_.add_twins(used);
-      access = access_with(board_, used);
+      access = access_in_play(used);
     }
     const Set unlocked = access.open | access.payable;
     if (follows(Tactic::spendthrift) && guide_->entry != 0) {
@@ -313,6 +313,13 @@ class Search {
     } else if (follows(Tactic::spendthrift) && stranded(range.inside, exits - guide_->closets.harmless)) {
       unsure_ = true;
     }
+  }
+
+  /// Witnesses are found on a wide graph, and need a move for each door.
+  [[nodiscard]] SOFTLOCK_INLINE Access<Graph> access_in_play(const Set& used) const {
+    Access<Graph> access = access_with(board_, used);
+    if (!Graph::any_size && guide_ == nullptr) waive_costs(board_, careless_, access);
+    return access;
   }
 
   /// So that states which play alike are equal. A door that a master key opens must not count as paid for.
