@@ -35,16 +35,13 @@ Scene::Scene(const Explanation& subject)
       symbols(subject.legend),
       trapped(subject.tiles.size()),
       reached(subject.tiles.size()),
+      shades_reach(reach_is_shown(subject)),
       plain_floor(commonest_floor(subject)) {
   if (level.win) winning = {*level.win, level.follow(*level.win)};
   for (const Cause& cause : level.causes) {
     if (cause.same_as == 0) named.insert(named.end(), cause.places.begin(), cause.places.end());
   }
   focus = named.empty() ? level.start.value_or(Place{}) : named.front();
-  // If it can be won, the shade matters only where something is out of reach.
-  constexpr Rules about_reach = rule::downstream | rule::unreachable | rule::disconnected | rule::house;
-  shades_reach = !level.reached.empty() &&
-                 (!level.win || ((level.verdict.broken & about_reach) != 0 && level.metrics.progress < 1));
   for (const Place place : level.reached) {
     if (shades_reach && whole().holds(place)) reached[index(place)] = true;
   }

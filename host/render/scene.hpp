@@ -18,6 +18,15 @@ struct Route {
   [[nodiscard]] bool empty() const { return path.empty(); }
 };
 
+/// Whether to show where the player can get. If a level can be won, that matters only where something is out
+/// of reach.
+template <class Explained>
+bool reach_is_shown(const Explained& level) {
+  constexpr Rules about_reach = rule::downstream | rule::unreachable | rule::disconnected | rule::house;
+  return !level.reached.empty() &&
+         (!level.win || ((level.verdict.broken & about_reach) != 0 && level.metrics.progress < 1));
+}
+
 /// An explanation's marks, by tile.
 struct Scene {
   explicit Scene(const Explanation& subject);
@@ -49,7 +58,7 @@ struct Scene {
   std::vector<Place> named;   ///< By the causes that are told.
   std::vector<bool> trapped;  ///< In a dead end.
   std::vector<bool> reached;  ///< From the start. All false unless `shades_reach`.
-  bool shades_reach = false;
+  bool shades_reach;
   char32_t plain_floor = 0;  ///< The commonest letter of floor, which a mark may hide.
   Place focus{};
 };

@@ -112,8 +112,9 @@ void tell(Sentence& say, const fault::WrongStarts& fault) {
 void tell(Sentence& say, fault::NoGoal /*fault*/) { say.as("no-goal") << "the level has no goal."; }
 
 void tell(Sentence& say, const fault::SeparateRegions& fault) {
-  say.as("separate-regions") << say.either("walls part the level into ", "the rooms fall into ")
-                             << fault.count << " regions. Apart from "
+  const char* parted = fault.has_deadly ? "the level falls into " : "walls part the level into ";
+  say.as("separate-regions") << say.either(parted, "the rooms fall into ") << fault.count
+                             << " regions. Apart from "
                              << (fault.beside_start ? "the start's" : "the largest")
                              << (fault.others.size() == 1 ? ", there is one " : ", they are ")
                              << AtEach{fault.others} << ".";
@@ -152,6 +153,10 @@ void tell(Sentence& say, const fault::NoRoute& fault) {
     if (fault.lock == no_tile) return say.as(kind) << The{fault.target};
     return say.as("key-cut-off") << The{fault.lock} << " needs " << The{fault.target} << ", which";
   };
+  if (fault.deadly != no_tile) {
+    name("past-deadly") << " is out of reach, behind the deadly tile at " << At{fault.deadly} << ".";
+    return;
+  }
   const The obstacle = {fault.obstacle};
   switch (say.tile(fault.obstacle).role) {
     case Role::start: name("walled-off") << " is walled off from " << obstacle << "."; break;
@@ -190,9 +195,13 @@ void tell(Sentence& say, const fault::Stopped& fault) {
     fault.overhead == no_tile ? say << "the level's closed top"
                               : say << "the ceiling at " << At{fault.overhead};
   }
+  if (fault.by == By::platform) say.as("no-way-down") << ", and cannot drop through " << The{fault.underfoot};
+  if (fault.seal != no_tile) say.as(say.tile(fault.seal).role == Role::deadly ? "past-deadly" : "walled-off");
   say << ". " << The{fault.target};
   if (fault.lock != no_tile) say.as("key-cut-off") << ", which " << The{fault.lock} << " needs,";
-  say << " is out of reach.";
+  say << " is out of reach";
+  if (fault.seal != no_tile) say << ", behind " << The{fault.seal};
+  say << ".";
 }
 
 void tell(Sentence& say, const fault::NoOrder& fault) {

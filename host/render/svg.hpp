@@ -38,6 +38,12 @@ struct Panel {
   double height = 0;
 };
 
+/// Which routes take a sort of step.
+struct ByRoutes {
+  bool winning = false;
+  bool losing = false;
+};
+
 /// What some pictures hold, and so what their key must explain.
 struct Contents {
   void add(const Scene& scene, Window window);
@@ -49,8 +55,8 @@ struct Contents {
   bool reach = false;
   bool named = false;
   bool edit = false;
-  bool link = false;  ///< A route takes one.
-  bool flip = false;
+  ByRoutes link{};
+  ByRoutes flip{};
 };
 
 const char* zone_tint(u32 zone);

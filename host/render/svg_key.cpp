@@ -28,6 +28,16 @@ class KeyWriter {
     add(text, [&](Markup& svg) { svg << shape << colour << "\"/>"; });
   }
 
+  /// In the colour of each route that takes it.
+  void add_step(std::string_view text, const char* shape, ByRoutes by) {
+    if (by.winning != by.losing) add_mark(text, shape, by.winning ? paint::winning : paint::losing);
+    if (!by.winning || !by.losing) return;
+    add(text, [&](Markup& svg) {
+      svg << shape << paint::winning << R"svg(" transform="translate(-2 -3) scale(.8)"/>)svg";
+      svg << shape << paint::losing << R"svg(" transform="translate(2 3) scale(.8)"/>)svg";
+    });
+  }
+
   [[nodiscard]] Panel finish() const { return {svg_.text(), width_, y_}; }
 
  private:
@@ -40,13 +50,11 @@ class KeyWriter {
 void add_marks(KeyWriter& key, const Contents& contents, const Movement& movement) {
   constexpr const char* arrow = R"(<path d="M-10-1.5h10v-4l10 5.5-10 5.5v-4h-10z" fill=")";
   constexpr const char* dashes = R"(<path d="M-10 0h20" stroke-width="3" stroke-dasharray="5 2.5" stroke=")";
-  const char* route = contents.loss ? paint::losing : paint::winning;
   if (contents.win) key.add_mark("a win", arrow, paint::winning);
   if (contents.loss) key.add_mark("the losing route", arrow, paint::losing);
-  if (contents.link) key.add_mark("a step along a link", dashes, route);
-  if (contents.flip)
-    key.add_mark("a switch is flipped",
-                 R"(<path d="M-8-8h16v16h-16z" fill="none" stroke-width="2.5" stroke=")", route);
+  key.add_step("a step along a link", dashes, contents.link);
+  key.add_step("a switch is flipped", R"(<path d="M-8-8h16v16h-16z" fill="none" stroke-width="2.5" stroke=")",
+               contents.flip);
   if (contents.loss) {
     key.add_mark("point of no return", R"(<circle r="7" fill="none" stroke-width="3" stroke=")",
                  paint::fault);
@@ -84,9 +92,9 @@ void Contents::add(const Scene& scene, Window window) {
   reach = reach || scene.shades_reach;
   loss = loss || !scene.losing.empty();
   named = named || scene.names_more();
-  for (const Route* route : {&scene.winning, &scene.losing}) {
-    link = link || route->moves.find(link_move) != std::string::npos;
-    flip = flip || route->moves.find(flip_move) != std::string::npos;
+  for (const auto& [by, move] : {std::pair{&link, link_move}, {&flip, flip_move}}) {
+    by->winning = by->winning || scene.winning.moves.find(move) != std::string::npos;
+    by->losing = by->losing || scene.losing.moves.find(move) != std::string::npos;
   }
 }
 

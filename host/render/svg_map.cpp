@@ -232,26 +232,49 @@ void draw_rulers(Markup& svg, const Scene& scene, Window window, double cell, do
   svg << "</g>";
 }
 
-/// Frames each floor, and writes the end of its title, as far as there is room, in its top left corner.
-void draw_floors(Markup& svg, const Scene& scene, Window window, double cell, double left_margin) {
+/// A floor's part of a window, in pixels from that window's corner.
+Box floor_box(const Scene& scene, Window window, Window part, double cell) {
+  const Box box = scene.layout.box(part);
+  return {(box.corner - scene.layout.box(window).corner) * cell, box.size * cell};
+}
+
+/// Writes the end of each floor's title, as far as there is room, over a line as wide as the floor. Floors
+/// that lie one below another have their titles so too. Returns the height of them all.
+double draw_floor_titles(Markup& svg, const Scene& scene, Window window, double cell, double left_margin) {
   constexpr double letter_width = 6;
+  constexpr double line_height = 15;
+  std::multimap<u32, const Floor*> by_row;
+  for (const Floor& floor : scene.level.caption.floors) by_row.emplace(floor.row, &floor);
+  std::vector<double> taken(window.width);  // By column: how far down its titles go.
+  double height = 0;
+  for (const auto& [row, floor] : by_row) {
+    const Window part = window.on(*floor);
+    if (part.width == 0) continue;
+    const Box box = floor_box(scene, window, part, cell);
+    const std::u32string title = io::code_points(io::printable(floor->title));
+    const std::size_t letters = std::min(title.size(), static_cast<std::size_t>(box.size.x / letter_width));
+    if (letters == 0 || box.size.y < line_height) continue;
+    std::string shown;
+    for (const char32_t letter : title.substr(title.size() - letters)) shown += io::utf8_of(letter);
+    const auto columns = std::span(taken).subspan(part.left - window.left, part.width);
+    const double bottom = std::ranges::max(columns) + line_height;
+    std::ranges::fill(columns, bottom);
+    height = std::max(height, bottom);
+    const Point at = {left_margin + box.corner.x + 1, bottom - 1.5};
+    svg << "<text x=\"" << at.x << "\" y=\"" << at.y - 3 << R"(" font-size="10">)" << Escaped{shown}
+        << "</text><path stroke=\"" << paint::faint << "\" d=\"M" << at << "h" << box.size.x - 2 << "\"/>";
+  }
+  return height;
+}
+
+void draw_floor_frames(Markup& svg, const Scene& scene, Window window, double cell, double left_margin) {
   for (const Floor& floor : scene.level.caption.floors) {
     const Window part = window.on(floor);
     if (part.width == 0) continue;
-    const Box box = scene.layout.box(part);
-    const Point corner =
-        (box.corner - scene.layout.box(window).corner) * cell + Point{left_margin, top_margin};
-    const Point size = box.size * cell;
-    const std::u32string title = io::code_points(io::printable(floor.title));
-    std::string shown;
-    for (const char32_t letter :
-         title.substr(title.size() - std::min(title.size(), static_cast<std::size_t>(size.x / letter_width))))
-      shown += io::utf8_of(letter);
-    svg << "<rect x=\"" << corner.x << "\" y=\"" << corner.y << "\" width=\"" << size.x << "\" height=\""
-        << size.y << R"(" fill="none" stroke="#fff" stroke-dasharray="3 3"/><text x=")" << corner.x + 3
-        << "\" y=\"" << corner.y + 11
-        << R"(" font-size="10" fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke">)"
-        << Escaped{shown} << "</text>";
+    const Box box = floor_box(scene, window, part, cell);
+    svg << "<rect x=\"" << left_margin + box.corner.x << "\" y=\"" << top_margin + box.corner.y
+        << "\" width=\"" << box.size.x << "\" height=\"" << box.size.y
+        << R"(" fill="none" stroke="#fff" stroke-dasharray="3 3"/>)";
   }
 }
 
@@ -267,6 +290,8 @@ Panel map_panel(const Scene& scene, Window window, double cell, Window outlined)
   const double left_margin =
       6 + 6.5 * static_cast<double>(std::max(digits(window.top), digits(window.top + window.height - 1)));
   Markup svg;
+  const double titles = draw_floor_titles(svg, scene, window, cell, left_margin);
+  if (titles > 0) svg << "<g transform=\"translate(0 " << titles << ")\">";
   draw_rulers(svg, scene, window, cell, left_margin);
   const Box box = scene.layout.box(window);
   const Point size = box.size * cell;
@@ -274,8 +299,9 @@ Panel map_panel(const Scene& scene, Window window, double cell, Window outlined)
       << size.y << "\" viewBox=\"" << box.corner << " " << box.size << R"(" preserveAspectRatio="none">)";
   MapPainter(svg, scene, window, cell).paint(outlined);
   svg << "</svg>";
-  draw_floors(svg, scene, window, cell, left_margin);
-  return {svg.text(), left_margin + size.x + 8, top_margin + size.y + 4};
+  draw_floor_frames(svg, scene, window, cell, left_margin);
+  if (titles > 0) svg << "</g>";
+  return {svg.text(), left_margin + size.x + 8, titles + top_margin + size.y + 4};
 }
 
 }  // namespace softlock::draw

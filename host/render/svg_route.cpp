@@ -17,7 +17,10 @@ class RoutePainter {
     if (!window_.holds(from) && !window_.holds(to)) {
       end_line();
     } else if (from == to) {
-      if (move == flip_move) lines_ << "M" << a - Point{0.62, 0.62} << "h1.24v1.24h-1.24z";
+      const double side =
+          std::max(1.24, 0.9 + 2 * pen_.offset);  // Two routes' frames lie one within the other.
+      if (move == flip_move)
+        lines_ << "M" << a - Point{side, side} * 0.5 << "h" << side << "v" << side << "h" << -side << "z";
     } else if (direction >= detail::direction_count) {
       end_line();
       add_link(a, b);

@@ -94,6 +94,8 @@ struct RoomExplanation {
   /// It ends in a goal's room, one step short of the goal. It is the shortest, unless `steps` is undecided.
   std::optional<RoomPlay> win{};
   std::optional<RoomDeadEnd> dead_end{};
+  /// For a graph that breaks a rule and has one start: the rooms that the player can get to, in rising order.
+  std::vector<std::uint32_t> reached{};
 };
 
 /// Judges a graph as check_rooms() does, and says why it breaks any rule.

@@ -40,10 +40,13 @@ class RoomExplanation(Explanation):
     start: str | None  # type: ignore[assignment]
     win: RoomPlay | None  # type: ignore[assignment]
     dead_end: RoomDeadEnd | None  # type: ignore[assignment]
+    reached: tuple[str, ...]  # type: ignore[assignment]
+    """For a graph that breaks a rule: the rooms that the player can get to."""
 
     def _read_findings(self, fields: dict[str, Any]) -> None:
         self.causes = tuple(map(_cause, fields["causes"]))
         self.start = fields["start"]
+        self.reached = tuple(fields.get("reached", ()))
         win, lost = fields["win"], fields["dead_end"]
         self.win = win and RoomPlay(tuple(win["rooms"]), tuple(win["edges"]))
         self.dead_end = lost and RoomDeadEnd(

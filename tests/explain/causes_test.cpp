@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "softlock/explain.hpp"
+#include "softlock/legend_file.hpp"
 #include "tests/explain/played.hpp"
 
 namespace softlock::test {
@@ -81,6 +82,26 @@ TEST(Causes, OneFaultIsToldOnce) {
   EXPECT_THAT(to_text(why),
               testing::ContainsRegex("\ndownstream, unwinnable, unreachable\n  The key[^.]*.\n\n"));
   EXPECT_THAT(to_json(why), testing::HasSubstr(R"("same_as":"downstream")"));
+}
+
+TEST(Causes, ADeadlyTileIsNotCalledAWall) {
+  const auto causes = [](std::initializer_list<std::string_view> rows) {
+    const Grid level = from_rows(rows);
+    return explain(Validator(load_legend("puzzle"), {.rules = rule::all}), batch_of(level)).causes;
+  };
+  const std::vector<Cause> plain = causes({"SxG"});
+  EXPECT_EQ(plain.front().kind, "past-deadly");
+  EXPECT_EQ(plain.front().sentence,
+            "The goal at row 0, column 2 is out of reach, behind the deadly tile at row 0, column 1.");
+  EXPECT_THAT(plain.back().sentence, testing::StartsWith("The level falls into 2 regions."));
+  EXPECT_EQ(plain.back().same_as, rule::unwinnable);
+  // The first can be walked round.
+  EXPECT_EQ(causes({"Sx.xxG", "...###"}).front().places, (std::vector<Place>{{0, 5}, {0, 3}}));
+  for (const char* row : {"S_xG", "S1#1xG", "ST#txG", "S.T.xG#t"})
+    EXPECT_EQ(causes({row}).front().kind, "past-deadly") << row;
+  EXPECT_THAT(causes({"axSAG"}).front().sentence,
+              testing::HasSubstr("which is out of reach, behind the deadly"));
+  EXPECT_EQ(causes({"Sx#G"}).front().kind, "walled-off");
 }
 
 TEST(Causes, AWastedKeyNamesTheDoorThatStaysShut) {

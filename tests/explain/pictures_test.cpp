@@ -156,6 +156,30 @@ TEST(Pictures, RoutesShowLinksFlipsDiagonalsAndWraps) {
   EXPECT_THAT(route.text(), HasSubstr("M0.5 0.5L0 0.5M8 0.5L7.5 0.5"));
 }
 
+TEST(Pictures, TheKeyHasAStepInTheColourOfTheRouteThatTakesIt) {
+  const auto flip_in_key = [](std::string_view row) {
+    const std::string svg = to_svg(explained(load_legend("puzzle"), {row}));
+    const std::size_t end = svg.find("a switch is flipped");
+    const std::size_t from = svg.rfind("<g ", end);
+    return svg.substr(from, end - from);
+  };
+  EXPECT_THAT(flip_in_key(".<SrRG"),
+              AllOf(HasSubstr(draw::paint::winning), Not(HasSubstr(draw::paint::losing))));
+  EXPECT_THAT(flip_in_key(".<RrSG"),
+              AllOf(HasSubstr(draw::paint::losing), Not(HasSubstr(draw::paint::winning))));
+  EXPECT_THAT(flip_in_key(".<RSrRG"), AllOf(HasSubstr(draw::paint::winning), HasSubstr(draw::paint::losing)));
+}
+
+TEST(Pictures, TheTitlesOfFloorsStandAboveTheMapAndClearOfEachOther) {
+  Explanation why = explained(Legend(), {"S.#..", "....G"});
+  why.caption.floors = {{"under", 1, 0, 1, 2}, {"over", 0, 0, 1, 2}, {"east", 0, 3, 2, 2}};
+  const draw::Scene scene(why);
+  EXPECT_THAT(
+      draw::map_panel(scene, scene.whole(), 36).svg,
+      AllOf(HasSubstr(R"(y="10.5" font-size="10">over<)"), HasSubstr(R"(y="10.5" font-size="10">east<)"),
+            HasSubstr(R"(y="25.5" font-size="10">under<)"), HasSubstr("translate(0 30)")));
+}
+
 TEST(Pictures, TheGraphCountsWhatItDoesNotDraw) {
   const std::string svg = to_svg(explained(Legend(), {"S>.G#.", ".>.###", ".>.#a#"}));
   for (const char* part : {"&#215;3", "Not joined to the above", "And 1 closed, empty zone."})

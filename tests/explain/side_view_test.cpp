@@ -26,6 +26,7 @@ G = "goal"
 b = { key = "boots" }
 x = "deadly"
 "|" = "ladder"
+"=" = "platform"
 )");
 }
 
@@ -290,7 +291,16 @@ TEST(SideView, CausesNameWhatStopsThePlayer) {
       HasSubstr("wall-too-high: The player gets as far as row 2, column 1, and is stopped by a wall 2"));
   EXPECT_THAT(cause(legend, {".G", ".#", "..", "S.", "##"}),
               HasSubstr("row 0, column 1, which is 3 tiles higher"));
-  EXPECT_THAT(cause(legend, {".G", "##", "..", "S.", "##"}), testing::StartsWith("out-of-reach"));
+  EXPECT_EQ(cause(legend, {".S...", "#####", "..G..", "#####"}),
+            "walled-off: The player gets as far as row 0, column 2. The goal at row 2, column 2 is out of "
+            "reach, behind the wall at row 1, column 2.");
+  EXPECT_THAT(cause(legend, {".G", "##", "..", ".#", "..", "S.", "##"}),
+              HasSubstr("behind the wall at row 1, column 1."));
+  EXPECT_THAT(cause(legend, {"G.", "xx", "S.", "##"}), testing::StartsWith("past-deadly"));
+  EXPECT_THAT(cause(legend, {"......", "....#.", ".S..#.", "#####.", ".G....", "######"}),
+              HasSubstr("as far as row 2, column 3, and is stopped by a wall 2 tiles high"));
+  EXPECT_THAT(cause(legend, {"S.", "==", "G.", "##"}),
+              HasSubstr("cannot drop through the platform at row 1, column 0"));
   EXPECT_THAT(cause(legend, {"S..G", "...#"}), HasSubstr("no-landing"));
   EXPECT_THAT(cause(legend, {"GS..", "##.#", "##.#", "####"}),
               HasSubstr("step 1, into a pit at row 0, column 2"));

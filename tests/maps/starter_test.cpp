@@ -151,6 +151,24 @@ TEST(Starter, SuggestsLinksIceAndSwitchesButFillsInOnlyWhatIsNeverEntered) {
   EXPECT_THAT(entries_of_objects(thing("Lava", {{"timer", "3"}})), Contains(Pair("Lava", "? deadly")));
 }
 
+TEST(Starter, AFieldThatTellsLinksApartNamesThem) {
+  for (const std::string field :
+       {"flight", "channel", "link", "target", "pair", "to", "portalId", "name", "Treppe"}) {
+    for (const std::string type : {"Stairs", "Portal"}) {
+      EXPECT_EQ(entries_of_objects(thing(type, {{field, "A"}}) + thing(type, {{field, "B"}})).at(type),
+                "? { stairs = {" + field + "} }");
+    }
+  }
+  EXPECT_THAT(entries_of_objects(thing("Warp", {{"name", "west"}, {"target", "A"}}) +
+                                 thing("WarpTarget", {{"name", "A"}})),
+              AllOf(Contains(Pair("Warp", "? { teleport = {target} }")),
+                    Contains(Pair("WarpTarget", "? { arrival = {name} }"))));
+  EXPECT_EQ(entries_of_objects(thing("Stairs", {{"sprite", "a"}, {"linked", "true"}}) +
+                               thing("Stairs", {{"sprite", "b"}}))
+                .at("Stairs"),
+            "? { stairs = stairs }");
+}
+
 TEST(Starter, FalseIsHarmlessOnlyWhereItIsUnderstood) {
   const std::vector<std::array<std::string, 4>> cases = {{"floor", "canWalk", "false", "? floor"},
                                                          {"floor", "access", "none", "? floor"},

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "host/render/svg.hpp"
 #include "tests/rooms/graphs.hpp"
 #include "tests/support/errors.hpp"
 
@@ -113,6 +114,22 @@ TEST(RoomPictures, KeepIdsAsTextAndShowAPartOfALargeGraph) {
   EXPECT_THAT(to_svg(why),
               AllOf(HasSubstr("150 of 5,000 rooms"), HasSubstr("&#60;b&#62;&#38;"), Not(HasSubstr("<b>"))));
   EXPECT_THAT(to_text(why) + to_json(why) + show(keep_legend(), graph), Not(HasSubstr("\x1B")));
+}
+
+TEST(RoomPictures, ShadeWhereThePlayerCanGet) {
+  const RoomExplanation why =
+      explained("graph { a [label=start] b z [label=exit] a -- b  b -- z [label=locked] }");
+  EXPECT_THAT(why.reached, ElementsAre(0, 1));
+  const std::string svg = to_svg(why);
+  const auto is_shaded = [&](const std::string& id) {
+    return svg.compare(svg.find("fill=", svg.find("<title>room '" + id)) + 6, 7, draw::paint::reached) == 0;
+  };
+  EXPECT_TRUE(is_shaded("a") && is_shaded("b") && !is_shaded("z"));
+  EXPECT_THAT(svg, HasSubstr("where the player can get"));
+  EXPECT_THAT(to_text(why), HasSubstr("The player can get to: a, b\n"));
+  EXPECT_THAT(to_json(why), HasSubstr(R"("reached":["a","b"])"));
+  EXPECT_THAT(to_svg(explained("graph { a [label=start] z [label=exit] a -- z }")),
+              Not(HasSubstr("where the player can get")));
 }
 
 TEST(RealRoomGraphs, AreAllJudgedAndDrawn) {

@@ -153,6 +153,10 @@ void expect_true_witnesses(const RoomExplanation& why, const reference::RoomGrap
     EXPECT_TRUE(std::ranges::any_of(replay.after(*why.win, why.win->passages.size()),
                                     [&](const auto& last) { return future(last).steps == 1; }));
   }
+  if (why.verdict.broken != 0) {
+    EXPECT_DOUBLE_EQ(static_cast<double>(why.reached.size()) / static_cast<double>(graph.rooms.size()),
+                     why.metrics.progress);
+  }
   ASSERT_EQ(why.dead_end.has_value(), (why.verdict.broken & (rule::dead_end | rule::missable)) != 0);
   if (!why.dead_end) return;
   const RoomPlay& play = why.dead_end->play;

@@ -65,6 +65,8 @@ void find_lock_left_shut(const Chart& chart, Wave& wave, u32 place, TileCode kin
   if (found != no_place) fault.left_shut = level.spot_of(found);
 }
 
+}  // namespace
+
 std::vector<Place> list_entered(const Level& level, const Wave& wave) {
   std::vector<Place> places;
   for (u32 spot = 0; spot < level.codes.size(); ++spot) {
@@ -73,8 +75,6 @@ std::vector<Place> list_entered(const Level& level, const Wave& wave) {
   }
   return places;
 }
-
-}  // namespace
 
 Play play_along(const Level& level, std::span<const u32> way) {
   constexpr u32 along_link = stay + 1;

@@ -12,6 +12,9 @@ inline Place position_of(const Level& level, u32 spot) {
   return spot < level.area() ? Place{spot / level.grid.width, spot % level.grid.width} : Place{0, spot};
 }
 
+/// The tiles, or rooms, that a wave entered.
+std::vector<Place> list_entered(const Level& level, const Wave& wave);
+
 struct Play {
   std::string moves;
   std::vector<Place> path;

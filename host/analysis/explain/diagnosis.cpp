@@ -10,6 +10,35 @@
 namespace softlock::detail {
 namespace {
 
+/// The deadly tile that parts a target from the start, or no_tile if walls do. `drawn` has not been laid out.
+u32 deadly_tile_before(const Level& drawn, u32 target) {
+  const u32 start = drawn.start().value();
+  for (const u32 traits : {u32{trait::stateful}, u32{trait::stateful | trait::irreversible}}) {
+    const auto eased = [&](bool harmless) {
+      return drawn.rewritten([&](TileCode code) {
+        const Role role = drawn.legend.tiles[code].role;
+        return is_one_way(code) || has_trait(role, traits) || (harmless && role == Role::deadly) ? code::floor
+                                                                                                 : code;
+      });
+    };
+    const Level harmless = eased(true);
+    Wave across(harmless);
+    const auto seek = [&](u32 place, u32) { return place == target ? Onward::finish : Onward::pass; };
+    if (across.spread(start, seek) == no_place) continue;
+    const Level harmful = eased(false);
+    Wave around(harmful);
+    around.spread(start, seek);
+    u32 found = no_tile;
+    for (const u32 place : across.way_to(target)) {
+      if (harmless.is_point(place)) continue;
+      if (around.entered(place)) found = no_tile;
+      if (found == no_tile && drawn.role(place) == Role::deadly) found = place;
+    }
+    return found;
+  }
+  return no_tile;
+}
+
 class Diagnosis {
  public:
   Diagnosis(Validator& validator, const Batch& batch, Level level)
@@ -34,6 +63,7 @@ class Diagnosis {
     std::vector<Diagnosed> faults;
     for_each_bit(broken, [&](u32 index) {
       Diagnosed found = {Rules{1} << index, find_fault(Rules{1} << index), {}};
+      blame_deadly_tiles(found.fault);
       if (!std::has_single_bit(broken)) find_culprits(found, faults);
       faults.push_back(std::move(found));
     });
@@ -74,11 +104,29 @@ class Diagnosis {
 
   std::vector<Place> list_reached() {
     const Wave& wave = explorer_.possibly_entered();
+    if (level_.area() == 0) return list_entered(level_, wave);
     std::vector<Place> reached;
     for (u32 tile = 0; tile < level_.area(); ++tile) {
       if (wave.entered(tile)) reached.push_back(position_of(level_, tile));
     }
     return reached;
+  }
+
+  /// A plain walk has turned deadly tiles into wall, so they are read from the batch again.
+  void blame_deadly_tiles(Fault& fault) {
+    auto* parts = std::get_if<fault::SeparateRegions>(&fault);
+    auto* unentered = std::get_if<fault::Unentered>(&fault);
+    auto* route = std::get_if<fault::NoRoute>(unentered != nullptr && unentered->barrier
+                                                  ? &*unentered->barrier
+                                                  : std::get_if<fault::Barrier>(&fault));
+    const bool blames_walls =
+        parts != nullptr || (route != nullptr && level_.codes[route->obstacle] == code::start);
+    if (!blames_walls || level_.area() == 0 || validator_.legend().find({Role::deadly}) == unknown_tile)
+      return;
+    const Level drawn = Level::decode(validator_, batch_);
+    if (drawn.find(Role::deadly).empty()) return;
+    if (parts != nullptr) parts->has_deadly = true;
+    if (route != nullptr) route->deadly = deadly_tile_before(drawn, route->target);
   }
 
   void find_culprits(Diagnosed& found, std::span<const Diagnosed> earlier) {
@@ -91,6 +139,8 @@ class Diagnosis {
       std::erase(culprits, route->obstacle);
       culprits.push_back(region_at(route->target));
     }
+    const auto* stopped = std::get_if<fault::Stopped>(barrier_of(found.fault));
+    if (stopped != nullptr && stopped->seal != no_tile) culprits.push_back(region_at(stopped->target));
     const auto* parts = std::get_if<fault::SeparateRegions>(&found.fault);
     if (parts != nullptr && parts->count == 2) culprits.push_back(region_at(parts->others.front()));
 

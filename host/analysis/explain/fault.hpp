@@ -20,6 +20,7 @@ struct SeparateRegions {
   u32 count;
   bool beside_start;        ///< Whether the region that is not listed is the start's, or else the largest.
   std::vector<u32> others;  ///< The first tile of each.
+  bool has_deadly = false;  ///< If so, it may not be walls that part them.
 };
 
 // Locks that no player opens, even one who loses nothing.
@@ -46,6 +47,7 @@ struct NoRoute {
   u32 lock;  ///< The lock whose key is the target, or no_tile.
   u32 target;
   u32 obstacle;  ///< A goal, one-way tile, teleport, block or ice. If it is the start, walls are in the way.
+  u32 deadly = no_tile;  ///< A deadly tile that is in the way where no wall is.
 };
 
 /// Each part of the way can be had, but not all in one play.
@@ -55,14 +57,16 @@ struct NoOrder {
 
 /// In place of NoRoute, when seen from the side.
 struct Stopped {
-  enum By : u8 { something, wall, gap, height, no_landing, ceiling };
+  enum By : u8 { something, wall, gap, height, no_landing, ceiling, platform };
   u32 lock = no_tile;  ///< As in NoRoute.
   u32 target;
   u32 last;  ///< The nearest tile to the target on which the player can be held up, or else the start.
   By by = something;
-  u32 size = 0;            ///< Of the wall, the gap or the height.
-  u32 beyond = no_tile;    ///< The next place to land, past the gap, the height or the ceiling.
-  u32 overhead = no_tile;  ///< The ceiling, unless that is the level's closed top.
+  u32 size = 0;             ///< Of the wall, the gap or the height.
+  u32 beyond = no_tile;     ///< The next place to land, past the gap, the height or the ceiling.
+  u32 overhead = no_tile;   ///< The ceiling, unless that is the level's closed top.
+  u32 underfoot = no_tile;  ///< The platform.
+  u32 seal = no_tile;       ///< A wall or deadly tile on the way, if the target is in another region.
 };
 
 using Barrier = std::variant<KeyMissing, KeyCycle, NoRoute, NoOrder, Stopped>;

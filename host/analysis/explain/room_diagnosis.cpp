@@ -69,6 +69,7 @@ class RoomDiagnosis {
     result_.metrics = points.metrics;
     result_.metrics.zones = plan_.count_zones();
     if (points.start) result_.start = owners_[points.start->column].index;
+    result_.reached = spots_of(points.reached);
     if (points.win) result_.win = play_through(spots_of(points.win_path));
     if (const auto& lost = points.dead_end)
       result_.dead_end = {play_through(spots_of(lost->path)), spots_of(lost->trapped), lost->exact};

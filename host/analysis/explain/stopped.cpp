@@ -1,10 +1,13 @@
 #include "host/analysis/explain/stopped.hpp"
 
+#include "host/analysis/zones.hpp"
+
 namespace softlock::detail {
 namespace {
 
 constexpr u32 north = 0;
 constexpr u32 east = 1;
+constexpr u32 south = 2;
 constexpr u32 west = 3;
 
 /// A tile that a search came to, and where its source lies as seen from there.
@@ -13,6 +16,8 @@ struct Nearest {
   u32 source = no_tile;
   int east = 0;
   int south = 0;
+  int first_east = 0;   ///< Of the first step sideways on the way from there to the source.
+  int first_south = 0;  ///< Of the first step up or down.
 };
 
 /// The tile that is the fewest rows and columns from any of the sources, of those that `fit`. The search
@@ -33,8 +38,10 @@ Nearest find_nearest(const Grid& grid, std::span<const u32> sources, Fits fits,
       const u32 next = grid.neighbour(here.tile, direction);
       if (next == no_tile || seen[next] || (walled != nullptr && walled->code(next) == code::wall)) continue;
       seen[next] = true;
-      queue.push_back(
-          {next, here.source, here.east - eastward[direction], here.south - southward[direction]});
+      const int dx = -eastward[direction];
+      const int dy = -southward[direction];
+      queue.push_back({next, here.source, here.east + dx, here.south + dy, dx != 0 ? dx : here.first_east,
+                       dy != 0 ? dy : here.first_south});
     }
   }
   return {};
@@ -80,6 +87,13 @@ class Obstacle {
             &level_)
             .tile;
     return above != no_tile && name(fault::Stopped::height, row - above / grid_.width, above);
+  }
+
+  bool is_platform() {
+    const u32 below = grid_.neighbour(fault_.last, south);
+    if (below == no_tile || level_.role(below) != Role::platform) return false;
+    fault_.underfoot = below;
+    return name(fault::Stopped::platform, 0, no_tile);
   }
 
  private:
@@ -198,29 +212,63 @@ class Roofless {
   Level open_;
 };
 
+/// What lies ahead of a foothold. `sideways` is positive if the way on leads east, and negative for west.
+fault::Stopped stopped_at(const Level& level, const Wave& wave, const Nearest& last, int sideways,
+                          bool upward) {
+  fault::Stopped fault = {.target = last.source, .last = last.tile};
+  Obstacle obstacle(level, wave, fault);
+  if (sideways != 0) {
+    const u32 ahead = sideways > 0 ? east : west;
+    const bool wraps = level.compiled->spec.movement.wrap != Movement::Wrap::none;
+    if (!wraps && Roofless(level, last.tile, ahead).blame(wave, fault)) return fault;
+    if (obstacle.is_wall(ahead) || obstacle.is_gap(ahead)) return fault;
+  }
+  if (upward && obstacle.is_height()) return fault;
+  if (last.south > 0) obstacle.is_platform();
+  return fault;
+}
+
+/// If no target is in the player's region, the tile at which a direct way to the nearest leaves that region.
+u32 tile_that_seals(const Level& level, std::span<const u32> targets, Nearest last) {
+  const std::vector<u32> regions = label_regions(level).labels;
+  const auto is_inside = [&](u32 tile) { return regions[tile] == regions[last.tile]; };
+  if (std::ranges::any_of(targets, is_inside)) return no_tile;
+  u32 found = no_tile;
+  for (u32 tile = last.tile; tile != last.source;) {
+    const u32 direction = last.south != 0 ? (last.south > 0 ? south : north) : last.east > 0 ? east : west;
+    last.south -= southward[direction];
+    last.east -= eastward[direction];
+    const u32 next = level.grid.neighbour(tile, direction);
+    if (is_inside(tile) && !is_inside(next)) found = next;
+    tile = next;
+  }
+  return found;
+}
+
 }  // namespace
 
 fault::Stopped find_what_stops(const Level& level, Wave& wave, std::span<const u32> targets) {
   const u32 start = level.start().value();
   wave.spread(
       start, [&](u32 place, u32) { return level.role(place) == Role::goal ? Onward::refuse : Onward::pass; });
-  const Nearest last = find_nearest(level.grid, targets, [&](u32 tile) {
+  const auto stands_on = [&](u32 tile) {
     return wave.entered(tile) && level.steps->places.footholds->has(tile);
-  });
+  };
+  const Nearest last = find_nearest(level.grid, targets, stands_on);
   if (last.tile == no_tile)
     return {.target = targets.front(), .last = start, .by = fault::Stopped::no_landing};
 
-  fault::Stopped fault = {.target = last.source, .last = last.tile};
-  Obstacle obstacle(level, wave, fault);
-  const u32 ahead = last.east > 0 ? east : west;
   const bool mostly_up = -last.south > std::abs(last.east);
-  if (!mostly_up && last.east != 0) {
-    const bool wraps = level.compiled->spec.movement.wrap != Movement::Wrap::none;
-    if (!wraps && Roofless(level, last.tile, ahead).blame(wave, fault)) return fault;
-    if (obstacle.is_wall(ahead) || obstacle.is_gap(ahead)) return fault;
-  }
-  if (last.south < 0) obstacle.is_height();
-  return fault;
+  fault::Stopped fault = stopped_at(level, wave, last, mostly_up ? 0 : last.east, last.south < 0);
+  if (fault.by == fault::Stopped::wall || fault.by == fault::Stopped::ceiling) return fault;
+  fault.seal = tile_that_seals(level, targets, last);
+  if (fault.seal != no_tile || fault.by != fault::Stopped::something) return fault;
+
+  // The way there may first lead away from the target, round a floor or a ceiling.
+  const Nearest round = find_nearest(level.grid, targets, stands_on, &level);
+  if (round.tile == no_tile) return fault;
+  const fault::Stopped other = stopped_at(level, wave, round, round.first_east, round.first_south < 0);
+  return other.by != fault::Stopped::something ? other : fault;
 }
 
 }  // namespace softlock::detail

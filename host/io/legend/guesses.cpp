@@ -5,6 +5,7 @@
 #include "host/io/legend/entries.hpp"
 #include "host/io/legend/names.hpp"
 #include "host/io/maps/roles.hpp"
+#include "kernels/model/joining.hpp"
 
 namespace softlock::io {
 namespace {
@@ -69,6 +70,46 @@ void name_link_or_colour(Entry& entry, const std::string& value) {
                                                                    : "plain";
 }
 
+/// A field that may tell one link from another is suggested as its name, since to join them all could open a
+/// way that the game lacks.
+void name_link_by_field(Entry& entry) {
+  if (!detail::has_trait(entry.tile.role, detail::trait::link)) return;
+  std::map<std::string, std::set<std::string>> fields;
+  for (const Found* found : entry.members) {
+    for (const auto& [field, value] : found->thing.fields) {
+      const bool says_nothing = value.empty() || value == "null" || value == "true" || value == "false";
+      if (!says_nothing && value != found->thing.name && can_select(field, "") &&
+          !found->thing.references.contains(field))
+        fields[field].insert(value);
+    }
+  }
+  const bool has_colour = !colour_of(entry.tile.kind).empty();
+  const auto merit = [&](const auto& candidate) {
+    const std::string& field = candidate.first;
+    if (is_about_looks(field) || is_about_locks(field) || is_about_blocking(field) || is_about_kinds(field))
+      return 0;
+    if (has_word(field, {"flight", "channel", "link", "pair", "group", "network", "connection"})) return 5;
+    if (is_about_destinations(field) || has_word(field, {"to", "dest"}))
+      return entry.is(Role::arrival) ? 1 : 4;
+    if (has_word(field, {"id", "tag"})) return 3;
+    if (has_colour) return 0;
+    return field == "name" ? 2 : candidate.second.size() > 1 ? 1 : 0;
+  };
+  const auto best = std::ranges::max_element(fields, {}, merit);
+  if (best != fields.end() && merit(*best) != 0) entry.tile.kind = "{" + best->first + "}";
+}
+
+/// Where nothing is an arrival, portals that share a name can only lead to each other.
+void join_portals_without_arrivals(std::vector<Entry>& entries) {
+  if (std::ranges::any_of(entries, [](const Entry& entry) { return entry.is(Role::arrival); })) return;
+  for (Entry& entry : entries) {
+    const std::string field(detail::link_field(entry.tile));
+    const auto refers = [&](const Found* found) { return found->thing.references.contains(field); };
+    if (entry.is(Role::teleport) && !field.empty() && std::ranges::none_of(entry.members, refers))
+      entry.tile.role = Role::stairs;
+  }
+}
+
 /// A link, or a door, that refers to another object most likely leads there. Which way is for the user to
 /// say.
 void follow_reference(Entry& entry) {
@@ -121,6 +162,7 @@ void guess_alone(Entry& entry) {
   };
   if (!hint && std::ranges::all_of(entry.members, is_decor)) entry.manner = Entry::Manner::ignore;
   name_link_or_colour(entry, has_value ? value : "");
+  name_link_by_field(entry);
   follow_reference(entry);
   heed_layers(entry);
 }
@@ -331,6 +373,7 @@ std::string deciding_field(const std::vector<const Found*>& members, const std::
 
 void guess_roles(std::vector<Entry>& entries) {
   for (Entry& entry : entries) guess_alone(entry);
+  join_portals_without_arrivals(entries);
   const Kinds kinds = settle_keys(entries);
   for (Entry& entry : entries) {
     if (!entry.is(Role::door)) continue;

@@ -45,9 +45,8 @@ std::string role_of(const Entry& entry) {
 /// What to know before taking a suggestion.
 std::string_view advice_on(const Tile& tile) {
   if (!detail::link_field(tile).empty()) {
-    return "It leads to what that field refers to: stairs both ways, and a teleport one way unless two refer "
-           "to "
-           "each other.";
+    return "It leads to links with the same text in that field, or to the object that it refers to: stairs "
+           "both ways, and a teleport one way unless two refer to each other.";
   }
   switch (tile.role) {
     case Role::key: return "Add its kind to 'spent' if a door uses it up.";

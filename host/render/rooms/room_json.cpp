@@ -41,6 +41,7 @@ std::string to_json(const RoomExplanation& explanation) {
     record["causes"].push_back(record_of(graph, cause, explanation.legend));
   record["start"] = explanation.start ? Json(graph.rooms[*explanation.start].id) : Json();
   record["win"] = explanation.win ? record_of(graph, *explanation.win) : Json();
+  if (!explanation.reached.empty()) record["reached"] = ids_of(graph, explanation.reached);
   Json& lost = record["dead_end"];
   if (explanation.dead_end) {
     lost = record_of(graph, explanation.dead_end->play);

@@ -204,10 +204,16 @@ class RoomPainter {
     const RoomGraph::Room& written = subject_.graph.rooms[room];
     const Point centre = centres_[slots_[room]];
     const bool trapped = subject_.dead_end && std::ranges::binary_search(subject_.dead_end->trapped, room);
+    const bool reached =
+        !trapped && reach_is_shown(subject_) && std::ranges::binary_search(subject_.reached, room);
+    contents_.reach = contents_.reach || reached;
     svg_ << "<g><title>room " << Escaped{io::excerpt(written.id)} << ": "
          << Escaped{io::excerpt(io::trimmed(written.label))} << "</title><circle cx=\"" << centre.x
          << "\" cy=\"" << centre.y << "\" r=\"" << radius << "\" fill=\""
-         << (trapped ? paint::trapped : zone_tint(7)) << "\" stroke=\"" << paint::faint << "\"/>";
+         << (trapped   ? paint::trapped
+             : reached ? paint::reached
+                       : zone_tint(7))
+         << "\" stroke=\"" << paint::faint << "\"/>";
     const std::u32string id = io::code_points(io::printable(written.id));
     std::string shown;
     for (const char32_t character : id.substr(0, id.size() > longest_id ? longest_id - 1 : longest_id))

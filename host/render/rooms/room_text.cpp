@@ -1,5 +1,6 @@
 // Room graphs and their explanations for a terminal.
 #include "host/render/rooms/room_words.hpp"
+#include "host/render/scene.hpp"
 #include "host/render/terminal.hpp"
 
 namespace softlock {
@@ -59,7 +60,9 @@ std::string to_text(const RoomExplanation& explanation, bool colour) {
                      detail::room_outcome(explanation, "\n") + "\n";
   text += draw::causes_text(explanation, ink);
   const auto add = [&](const std::string& line) { text += draw::paragraph("", 2, line); };
-  if (explanation.win || explanation.dead_end) text += "\n";
+  const bool lists_reach = draw::reach_is_shown(explanation);
+  if (explanation.win || explanation.dead_end || lists_reach) text += "\n";
+  if (lists_reach) add("The player can get to: " + list_of(graph, explanation.reached, ", "));
   if (const auto& lost = explanation.dead_end) {
     add("Lost in " + io::counted(lost->play.passages.size(), "step") + ": " +
         list_of(graph, lost->play.rooms, " > "));
