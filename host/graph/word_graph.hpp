@@ -63,7 +63,7 @@ class WordGraph {
   static constexpr bool caches = true;  ///< Whether sets are kept that only save time.
 
   /// The number of nodes, if that is over max_nodes, and otherwise 0. A search treats the two cases
-  /// differently, but is the same on either kind of graph.
+  /// differently, but is the same on either kind of graph, apart from Search::access_in_play().
   [[nodiscard]] SOFTLOCK_INLINE static u32 large_size() { return 0; }
 
   /// Makes a graph with no links, and `groups` empty sets. Check the arena before going on.
