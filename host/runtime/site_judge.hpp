@@ -158,13 +158,14 @@ class SiteJudge {
     return true;
   }
 
-  SOFTLOCK_OUTLINE void judge_bundle(u32 first) const {
+  SOFTLOCK_OUTLINE void judge_bundle(u32 first) {
     Bundle bundle(waiting_sites_, firsts_ + first, counts_ + first);
     LaneGraph<Lanes> graph = bundle.gates(legend_);
     LaneFindings<Lanes> findings = judge_lane_census(graph, job_.rules);
     if (any(findings.pending & Lanes(play_rules | rule::downstream))) {
       bundle.link(graph);
-      judge_lanes(graph, job_.rules, findings);
+      judge_lanes(graph, job_.rules, findings, had_missable_);
+      had_missable_ = any(findings.broken & Lanes(rule::missable));
     }
     u16 broken[Lanes::count];
     u16 pending[Lanes::count];
@@ -191,7 +192,8 @@ class SiteJudge {
   Verdict* verdicts_;
   const u16* roles_;  ///< By tile code.
   Rules kept_;
-  u32 lane_limit_;  ///< The lanes take levels with fewer sites than this.
+  u32 lane_limit_;             ///< The lanes take levels with fewer sites than this.
+  bool had_missable_ = false;  ///< Whether the last bundle had such a level.
 
   // The levels that wait for the lanes.
   Site<u16>* waiting_sites_;

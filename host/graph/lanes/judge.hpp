@@ -27,9 +27,10 @@ SOFTLOCK_INLINE LaneFindings<V> judge_lane_census(const LaneGraph<V>& graph, Rul
                       if_any(graph.keys, graph.arrows | graph.collapsing), if_none(graph.unknown, V(asked)));
 }
 
-/// Settles what it can of the pending default rules.
+/// Settles what it can of the pending default rules. `expects_missable` changes only its speed.
 template <class V>
-SOFTLOCK_INLINE void judge_lanes(const LaneGraph<V>& graph, Rules asked, LaneFindings<V>& findings) {
+SOFTLOCK_INLINE void judge_lanes(const LaneGraph<V>& graph, Rules asked, LaneFindings<V>& findings,
+                                 bool expects_missable = false) {
   const V todo = if_none(graph.unfit, findings.pending);
   V broken(0);
   V settled(rule::downstream);
@@ -46,16 +47,29 @@ SOFTLOCK_INLINE void judge_lanes(const LaneGraph<V>& graph, Rules asked, LaneFin
     const V can_miss = if_any(graph.keys, graph.arrows | graph.collapsing);
     V careless =
         if_none(play.stuck | play.given_up, if_any(play.won, if_any(can_miss, todo & V(rule::missable))));
-    if (any(careless)) {
+    const auto test_landings = [&]() SOFTLOCK_LAMBDA {
       const V landings = without(play.landings | graph.exits_of(play.entered & graph.arrows), V(pit_bit));
       careless = may_hold_trap(graph, if_any(careless, landings), play.entered & graph.keys);
-    }
-    if (any(careless)) {
+    };
+    const auto search = [&]() SOFTLOCK_LAMBDA {
       const LaneOutcome<V> careless_play = LanePlay<V, true>(graph).run(careless, false);
       broken = broken | if_any(careless_play.stuck, V(rule::missable));
-      careless_left = if_none(careless_play.stuck, careless_play.given_up);
-      settled = without(settled, if_any(careless_left, V(rule::missable)));
+      careless = if_none(careless_play.stuck, careless_play.given_up);
+    };
+    if constexpr (is_single<V>) {
+      if (any(careless)) test_landings();
+      if (any(careless)) search();
+    } else {
+      // Either order gives the same result. A search that some lane needs anyway is best first, if it is
+      // short.
+      const u32 search_turn = expects_missable && !play.branched ? 0 : 1;
+      for (u32 turn = 0; turn < 2 && any(careless); ++turn) {
+        turn == search_turn ? search() : test_landings();
+        keep_loop();
+      }
     }
+    careless_left = careless;
+    settled = without(settled, if_any(careless_left, V(rule::missable)));
   }
   const V locks = if_any(todo & V(rule::downstream), without(graph.locked, opened));
   broken = broken | if_any(lane_downstream(graph, locks), V(rule::downstream));

@@ -20,8 +20,9 @@ struct LaneOutcome {
   V won{0};
   V stuck{0};
   V given_up{0};
-  V entered{0};   ///< The locks, keys and one-way tiles that some play has entered.
-  V landings{0};  ///< The zones that a thorough player could cross a collapsing tile to.
+  V entered{0};           ///< The locks, keys and one-way tiles that some play has entered.
+  V landings{0};          ///< The zones that a thorough player could cross a collapsing tile to.
+  bool branched = false;  ///< Whether some lane of a vector went on from a state with moves to spare.
 };
 
 template <class V, bool Careless>
@@ -194,6 +195,7 @@ class LanePlay {
   SOFTLOCK_INLINE void push_lanes(V pushing, const Frame& state) {
     const V deepening = if_any(pushing, stack_[0].moves());
     if (any(deepening)) {
+      result_.branched = true;
       add_if(deepening, result_.given_up, stack_[depth - 1].moves());
       SOFTLOCK_UNROLL
       for (u32 i = depth - 1; i > 0; --i) stack_[i].take(deepening, stack_[i - 1]);
