@@ -26,9 +26,8 @@ void Validator::State::analyse(const Batch& batch, Work work) {
   const unsigned threads = detail::useful_threads(shape, options.threads);
   while (analysts.size() < threads)
     analysts.push_back(std::make_shared<detail::Analyst>(legend, options, *pipeline));
-  if (threads == 1) return work(*analysts.front(), batch, 0);
-  detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
-    work(*analysts[thread], slice(batch, first, count), first);
+  in_slices(batch, threads, [&](unsigned thread, const Batch& part, std::size_t first) {
+    work(*analysts[thread], part, first);
   });
 }
 

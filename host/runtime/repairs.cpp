@@ -27,9 +27,8 @@ void Validator::repair(const Batch& batch, std::span<Repair> repairs) {
         state.legend, state.options,
         detail::Stages{stage(state.pipeline->decode), stage(state.pipeline->label)}));
   }
-  if (threads == 1) return state.repairers.front()->repair(batch, repairs);
-  detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
-    state.repairers[thread]->repair(slice(batch, first, count), repairs.subspan(first, count));
+  State::in_slices(batch, threads, [&](unsigned thread, const Batch& part, std::size_t first) {
+    state.repairers[thread]->repair(part, repairs.subspan(first, shape_of(part).count));
   });
 }
 

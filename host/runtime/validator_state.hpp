@@ -62,6 +62,16 @@ struct Validator::State {
             detail::Grid::of(shape.height, shape.width, legend.compiled().spec.movement)};
   }
 
+  /// Calls `work(thread, slice, first)` for slices that cover the batch. One thread takes it whole.
+  template <class Work>
+  static void in_slices(const Batch& batch, unsigned threads, Work work) {
+    if (threads == 1) return work(0, batch, 0);
+    detail::for_each_slice(shape_of(batch), threads,
+                           [&](unsigned thread, std::size_t first, std::size_t count) {
+                             work(thread, slice(batch, first, count), first);
+                           });
+  }
+
   /// Calls `work(slice, worker, results)` for slices that cover the batch, which has `per_level` results a
   /// level.
   template <class Result, class Work>
@@ -72,9 +82,8 @@ struct Validator::State {
     if (shape.count == 0) return;
     const unsigned threads = detail::useful_threads(shape, options.threads);
     while (workers.size() < threads) workers.emplace_back();
-    if (threads == 1) return work(batch, workers.front(), results.data());
-    detail::for_each_slice(shape, threads, [&](unsigned thread, std::size_t first, std::size_t count) {
-      work(slice(batch, first, count), workers[thread], results.data() + first * per_level);
+    in_slices(batch, threads, [&](unsigned thread, const Batch& part, std::size_t first) {
+      work(part, workers[thread], results.data() + first * per_level);
     });
   }
 
