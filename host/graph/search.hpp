@@ -315,10 +315,11 @@ class Search {
     }
   }
 
-  /// Witnesses are found on a wide graph, and need a move for each door.
+  /// Causes are found on a wide graph, and need a move for each door that a win opens.
   [[nodiscard]] SOFTLOCK_INLINE Access<Graph> access_in_play(const Set& used) const {
     Access<Graph> access = access_with(board_, used);
-    if (!Graph::any_size && guide_ == nullptr) waive_costs(board_, careless_, access);
+    const bool needs_doors = Graph::any_size && (quest_ == Quest::win || quest_ == Quest::coverage);
+    if (!needs_doors && guide_ == nullptr) waive_costs(board_, careless_, access);
     return access;
   }
 

@@ -55,7 +55,8 @@ Nodes Walker::home(u32 place, const Nodes& used) const {
 }
 
 Nodes Walker::quiet_ground() const {
-  const Access<WideGraph> access = access_with(board_, used_);
+  Access<WideGraph> access = access_with(board_, used_);
+  waive_costs(board_, !thorough_, access);
   const Nodes open = ground(access);
   if (!thorough_) return open - access.wanted;
   const Nodes loose = chart_.ahead(board_.only(chart_.node_of(here())), open) & access.wanted;
