@@ -41,6 +41,20 @@ TEST(Repair, MakesEachKindOfEdit) {
   EXPECT_EQ(repaired({"GS.>."}, builtin_with("[repair]\nedits = ['fill']")), "fill GS#>.");
 }
 
+TEST(Repair, KeepsAnEditThatALaterMoveTakesItsKeyFrom) {
+  Grid level = from_rows({"...KSKK.kK.G"});
+  const Repair repair = Validator().repair(batch_of(level)).front();
+  ASSERT_TRUE(repair.passed);
+  apply(repair, std::span(level.values), level.width);
+  EXPECT_TRUE(Validator().check(batch_of(level)).front().passed());
+}
+
+TEST(Repair, KnowsThatFloorOnTheGoalsEdgeIsAGoal) {
+  EXPECT_THAT(repaired({"S..k"}, builtin_with("[movement]\ngoal = 'east'\n[repair]\nedits = ['move-key']")),
+              testing::MatchesRegex("move-key S(k\\.|\\.k)\\."));
+  EXPECT_EQ(repaired({"^v.^.^vS"}, builtin_with("[movement]\ngoal = 'south'")), "remove-one-way ^v.^.^.S");
+}
+
 TEST(Repair, KnowsWhenATunnelIsShortest) {
   const Repair repair = Validator().repair(TileBatch::of("S####G", {1, 1, 6})).front();
   EXPECT_EQ(repair.edits.size(), 4U);

@@ -6,14 +6,15 @@
 
 namespace softlock::detail {
 
-/// Stirs the bits of a number, so that the sum of several stands for their set.
+/// Hashes a number, so that the sum of several hashes stands for their set.
 inline u64 stirred(u64 value) {
   value = (value ^ value >> 30) * 0xBF58'476D'1CE4'E5B9;
   value = (value ^ value >> 27) * 0x94D0'49BB'1331'11EB;
   return value ^ value >> 31;
 }
 
-/// Stands for the touch of a node. The side matters only to a one-way or collapsing tile.
+/// A hash of one contact between a tile and a node. The direction matters only to a one-way or collapsing
+/// tile.
 inline u64 contact(const Sketch& sketch, u32 node, u32 direction) {
   const TileCode code = sketch.nodes()[node].code;
   return stirred(u64{node} << 4 | (is_one_way(code) || code == code::collapsing ? direction : 8));

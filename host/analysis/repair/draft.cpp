@@ -97,6 +97,19 @@ void Draft::take_stock() {
     starts += role == Role::start ? 1 : 0;
   }
   find_missing_keys();
+  covers_an_end = has_site_on_an_end();
+}
+
+bool Draft::has_site_on_an_end() const {
+  const auto can_go = [&](u32 tile) {
+    return meaning(tile).role == Role::key || is_one_way(codes[tile]) || codes[tile] == code::collapsing;
+  };
+  const Movement& movement = legend->spec.movement;
+  if ((!movement.start && !movement.goal) || std::ranges::none_of(sites, can_go)) return false;
+  std::vector<TileCode> bare = drawn;
+  for (const u32 tile : sites) bare[tile] = can_go(tile) ? code::floor : bare[tile];
+  place_ends(*legend, grid.width, bare);
+  return std::ranges::any_of(sites, [&](u32 tile) { return can_go(tile) && bare[tile] != code::floor; });
 }
 
 bool Draft::is_bypassed(u32 tile) const {

@@ -26,7 +26,7 @@ struct Change {
   u32 from = no_tile;  ///< The tile of a key that moves. The two change places.
 
   void make(TileCode* codes) const {
-    if (from != no_tile) codes[from] = codes[tile];
+    if (from != no_tile) return std::swap(codes[from], codes[tile]);
     codes[tile] = code;
   }
 
@@ -56,7 +56,7 @@ struct Doors {
 
 class Draft {
  public:
-  /// Begins on a batch of one valid level. The others must outlast the work on it.
+  /// Begins on a batch of one valid level. The other arguments must last until its repair is done.
   void reset(const CompiledLegend& compiled, const Palette& palette, const Neighbours& neighbours,
              const Stages& stages, const Batch& level);
 
@@ -71,6 +71,10 @@ class Draft {
   u32 starts = 0;
   std::vector<u32> goals;
   std::vector<TileCode> missing_keys;  ///< The kinds of which the level has too few for its locks.
+
+  /// Whether a site that an edit can take away lies where the legend would then place the start or a goal. No
+  /// edit can be ruled out by its surroundings then.
+  bool covers_an_end = false;
 
   [[nodiscard]] const Changes& changes() const { return changes_; }
   void keep_first(size_t count);
@@ -109,13 +113,13 @@ class Draft {
   /// Whether a tile is free floor with two of plain floor beside it, and otherwise wall.
   [[nodiscard]] bool is_corridor(u32 tile) const;
 
-  /// These list the edits that may be made next: of a site, that add something on free floor, and that move a
-  /// key there.
+  /// These list the edits that may be made next: those that change a site, those that add something on a tile
+  /// of free floor, and those that move a key to such a tile.
   void list_site_edits(u32 tile, Changes& edits) const;
   void list_additions(u32 tile, Changes& edits) const;
   void list_moves(u32 tile, Changes& edits) const;
 
-  /// All that may be done to a tile, but to move a key there.
+  /// Every edit that may be made at a tile, except moving a key to it.
   void list_edits_at(u32 tile, Changes& edits) const;
 
   /// Lists the tiles of the doors, but for those that stand in open floor.
@@ -138,6 +142,7 @@ class Draft {
   void freeze_what_no_file_has();
   void take_stock();
   void find_missing_keys();
+  [[nodiscard]] bool has_site_on_an_end() const;
   void find_sites();
   [[nodiscard]] bool is_frozen(u32 tile) const {
     return (!outside_.empty() && outside_[tile]) ||

@@ -62,7 +62,8 @@ Palette::Palette(Legend legend, const Batch& batch) : legend_(std::move(legend))
   for (const HouseRule& rule : spec.house_rules) {
     for (const Value value : values_named(legend_, rule, form_.alphabet)) {
       counted_.insert(value);
-      // To take a boss or a treasure away would keep such a rule, but not its purpose.
+      // Removing a boss or a treasure would satisfy such a rule but defeat its purpose, so those tiles are
+      // frozen.
       if ((rule.reachable || rule.required) && form_.alphabet != Alphabet::codes &&
           legend_.code(value, form_.alphabet) == code::floor)
         frozen_.insert(value);

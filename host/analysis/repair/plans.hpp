@@ -1,5 +1,5 @@
-// The steps of a repair that takes several edits. Each plan removes one sort of fault, with edits to spare:
-// the search takes back those that it can. A plan that does not apply is empty.
+// The steps of a repair that takes several edits. Each plan removes one sort of fault, perhaps with more
+// edits than it needs: the search takes back those that it can. A plan that does not apply is empty.
 #pragma once
 
 #include "host/analysis/house.hpp"

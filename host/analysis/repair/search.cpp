@@ -235,7 +235,7 @@ Task<bool> RepairSearch::find_single() {
       may_gain = co_await try_singles();
     }
     const bool is_enough = Singles::sketch_is_enough(of);
-    // A fill or a key in the way may keep the doors that a dig gets round.
+    // A dig may let the player get round a door, where a fill or a moved key would leave that door needed.
     const bool spoils_doors = choice_.change && choice_.change->kind == EditKind::dig && sketch_.has_hope() &&
                               is_worth_trying(EditKind::dig);
     if (!may_gain && !(spoils_doors && is_enough)) co_return choice_.change.has_value();
@@ -377,7 +377,10 @@ Task<bool> RepairSearch::take_back_spare_edits() {
   for (size_t i = best_.size(); i-- > settled_ && draft.weight(best_) > least_weight_;) {
     const Change spare = best_[i];
     const auto builds_on_it = [&](const Change& later) {
-      return later.tile == spare.tile || later.tile == spare.from;
+      const auto is_spares = [&](u32 tile) {
+        return tile != no_tile && (tile == spare.tile || tile == spare.from);
+      };
+      return is_spares(later.tile) || is_spares(later.from);
     };
     if (std::ranges::any_of(std::span(best_).subspan(i + 1), builds_on_it)) continue;
     const auto place = best_.erase(best_.begin() + static_cast<std::ptrdiff_t>(i));

@@ -57,6 +57,7 @@ bool mends_the_census(const Case& of, const Change& change) {
 
 /// False only for an edit after which the draft must still fail.
 bool may_help(const Case& of, const Needs& needs, const Change& change) {
+  if (of.draft.covers_an_end) return true;
   if (!mends_the_census(of, change)) return false;
   const bool keeps_regions = change.code != code::wall && change.kind != EditKind::dig;
   if ((of.broken & rule::disconnected) != 0 && keeps_regions) return false;
@@ -181,7 +182,7 @@ bool Singles::sketch_is_enough(const Case& of) {
   const Movement& movement = draft.legend->spec.movement;
   const bool places_more = (movement.start || movement.goal) && (draft.starts != 1 || draft.goals.empty() ||
                                                                  movement.wrap != Movement::Wrap::none);
-  return of.sketch != nullptr && !of.sketch->has_ice() && !places_more &&
+  return of.sketch != nullptr && !of.sketch->has_ice() && !places_more && !draft.covers_an_end &&
          (of.asked & (rule::disconnected | rule::house)) == 0;
 }
 
@@ -356,7 +357,7 @@ bool Singles::order_tiles(const Case& of, const Outlook* outlook, std::span<cons
                           std::vector<u32>& order) {
   const Draft& draft = of.draft;
   const u32 width = draft.grid.width;
-  const bool is_exact = outlook != nullptr && outlook->exact;
+  const bool is_exact = outlook != nullptr && outlook->exact && !draft.covers_an_end;
   // With every lock open, there is no way to a goal.
   const bool is_barred = is_exact && (of.broken & rule::unwinnable) != 0 &&
                          (outlook->marks[draft.start] & Outlook::winning) == 0;

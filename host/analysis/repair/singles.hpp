@@ -17,7 +17,8 @@ struct Case {
 
 class Singles {
  public:
-  /// Whether the first three lists are enough. They are if two edits that give one graph give one verdict.
+  /// Whether list_likely(), list_digs() and list_cuts() are enough, without list_all(). They are if two edits
+  /// that give one graph give one verdict.
   static bool sketch_is_enough(const Case& of);
 
   /// The edits of sites, and each addition and move of a key to each zone.
