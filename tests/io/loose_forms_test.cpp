@@ -173,6 +173,13 @@ TEST(BlankRows, DoNotSplitOffAHalfThatCannotBeRead) {
     EXPECT_THAT(levels_in(text), ElementsAre(HasSubstr("the line has only blanks"))) << text;
 }
 
+TEST(Titles, AreNotRowsWithATileOutsideAscii) {
+  const Legend legend = legend_with("", "'é' = 'floor'");
+  for (const char* text : {". é .\nS . G\n", "é é é\nS . G\n", "第1面\n. é .\nS . G\n"})
+    EXPECT_THAT(read_as("a.csv", text, legend), ElementsAre(".../S.G")) << text;
+  EXPECT_THAT(read_as("a.csv", "S . G\n# é #\n", legend), ElementsAre("S.G/#.#"));
+}
+
 TEST(BlankRows, DoNotKeepInitFromListingTiles) {
   const Legend walls = parse_legend("tiles = { '#' = 'wall' }");
   EXPECT_THAT(read_as("a.csv", "#,#\n,\n#,#", walls), ElementsAre("##", "##"));

@@ -34,9 +34,12 @@ bool has_a_word(std::string_view text) {
   const auto may_be_letter = [](char byte) {
     return static_cast<unsigned char>(byte) > '~' || is_letter(byte);
   };
-  return !only_character(text) && std::ranges::adjacent_find(text, [&](char a, char b) {
-                                    return may_be_letter(a) && may_be_letter(b);
-                                  }) != text.end();
+  const auto are_letters = [&](char a, char b) { return may_be_letter(a) && may_be_letter(b); };
+  while (!text.empty()) {
+    const std::string_view part = take_until(text, ' ');
+    if (!only_character(part) && std::ranges::adjacent_find(part, are_letters) != part.end()) return true;
+  }
+  return false;
 }
 
 bool is_comment(std::string_view line, const Legend& legend) {
