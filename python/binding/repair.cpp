@@ -19,7 +19,22 @@ struct Edited {
   bool is_text = false;
 };
 
-Edited edited(const Chunk& chunk, std::size_t index, const Repair& repair) {
+/// A start or goal that was placed, and the floor or wall that one left, may have no value of the user's.
+/// They become the level's usual floor or wall.
+void use_own_values(const Legend& legend, const Batch& level, std::span<std::int64_t> values) {
+  const auto is_reserved = [](std::int64_t value) { return value >= first_reserved_id; };
+  if (std::ranges::none_of(values, is_reserved)) return;
+  std::vector<TileCode> codes;
+  for (const std::int64_t value : values) codes.push_back(legend.code(value, detail::alphabet_of(level)));
+  const detail::Palette palette(legend, level);
+  const auto floor = palette.value_for(detail::code::floor, codes, values);
+  const auto wall = palette.value_for(detail::code::wall, codes, values);
+  for (std::int64_t& value : values) {
+    if (is_reserved(value)) value = (value == role_id(Role::wall) ? wall : floor).value_or(value);
+  }
+}
+
+Edited edited(const Legend& legend, const Chunk& chunk, std::size_t index, const Repair& repair) {
   const FileFormat format = chunk.source ? chunk.source->format : FileFormat::npy;
   if (format >= FileFormat::movingai ||
       std::ranges::count(chunk.malformed, index, &Chunk::Malformed::level) != 0)
@@ -28,6 +43,7 @@ Edited edited(const Chunk& chunk, std::size_t index, const Repair& repair) {
   Edited result = {{}, shape_of(level), detail::alphabet_of(level) == Alphabet::characters};
   detail::Palette::read(level, result.values);
   apply(repair, std::span(result.values), result.shape.width);
+  use_own_values(legend, level, result.values);
   return result;
 }
 
@@ -78,7 +94,7 @@ nb::dict repair(const ValidatorPool& own, const nb::list& list, bool with_levels
           [&](std::span<Verdict> to) { std::ranges::transform(added, to.begin(), &Repair::before); },
           [&](std::size_t level) { return why_invalid(chunk, level, pool.legend()); });
       for (std::size_t i = 0; with_levels && i < chunk.count; ++i)
-        levels.push_back(edited(chunk, i, added[i]));
+        levels.push_back(edited(pool.legend(), chunk, i, added[i]));
       return true;
     });
   }

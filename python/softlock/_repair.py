@@ -59,8 +59,7 @@ class Repairs:
 
         An array of integers or characters keeps its type and shape. Floats, scores and one-hot levels become
         int64 ids. A list has a string for each level of text, and an array of ids for each other. It has None
-        for an editor's map, a level of text whose placed start or goal has no character, and what is no
-        grid of tiles.
+        for an editor's map, and for what is no grid of tiles.
         """
         return self._levels
 
@@ -195,7 +194,7 @@ def _edited(array: NDArray[Any], columns: dict[str, Any]) -> NDArray[Any]:
 
 
 def _listed(level: tuple[NDArray[np.int64], bool] | None, pad_id: int) -> str | NDArray[np.int64] | None:
-    if level is None or (level[0] > pad_id).any():  # A start or goal that was placed has no value.
+    if level is None or (level[0] > pad_id).any():  # The legend has no value for one of its tiles.
         return None
     values, is_text = level
     if not is_text:

@@ -117,3 +117,19 @@ def test_the_metric_comes_with_the_verdicts_on_the_levels_as_given():
     assert result.invalid.tolist() == [False, False, False, True]
     assert result.metrics.edits.tolist() == [0, 1, 2, -1]
     assert result.metrics.regions.tolist()[:3] == [1, 2, 2]
+
+
+def test_given_ends_stay_floor_if_the_legend_cannot_draw_them():
+    validator = softlock.Validator({0: "floor", 1: "wall"})
+    level = np.array([[0, 1, 0]])
+    for levels in (
+        level[None],
+        level[None].astype(bool),
+        level[None].astype(float),
+        [level],
+        [level.tolist()],
+    ):
+        repairs = validator.repair(levels, start=(0, 0), goals=(0, 2))
+        assert np.array(repairs.levels).tolist() == [[[0, 0, 0]]]
+    text = softlock.Validator({".": "floor", "#": "wall"}).repair(".#.", start=(0, 0), goals=(0, 2))
+    assert text.levels == ["...\n"]
