@@ -57,7 +57,8 @@ std::int32_t QueueSearch::steps(const std::uint8_t* tiles) {
     end += (unseen[to] & keys_bit) != 0 ? 1 : 0;
     unseen[to] &= ~keys_bit;
   };
-  // No arrow is entered against its way: such a step is left out, or else the arrow is not marked as seen.
+  // No arrow is entered against its way. Either such a step is left out, or it does not mark the arrow as
+  // seen.
   const auto step_unless = [&](char arrow, std::uint32_t to, std::uint32_t keys) {
     step(to, grid[to] == arrow ? 0 : std::uint64_t{1} << keys, keys);
   };

@@ -17,7 +17,7 @@ class QueueSearch {
   /// Throws if the kinds of kept key, the small keys and the small doors are more than six in all.
   std::int32_t steps(const std::uint8_t* tiles);
 
-  /// The double sweep.
+  /// As metric::path: the longer distance that two sweeps of a region find.
   std::int32_t path(const std::uint8_t* tiles);
 
  private:

@@ -15,7 +15,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Each level's best time in nanoseconds. A round takes the levels in turn, so no branch learns one by heart.
+/// Each level's best time in nanoseconds. A round takes the levels in turn, so that the branch predictor
+/// cannot learn any one of them.
 template <class Judge>
 std::vector<double> time_each(std::size_t count, Judge judge) {
   using Clock = std::chrono::steady_clock;

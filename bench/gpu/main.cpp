@@ -54,7 +54,7 @@ enum class Form : std::uint8_t { plain, stray, int64, layers };
 struct Variant {
   std::string_view option;
   const char* suffix;
-  unsigned tile_bytes;  ///< That must be read. The directions are read only at traps.
+  unsigned tile_bytes;  ///< How many must be read for each tile. Directions are read only at traps.
   Form form;
 };
 

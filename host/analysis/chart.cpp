@@ -132,8 +132,8 @@ Tour Chart::tour(u32 node, const Nodes& used, const Nodes& sought, u32 budget) {
   return tour;
 }
 
-// From wherever a player stands, any step can be taken, unless it leads into one of the gates or onto a tile
-// that has collapsed, and so has been entered. Only the gates need a search.
+// Only the gates need a search. Any other step can be taken from wherever a player stands, unless it leads
+// onto a tile that has already collapsed.
 void Chart::flood(Wave& wave, u32 place, const Nodes& used, const Nodes& opened) const {
   const Nodes shut = (gates() - opened) | (board_.collapsing() & used);
   wave.spread(place, [&](u32 next, u32) {

@@ -99,7 +99,7 @@ class Chart {
   std::vector<LockTerm> terms_;
   u32 budget_;
   Board<WideGraph> board_{};
-  PlaceGraph graph_;  ///< For a level that is no plain walk. The next two are for one that is.
+  PlaceGraph graph_;  ///< Unused on a plain walk, which has the next two instead.
   std::vector<u32> nodes_;
   std::vector<u32> tiles_;
   Storage board_storage_;

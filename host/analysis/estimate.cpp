@@ -7,7 +7,7 @@ namespace softlock::detail {
 namespace {
 
 constexpr size_t most_musts = 64;
-constexpr size_t least_musts = 3;  // Fewer can be tried in every order sooner than they can be measured.
+constexpr size_t least_musts = 3;  // With fewer, trying every order is quicker than making the table.
 constexpr size_t most_toured = 12;
 constexpr u64 most_work = u64{1} << 23;
 
@@ -17,7 +17,7 @@ class Necessities {
   Necessities(const Level& level, Wave& wave, u32 start, const KeyTally& supply, u64& work)
       : level_(level), wave_(wave), start_(start), supply_(supply), work_(work) {}
 
-  /// As features. Those of the kinds that a lock wants all at once come first.
+  /// Returns indices into Wave::features(). Keys of the kinds that a lock wants all at once come first.
   std::vector<u32> find() {
     for (u32 kind = code::first_key; kind < level_.legend.first_extra; ++kind) {
       if (supply_[kind] != 0 && is_needed_at_once(kind)) add_keys(kind);

@@ -21,7 +21,8 @@ class Explorer {
   const Wave& possibly_entered() { return flood(true); }
   bool entered_is_decided();
 
-  /// Finds the shortest win, if it has fewer than `limit` steps. If one is `certain`, no budget applies.
+  /// Finds the shortest win, if it has fewer than `limit` steps. If the caller is `certain` that there is
+  /// one, no budget applies.
   Shortest shortest_win(u32 limit = ~u32{0}, bool certain = false);
 
   /// Fills in those of metric::defaults that are asked for, with their bits of `undecided`, and returns the

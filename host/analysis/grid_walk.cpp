@@ -96,7 +96,7 @@ std::optional<u32> GridWalk::diameter(u32 budget) {
     u32 least;
     u32 most;
   };
-  constexpr u64 state_tiles = 4096;  // A sweep counts as a state for each of these, and as at most 256.
+  constexpr u64 state_tiles = 4096;  // A sweep costs one state for every so many tiles, up to 256 states.
   std::vector<Suspect> suspects;
   u64 work = 0;
   u32 longest = 0;

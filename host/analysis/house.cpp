@@ -80,7 +80,7 @@ u32 steps_apart(const Grid& grid, u32 a, u32 b) {
   const auto axes = [&](u32 tile) {
     int x = static_cast<int>(tile % grid.width);
     int y = static_cast<int>(tile / grid.width);
-    // Slanted, a hex grid's steps are those along either axis, and against each other along both.
+    // In slanted coordinates, a hex grid's steps are (1, 0), (0, 1), (1, -1) and their reverses.
     const int even =
         grid.kind == Grid::Kind::hex_even_rows || grid.kind == Grid::Kind::hex_even_columns ? 1 : 0;
     if (grid.has_hex_rows()) x -= (y + even) / 2;

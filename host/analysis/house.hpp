@@ -10,7 +10,8 @@ struct Ruling {
   enum Fault : u8 { none, count, spacing, unreachable, steps, avoidable } fault = none;
   bool undecided = false;
   u32 apart = 0;  ///< The steps between two tiles that are too close.
-  /// Those counted, too close, never entered or walked round, or the way that wins too soon.
+  /// By the fault: the tiles that were counted, the two that are too close, those that are never entered or
+  /// can be avoided, or the way of a win that is too short.
   std::vector<u32> tiles{};
 };
 

@@ -23,7 +23,7 @@ inline Options for_one_level(const Options& options, Rules rules) {
 /// How many keys there are of each kind, by its tile code.
 using KeyTally = std::array<u64, 256>;
 
-/// It is asked about places, as places.hpp numbers them. A tile's number is also that of its first place.
+/// Its functions take places, numbered as in places.hpp. A tile's number is also that of its first place.
 struct Level {
   const CompiledLegend* compiled = nullptr;
   FlatLegend legend{};
@@ -45,7 +45,7 @@ struct Level {
     return level;
   }
 
-  /// The level that has other tiles in place of these.
+  /// A copy with `replace(code)` in place of each tile.
   template <class Replace>
   [[nodiscard]] Level rewritten(Replace replace) const {
     Level other{compiled, legend, grid, {codes.begin(), codes.begin() + area()}};
@@ -77,7 +77,7 @@ struct Level {
   /// As Places::grounded().
   [[nodiscard]] u32 grounded(u32 spot) const { return steps ? steps->places.grounded(spot) : spot; }
 
-  /// Whether to leave it is part of the step that entered it.
+  /// Whether a place is only passed through, so that leaving it counts as no step.
   [[nodiscard]] bool is_passing(u32 place) const {
     return is_point(place) && steps->places.points[place - steps->places.first_point()].passing;
   }
@@ -105,7 +105,7 @@ struct Level {
   /// The start's place, if there is exactly one.
   [[nodiscard]] std::optional<u32> start() const;
 
-  /// For each of some places, among which is every door and goal, the first spot of its thing.
+  /// For each place, the first spot of its thing. The places must include every door and goal.
   [[nodiscard]] std::vector<u32> things_at(std::span<const u32> places) const;
 };
 

@@ -17,7 +17,8 @@ namespace {
 constexpr u64 state_work = 4096;
 constexpr u64 leg_work = 128;
 
-// The tour of a few keys steers a search so well that it is worth going on for longer, at a part of the cost.
+// With this many needed keys or fewer, their tour guides the search so well that states are charged less, and
+// it goes on for longer.
 constexpr size_t few_musts = 24;
 constexpr u64 toured_discount = 12;
 

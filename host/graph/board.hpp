@@ -10,7 +10,7 @@ inline namespace SOFTLOCK_ISA {
 /// What is kept of a node where the sets are not enough.
 template <class Node>
 struct NodeNote {
-  u32 amount;  ///< What it counts for: a key's count, or 1. Of some twins, all but one count for nothing.
+  u32 amount;  ///< What it counts for: a key's count, or 1. In a ring of twins, only one counts.
   Node twin;   ///< As in NodeList, as is the next.
   Node onward;
   TileCode code;

@@ -63,7 +63,7 @@ class Closets {
     Balance most;     ///< Likewise.
     Balance at_once;  ///< With none of them opened but itself.
     u32 degree;
-    u32 neighbours;  ///< Their exclusive or, which is the neighbour once only one is left.
+    u32 neighbours;  ///< The XOR of its neighbours' numbers: the last one's, once only one is left.
     u32 stamp;
     TileCode kind;  ///< Of its keys and doors, or 0.
     bool door;

@@ -59,7 +59,7 @@ class Downstream {
       return false;
     }
 
-    // The second clause: keys that one collapsing tile parts both from the start and from the door.
+    // The rule's second case: keys that one collapsing tile parts both from the start and from the door.
     const Set start = board_.only(board_.start);
     Flood<Graph> from_start(graph_, start);
     from_start.grow(graph_, graph_.every() - board_.collapsing());

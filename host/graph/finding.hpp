@@ -39,7 +39,7 @@ struct Findings {
   V pending;
 };
 
-/// The first three are not 0 where they hold.
+/// The first three arguments are truth values: not 0 in the lanes where they hold.
 template <class V>
 SOFTLOCK_INLINE Findings<V> judge_counts(V lacks_start, V has_goal, V can_lose_key, V asked) {
   const V broken = if_any(lacks_start, V(rule::start)) | if_none(has_goal, V(rule::goal));

@@ -110,7 +110,7 @@ class Frontier {
                              (keeps_homes ? sizeof(Set) : 0);
     const u64 fits = lesser<u64>(arena_.left() / (bytes + 1), lesser<u64>(u64{depth_} * 2 + 16, bit(30)));
     room_ = fits < 16 ? 0 : 1U << highest_bit(fits);
-    const size_t eights = room_ / 8;  // Spelt out, so that no piece needs rounding up.
+    const size_t eights = room_ / 8;  // Shows the compiler that no piece needs rounding up to 8 bytes.
     moves_ = arena_.template take<Move>(eights * 8);
     nodes_ = arena_.template take<Node>(eights * 8);
     hashes_ = arena_.template take<u32>(eights * 8);

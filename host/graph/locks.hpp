@@ -104,7 +104,7 @@ SOFTLOCK_OUTLINE bool pass(const Board<Graph>& board, u32 node, typename Graph::
   return true;
 }
 
-/// Whether the doors among `used` cost more keys than it has.
+/// Whether the doors in `used` cost more keys than the player has had.
 template <class Graph>
 SOFTLOCK_INLINE bool is_overdrawn(const Board<Graph>& board, const typename Graph::Set& used) {
   for (u32 i = 0; i < board.lock_count; ++i) {

@@ -9,7 +9,7 @@ inline namespace SOFTLOCK_ISA {
 /// What a search looks for. The first two take the same path, and differ only in when they stop.
 enum class Quest : u8 {
   win,       ///< A thorough player's win.
-  dead_end,  ///< That, and a position from which no play wins.
+  dead_end,  ///< A win, and a position from which no play wins.
   trap,      ///< Such a position alone, in a level that is known to have a win.
   careless,  ///< The same for a player who may walk past keys.
   coverage,  ///< A way into every key, door and goal.

@@ -446,8 +446,8 @@ class Search {
   Set entered_;
   Set barred_;  ///< Locks that are known never to open.
   u32 budget_;
-  u32 hopeful_ = 0;   ///< How many looks in a row have found the play not lost.
-  u32 unlooked_ = 0;  ///< How many states are to pass before the next.
+  u32 hopeful_ = 0;   ///< How many tests in a row by seems_lost() have found a way on.
+  u32 unlooked_ = 0;  ///< How many states are to pass before the next such test.
   Quest quest_;
   bool careless_;  ///< Whether the player of the current state is.
   bool seeks_win_;

@@ -138,7 +138,7 @@ class WordGraph {
   [[nodiscard]] SOFTLOCK_INLINE Set group(size_t group) const { return {*(rows_ - 1 - group)}; }
   [[nodiscard]] SOFTLOCK_INLINE static Set none() { return {0}; }
 
-  /// All but node 0. It may have others too, which have no links.
+  /// All but node 0. The set may also have bits past the last node, which have no links.
   [[nodiscard]] SOFTLOCK_INLINE static Set every() { return {~u64{1}}; }
 
   /// Moves nodes of `rim` that are `within` to `inside`, and adds their neighbours to `rim`, until no more
@@ -147,7 +147,7 @@ class WordGraph {
   SOFTLOCK_INLINE void spread(Set& rim, Set& inside, Set within) const {
     const u64* const rows = rows_ + (Backward ? 1 : 0);
     u64 touched = rim.bits;
-    // A leaf leads only to whence it was found.
+    // A leaf leads only back to the node that it was found from.
     u64 unseen = within.bits & ~inside.bits & (touched | ~leaves_);
     for (u64 todo = touched & unseen; todo != 0; todo = touched & unseen) {
       // Two nodes at once take no longer than one.

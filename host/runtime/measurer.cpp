@@ -37,7 +37,7 @@ void Measurer::for_each_group(const Job& job, Scratch& scratch, MetricSet counts
       [](void* context, const PackedLevels& levels) { (*static_cast<Visit*>(context))(levels); }, &visit);
 }
 
-/// It leaves undecided what takes an Explorer.
+/// Metrics that need an Explorer are left undecided.
 void Measurer::measure_group(const Job& job, const PackedLevels& levels, MetricSet asked, Metrics* metrics) {
   const CompiledLegend& legend = *job.legend;
   std::fill_n(metrics, levels.count, unmeasured);

@@ -1,4 +1,4 @@
-// Judges the levels whose sites do not make their graph, one at a time.
+// Judges, one at a time, the levels whose graph must be built from places and not from sites.
 #pragma once
 
 #include "host/graph/places/place_graph.hpp"

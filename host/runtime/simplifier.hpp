@@ -115,7 +115,7 @@ class Simplifier {
     }
   }
 
-  /// A gate whose place is not to say what it touches.
+  /// Whether what a gate touches must not be inferred from its position.
   [[nodiscard]] SOFTLOCK_INLINE bool is_detached(u32 roles) const {
     return (roles & (census_teleport | (grid_.kind > Grid::Kind::diagonal ? arrows : 0))) != 0;
   }

@@ -304,8 +304,8 @@ class StateGraph {
     return every_state ^ static_cast<u32>(onward.bits);
   }
 
-  /// The vertex where an exit's slide ends, which may be shut, or 0. The exit keeps that if no block has a
-  /// say.
+  /// The vertex where an exit's slide ends, which may be shut, or 0. If no block affects the slide, the exit
+  /// remembers the answer.
   u32 follow_slide(Exit& exit, u32 state) {
     const u32 direction = exit.direction;
     const u32 room[4] = {exit.y, layout_.width - 1 - exit.x, layout_.height - 1 - exit.y, exit.x};

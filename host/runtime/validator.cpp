@@ -7,7 +7,7 @@ namespace {
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(ErrorCode::bad_batch, message); }
 
-/// For a GPU, which needs some rule even if it will not be asked to judge any.
+/// The options for a GPU. It must be given some rule, even if only house rules were asked for.
 Options without_house_rules(Options options) {
   options.rules = (options.rules & rule::all) != 0 ? options.rules & rule::all : rule::start;
   return options;

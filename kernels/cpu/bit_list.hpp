@@ -49,7 +49,7 @@ inline Indices list_bits(const u64* words, u32 count, BitListScratch& scratch) {
   const u32 total = scratch.burst == 2   ? write_indices<2>(words, count, values, busy)
                     : scratch.burst == 4 ? write_indices<4>(words, count, values, busy)
                                          : write_indices<7>(words, count, values, busy);
-  scratch.burst = 10 * total <= 13 * busy ? 2 : 10 * total <= 26 * busy ? 4 : 7;  // The next is likely alike.
+  scratch.burst = 10 * total <= 13 * busy ? 2 : 10 * total <= 26 * busy ? 4 : 7;  // For the next call.
   return {values, total};
 }
 

@@ -1,6 +1,7 @@
 // Lists one level's sites for the general judge, as kernels/model/sites.hpp lays down.
 //
-// In many virtual machines a load waits until every store before it knows its address, so loads go first.
+// In many virtual machines a load waits until every store before it knows its address, so the loops here do
+// their loads before their stores.
 #pragma once
 
 #include "kernels/cpu/extract.hpp"

@@ -97,7 +97,7 @@ class WaveKernel {
     }
   }
 
-  /// Makes a world that has seen nothing, or what the wave's own has.
+  /// These make a world that has seen nothing, or that has seen what the wave's own world has.
   SOFTLOCK_INLINE void open_world(u32 world) {
     for (u32 cell = 0; cell < cell_count_; ++cell) worlds_[world * cell_count_ + cell] = ground_[cell].open;
   }
@@ -153,7 +153,7 @@ class WaveKernel {
     return ground_[cell].open.has(y, x) && !unseen_[cell].has(y, x);
   }
 
-  /// Sees all that the first `worlds` worlds have, but for marked tiles.
+  /// Counts as seen all that any of the first `worlds` worlds has seen, except marked tiles.
   SOFTLOCK_INLINE void gather_seen(u32 worlds) {
     for (u32 cell = 0; cell < cell_count_; ++cell) {
       Half unseen = worlds_[cell];
@@ -179,7 +179,7 @@ class WaveKernel {
     return total;
   }
 
-  /// Sees the tiles that have no neighbour, where that is cheap to tell.
+  /// Counts as seen the tiles that have no neighbour, where that is cheap to tell.
   SOFTLOCK_INLINE void see_lone_tiles() {
     if (cell_count_ != 2) return;
     unseen_[0] = unseen_[0] & ground_[1].open.template step<false>(0, nullptr);

@@ -83,7 +83,7 @@ class Packer {
     sites_[index] = word.sites;
   }
 
-  /// A thread a word. Each tile is picked out, looked up and shifted in.
+  /// Each thread packs one word. Each tile is picked out, looked up and shifted in.
   template <bool Aligned>
   SOFTLOCK_DEVICE void pack_bytes(const u8* bytes, u32 first, u32 end) const {
     u32 word = first + threadIdx.x;
@@ -152,7 +152,7 @@ class Packer {
                 : is(Form::bits16, 2) && pack_small_ids(reinterpret_cast<const u16*>(data), first));
   }
 
-  /// A lane a tile.
+  /// Each lane packs one tile.
   template <class Id>
   SOFTLOCK_DEVICE bool pack_small_ids(const Id* data, u32 first) const {
     const Id* const from = data + first * 32 + lane();
@@ -182,8 +182,8 @@ class Packer {
     return true;
   }
 
-  /// A lane a tile of any form, for words_in_flight words from `base`. The `skipped` words from `gap` on are
-  /// not counted.
+  /// Each lane packs one tile, of any form. It does words_in_flight words from `base`. The `skipped` words
+  /// from `gap` on are not counted.
   SOFTLOCK_DEVICE void pack_tiles(const Reader& reader, u32 tiles, u32 words, u32 base, u32 gap,
                                   u32 skipped) const {
     const auto word_at = [&](u32 i) { return base + i + (base + i < gap ? 0 : skipped); };
@@ -205,7 +205,7 @@ class Packer {
     if (lane() < words_in_flight && word < words) store(word, for_purpose({open & real, sites & real}));
   }
 
-  /// A thread a word, which it pieces together from the levels that it spans.
+  /// Each thread packs one word, which it pieces together from the levels that it spans.
   SOFTLOCK_DEVICE void pack_layers(const Reader& reader, u32 tiles, u32 words) const {
     for (u32 word = threadIdx.x; word < words; word += blockDim.x) {
       u32 open = 0;

@@ -34,8 +34,8 @@ struct FlatTile {
   u32 end_term : 31;
   bool each : 1;  ///< A door whose tiles are never joined. Other touching tiles of one code are one door.
 
-  /// What a lock that uses up keys costs, and for other locks a copy of the first term, since most have no
-  /// other. For a key, how many it gives. For a switch or block, the bit of its colour.
+  /// For a lock that uses up keys, what it costs. For any other lock, a copy of its first term's count, since
+  /// most have only one. For a key, how many it gives. For a switch or block, the bit of its colour.
   u32 count;
   u32 held;       ///< How many keys of the kind `key` the player starts with.
   u16 census;     ///< As in Census::roles.

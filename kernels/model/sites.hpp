@@ -37,7 +37,7 @@ struct Census {
 inline constexpr u32 census_teleport = 1U << 11;
 inline constexpr u32 census_link = 1U << 12;
 inline constexpr u32 census_no_lanes = 1U << 13;  ///< It has a tile that the lane judge does not know.
-inline constexpr u32 census_places = 1U << 14;    ///< Its sites do not make its graph: see places.hpp.
+inline constexpr u32 census_places = 1U << 14;    ///< Its graph needs more than its sites: see places.hpp.
 inline constexpr u32 census_unknown = 1U << 15;
 
 inline namespace SOFTLOCK_ISA {

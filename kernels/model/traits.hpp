@@ -17,8 +17,8 @@ enum class NodeGroup : u8 {
   door,
   collapsing,
   landing,  ///< Where a step may end that cannot be taken back.
-  twin,     ///< No role's. The nodes that stand for the same thing as another.
-  fork,     ///< No role's. Between several teleports and their several arrivals: passed, but never stood on.
+  twin,     ///< Not a role: the nodes that stand for the same thing as another.
+  fork,     ///< Not a role: it lies between several teleports and their arrivals, and is never stood on.
 };
 
 inline constexpr u32 group_count = static_cast<u32>(NodeGroup::fork) + 1;

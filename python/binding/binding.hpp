@@ -44,8 +44,8 @@ NumPyArray<Element> new_array(std::initializer_list<std::size_t> shape) {
   return {elements.release(), shape, owner};
 }
 
-/// Releases the GIL while it lives. Calling it, on the same thread, now and then lets Python handle signals,
-/// and throws what a handler raises. It also calls `poll`, if there is one.
+/// Releases the GIL while it lives. Call it now and then, on the same thread: that lets Python handle
+/// signals, and throws what a handler raises. It also calls `poll`, if there is one.
 class WithoutGil {
  public:
   explicit WithoutGil(nb::handle poll = {}) : poll_(poll) {}

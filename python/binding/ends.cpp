@@ -37,7 +37,8 @@ class Ends {
     if (!nb::try_cast(array, mask_, /*convert=*/false)) positions_ = nb::cast<Positions>(array);
   }
 
-  /// Throws unless there are ends for `count` levels, and for no more if that is `all` of them.
+  /// Throws unless there are ends for at least `count` levels. If that is `all` of the levels, there must be
+  /// no more.
   void require(std::size_t count, bool all) const {
     const std::size_t given = mask_.is_valid() ? mask_.shape(0) : positions_.shape(0);
     if (shared_ || count == given || (count < given && !all)) return;

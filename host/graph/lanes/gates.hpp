@@ -15,7 +15,8 @@ inline constexpr u32 most_lane_locks = 64;  ///< In the legend.
 /// Stands for every zone that touches only one gate, and for the wall that an arrow faces.
 inline constexpr u32 pit_bit = 1;
 
-/// Whether touching tiles of a lock are a door that is paid for once. To other locks it is all one.
+/// Whether touching tiles of a lock are a door that is paid for once. For other locks, it makes no difference
+/// whether tiles are joined.
 SOFTLOCK_INLINE bool is_paid_once(const FlatTile& lock) {
   return lock.spent && !lock.each && lock.role == Role::door;
 }

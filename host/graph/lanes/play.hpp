@@ -14,7 +14,7 @@
 namespace softlock::detail {
 inline namespace SOFTLOCK_ISA {
 
-/// The first three are not 0 in the lanes where they hold.
+/// The first three members are truth values: not 0 in the lanes where they hold.
 template <class V>
 struct LaneOutcome {
   V won{0};

@@ -26,7 +26,7 @@ void for_each_bit(u64 bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
 }
 
-/// What the back ends use of it is always inlined, so that they share no function.
+/// The functions that the back ends call are always inlined, so that no two back ends share one.
 struct Grid {
   using Kind = Movement::Grid;
 
@@ -66,7 +66,8 @@ struct Grid {
     return cell.row < height && cell.column < width;
   }
 
-  /// A cell that it lacks beyond the edge, and where a wrap leads back to the same tile.
+  /// The next cell in a direction. It is outside the grid if the step crosses an edge with no wrap, or wraps
+  /// round to the same tile.
   [[nodiscard, gnu::always_inline]] Cell beside(Cell cell, u32 direction) const {
     const auto [row, column] = cell;
     int east = eastward[direction];

@@ -12,8 +12,8 @@ namespace softlock::detail {
 /// a twin of the rest. Places that no start or thing leads to are left out.
 class PlaceGraph {
  public:
-  /// `codes` are those of the places, but that a collapsing tile may be floor. With `split_goals`, each place
-  /// of a goal is a node. All must last as long as the results are used.
+  /// `codes` are those of the places, except that a collapsing tile may have been made floor. With
+  /// `split_goals`, each place of a goal is a node. All must last as long as the results are used.
   void build(const Places& places, std::span<const TileCode> codes, bool split_goals = false);
 
   [[nodiscard]] NodeList list() const;

@@ -1,5 +1,5 @@
-// Where a player can be, and every step between those places. All that is more than a walk over a square grid
-// is written in this one form, which the judge, the metrics and the explanations read.
+// Where a player can be, and every step between those places. Every kind of movement but a plain walk on a
+// square grid is written in this one form, which the judge, the metrics and the explanations read.
 //
 // A *plane* is a copy of the grid for one state of the switches and one slide or jump that the player may be
 // in. A *move* takes some tiles of one plane a step in one direction, into another. A *point* is a place off
@@ -43,7 +43,7 @@ class Places {
   struct Point {
     u32 thing;              ///< The first point that stands for the same thing, or itself.
     u32 onward = no_place;  ///< As in NodeList.
-    bool passing = false;   ///< To leave it is part of the step that entered it.
+    bool passing = false;   ///< It is only passed through: leaving it is no step.
     bool fork = false;      ///< See NodeGroup.
   };
 

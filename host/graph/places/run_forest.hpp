@@ -57,7 +57,7 @@ class RunForest {
   }
 
  private:
-  /// Without the instruction, the compiler's own count is a call.
+  /// Counts bits. Without the POPCNT instruction, std::popcount would be a function call.
   static u32 count(u64 bits) {
 #if defined(__x86_64__) && !defined(__POPCNT__)
     bits -= bits >> 1 & each_byte(0x55);

@@ -24,7 +24,7 @@ u64 lowest_bits(u64 bytes) { return (bytes & each_byte(1)) * 0x0102040810204080 
 ///     ^ able                 0 1 1 1 1 0 0 0
 u64 walk_up(u64 found, u64 able) { return found | ((able + (found & able)) ^ able); }
 
-/// Likewise to the next lower bit, where no carry goes.
+/// Likewise to the next lower bit. No carry runs that way, so it takes shifts.
 u64 walk_down(u64 found, u64 able) {
   if (((found & able) >> 1 & ~found) == 0) return found;
   SOFTLOCK_UNROLL

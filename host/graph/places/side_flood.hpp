@@ -35,7 +35,7 @@ class Flooder {
     u64 take_offs;  ///< Those from which a player could win, if something held them up there.
   };
 
-  /// Floods a level both ways in full. It has no parts if it is one that judge() gives nothing for.
+  /// Floods a level both ways in full. It gives no parts for a level that judge() gives nothing for.
   void flood_all(const Grid& grid, const TileCode* codes, u32 start, std::vector<Part>& parts);
 
  private:
@@ -50,7 +50,7 @@ class Flooder {
   struct Row {
     u64 unbarred[direction_count];
     u64 plain[direction_count];  ///< The steps that need no jump.
-    u64 held;                    ///< Not goals.
+    u64 held;                    ///< The tiles that hold a player up, without the goals.
     u64 found[2];                ///< By the forward flood, and by the backward one.
     u64 jumped;                  ///< Those from which the forward flood has taken off.
   };

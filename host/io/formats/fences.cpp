@@ -151,7 +151,7 @@ class ProseRemover {
       const bool ends_prose = is_prose(fence->text) && fence->info.find(' ') == npos;
       return !tiles_.contains('`') && (fence->text.empty() || ends_prose) ? fence : std::nullopt;
     }
-    // Tildes may be a row, so more than they alone must show a fence.
+    // A line of tildes may be a row of tiles, so it is a fence only if something else shows that.
     above = trimmed(above);
     const bool named = is_prose(fence->info) && std::ranges::all_of(fence->info, is_letter);
     const bool announced = fence->info.empty() && is_sentence(above.substr(above.find_last_of("\r\n") + 1));

@@ -16,8 +16,8 @@ class TextMarks {
 
   explicit TextMarks(const Legend& legend);
 
-  /// Quick tests that spare most levels the others. A level has no marks if any row rules them out, and
-  /// neither its first nor its last ends in one.
+  /// Quick tests, so that most levels can skip the slow ones below. A level has no marks if any row rules
+  /// them out, and neither its first nor its last ends in one.
   [[nodiscard]] bool rules_out_marks(std::string_view row) const {
     return !has_other_ || has_touching_tiles(row);
   }

@@ -36,7 +36,7 @@ bool has_unknown_field(const Entry& entry) {
   if (std::ranges::any_of(entry.members, is_list)) return true;
   return any_field(entry, [&](const std::string& field, const std::string& value) {
     if (field == entry.deciding || value == entry.name || is_idle(field, value)) return false;
-    // Keys and doors have shapes to be touched by. Floor that has one may be in the way.
+    // A collision shape is normal on a key or door. On floor, it may mean that the tile is in the way.
     if (is_about_blocking(field)) return is_ground(entry);
     if (field == "name") return words_of(value) != words_of(entry.name);
     if (entry.is(Role::start))
@@ -47,7 +47,7 @@ bool has_unknown_field(const Entry& entry) {
   });
 }
 
-/// A layer's name may gainsay that of a thing on it.
+/// A layer's name may contradict that of a thing on it.
 void heed_layers(Entry& entry) {
   const auto in_the_way = [](const Found* found) { return found->on_barrier; };
   const auto for_show = [](const Found* found) { return is_tile(found) && is_decoration(found->layer); };

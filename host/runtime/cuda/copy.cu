@@ -32,7 +32,7 @@ void gather(const void* d_levels, size_t level_bytes, const i64* d_indices, cons
          d_indices, d_selected, static_cast<Piece*>(d_out), team_bits);
 }
 
-/// A block to a level.
+/// Each block decodes one level.
 __global__ void decode_kernel(const __grid_constant__ Source source, const __grid_constant__ Layout layout,
                               const i64* d_indices, TileCode* d_codes) {
   const Reader reader(source, layout, source.table.small, d_indices[blockIdx.x]);

@@ -251,7 +251,8 @@ void Engine::check(const Plan& plan, const Batch& d_batch, Verdict* d_verdicts, 
                    cudaStream_t stream) const {
   const size_t count = shape_of(d_batch).count;
   const Rules rules = options_.rules;
-  // The host's lanes take links, and a search here would not leave the same levels undecided.
+  // The CPU judges levels with links in its lanes, which use no budget. A search here might leave other
+  // levels undecided than it does, so they are left to it.
   const u32 for_host = effort == Effort::full           ? 0
                        : legend_.compiled().square_walk ? census_places | census_link
                                                         : role_bit(Role::wall);

@@ -43,7 +43,7 @@ struct FullTrial {
   Records records;
   FlatLegend legend;
   u32 budget;
-  bool is_short;  ///< Whether that is less than the caller's budget, which decides all that it does.
+  bool is_short;  ///< Whether it is below the caller's, so that undecided levels are tried again.
   Queue in;
   Queue out;          ///< For the levels that outgrow an arena or a short budget.
   Queue wide;         ///< For those whose graphs need the wide trial.
@@ -69,7 +69,7 @@ void launch_wide_trial(const FullTrial& trial, const Device& device, cudaStream_
 
 // With null scratch memory, these two only set `bytes`, as CUB does.
 
-/// Lists the levels that passed or, with `deferred`, those that are.
+/// Lists the levels that passed or, with `deferred`, those that were deferred.
 void launch_select(void* d_scratch, size_t& bytes, const Verdict* d_verdicts, size_t count, bool deferred,
                    i64* d_indices, i64* d_selected, cudaStream_t stream);
 void launch_summarize(void* d_scratch, size_t& bytes, const Verdict* d_verdicts, size_t count,

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int oldest_capability = 75;
 
-/// The runtime also keeps an error as its last one, where CUB or the caller would find it and take the blame.
+/// The runtime also keeps an error as its last one, where CUB or the caller would later mistake it for their
+/// own. This clears it.
 bool failed(cudaError_t status) noexcept { return status != cudaSuccess && (cudaGetLastError(), true); }
 
 /// For destructors, which have nobody to tell. An error that spoils the context comes back from the next

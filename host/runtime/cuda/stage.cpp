@@ -33,7 +33,7 @@ Plan checked_plan(const Engine& engine, void* d_scratch, std::size_t bytes, cons
   return engine.plan(shape, shape.count != 0 ? d_scratch : nullptr);
 }
 
-/// The stage has no host to turn to.
+/// A stage runs wholly on the device, so it cannot hand levels to the CPU.
 void refuse_what_needs_the_host(const Legend& legend, Rules rules) {
   const auto refuse = [](const std::string& what, const char* advice) {
     throw Error(ErrorCode::bad_option, what + " cannot be judged on the device; " + advice);

@@ -21,7 +21,8 @@ inline constexpr u32 group_tiles = 16384;
 inline constexpr u32 group_segments = 512;
 inline constexpr u32 group_levels = 128;
 
-/// What seven such blocks leave to a thread. Other cards get enough for five.
+/// The registers that a thread may use if a multiprocessor is to hold seven such blocks, or five on other
+/// cards.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 inline constexpr int survey_registers = 72;
 #else
