@@ -1,5 +1,7 @@
 #include "softlock/repair.hpp"
 
+#include <gmock/gmock.h>
+
 #include <deque>
 
 #include "softlock/generate.hpp"
@@ -53,6 +55,7 @@ TEST(Repair, KnowsThatFloorOnTheGoalsEdgeIsAGoal) {
   EXPECT_THAT(repaired({"S..k"}, builtin_with("[movement]\ngoal = 'east'\n[repair]\nedits = ['move-key']")),
               testing::MatchesRegex("move-key S(k\\.|\\.k)\\."));
   EXPECT_EQ(repaired({"^v.^.^vS"}, builtin_with("[movement]\ngoal = 'south'")), "remove-one-way ^v.^.^.S");
+  EXPECT_EQ(repaired({".##S"}, builtin_with("[movement]\ngoal = 'south'")), "dig .#.S");
 }
 
 TEST(Repair, KnowsWhenATunnelIsShortest) {

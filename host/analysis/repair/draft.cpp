@@ -97,14 +97,16 @@ void Draft::take_stock() {
     starts += role == Role::start ? 1 : 0;
   }
   find_missing_keys();
-  covers_an_end = has_site_on_an_end();
+  covers_an_end = may_cover_an_end();
 }
 
-bool Draft::has_site_on_an_end() const {
+bool Draft::may_cover_an_end() const {
   const auto can_go = [&](u32 tile) {
     return meaning(tile).role == Role::key || is_one_way(codes[tile]) || codes[tile] == code::collapsing;
   };
   const Movement& movement = legend->spec.movement;
+  const bool digs_an_edge = grid.wraps_x || grid.wraps_y || grid.height == 1 || grid.width == 1;
+  if (movement.goal && digs_an_edge) return true;
   if ((!movement.start && !movement.goal) || std::ranges::none_of(sites, can_go)) return false;
   std::vector<TileCode> bare = drawn;
   for (const u32 tile : sites) bare[tile] = can_go(tile) ? code::floor : bare[tile];

@@ -72,8 +72,8 @@ class Draft {
   std::vector<u32> goals;
   std::vector<TileCode> missing_keys;  ///< The kinds of which the level has too few for its locks.
 
-  /// Whether a site that an edit can take away lies where the legend would then place the start or a goal. No
-  /// edit can be ruled out by its surroundings then.
+  /// Whether a tile that an edit can take away may lie where the legend would then place the start or a goal.
+  /// No edit can be ruled out by its surroundings then.
   bool covers_an_end = false;
 
   [[nodiscard]] const Changes& changes() const { return changes_; }
@@ -142,7 +142,7 @@ class Draft {
   void freeze_what_no_file_has();
   void take_stock();
   void find_missing_keys();
-  [[nodiscard]] bool has_site_on_an_end() const;
+  [[nodiscard]] bool may_cover_an_end() const;
   void find_sites();
   [[nodiscard]] bool is_frozen(u32 tile) const {
     return (!outside_.empty() && outside_[tile]) ||

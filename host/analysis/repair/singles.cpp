@@ -180,8 +180,7 @@ u32 farthest_in_zone(const Draft& draft, const Sketch& sketch, u32 tile, u32 oth
 bool Singles::sketch_is_enough(const Case& of) {
   const Draft& draft = of.draft;
   const Movement& movement = draft.legend->spec.movement;
-  const bool places_more = (movement.start || movement.goal) && (draft.starts != 1 || draft.goals.empty() ||
-                                                                 movement.wrap != Movement::Wrap::none);
+  const bool places_more = (movement.start || movement.goal) && (draft.starts != 1 || draft.goals.empty());
   return of.sketch != nullptr && !of.sketch->has_ice() && !places_more && !draft.covers_an_end &&
          (of.asked & (rule::disconnected | rule::house)) == 0;
 }
