@@ -24,6 +24,9 @@ constexpr std::size_t slices_per_thread = 4;  // Fewer take less time than start
 constexpr std::chrono::microseconds quick_slice{200};
 constexpr std::size_t most_growth = 16;
 
+/// A helper leaves this much work to the caller, who would otherwise only wait for the helper to end.
+constexpr std::chrono::microseconds time_to_end{20};
+
 using Clock = std::chrono::steady_clock;
 
 /// A power of two, to fill the labeller's groups. It fills the lanes too, unless that would leave few slices.
@@ -62,9 +65,11 @@ void for_each_slice(const Shape& shape, unsigned threads,
       for (std::size_t levels = least, first = 0; (first = next.fetch_add(levels)) < shape.count;) {
         const Clock::time_point began = Clock::now();
         work(thread, first, std::min(levels, shape.count - first));
-        levels = Clock::now() - began < quick_slice ? std::min(2 * levels, most_growth * least) : levels / 2;
-        // Several threads end on small slices, and so end together.
+        const Clock::duration taken = Clock::now() - began;
         const std::size_t left = shape.count - std::min(next.load(), shape.count);
+        if (thread != 0 && taken * left < time_to_end * levels) break;
+        levels = taken < quick_slice ? std::min(2 * levels, most_growth * least) : levels / 2;
+        // Several threads end on small slices, and so end together.
         if (threads > 1) levels = std::min(levels, std::bit_floor(left / (2 * std::size_t{threads})));
         levels = std::max(levels, least);
       }
