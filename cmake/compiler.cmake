@@ -68,9 +68,13 @@ function(softlock_join_sources target)
     set(joined ${PROJECT_BINARY_DIR}/joined/${target}/${group}.cpp)
     file(CONFIGURE OUTPUT ${joined} CONTENT "${text_of_${group}}")
     target_sources(${target} PRIVATE ${joined})
-    # GCC takes a type with no linkage in an included file for a mistake.
+    # GCC takes a type with no linkage in an included file for a mistake, and inlines less in a large file.
+    set(for_gcc -Wno-subobject-linkage)
+    if(NOT group STREQUAL cold)
+      list(APPEND for_gcc --param=inline-unit-growth=150)
+    endif()
     set_property(SOURCE ${joined} TARGET_DIRECTORY ${target}
-                 PROPERTY COMPILE_OPTIONS ${options_of_${group}} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+                 PROPERTY COMPILE_OPTIONS ${options_of_${group}} "$<$<CXX_COMPILER_ID:GNU>:${for_gcc}>")
   endforeach()
 endfunction()
 
