@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 
 class _State(NamedTuple):
-    """The objects other than one key are all alike."""
+    """Where the objects lie while one key is being brought. All the others count as alike."""
 
     reach: int
     """Where the agent can walk without moving anything."""

@@ -30,7 +30,7 @@ class Framework:
         return array
 
     def on_host(self, array: Array) -> Array:
-        """The same for the CPU: a copy if the array is elsewhere."""
+        """As `exportable`, but in host memory: a copy if the array is elsewhere."""
         return self.exportable(array)
 
     def place(self, array: Array) -> Array:
@@ -53,7 +53,7 @@ class Framework:
         return None
 
     def scratch(self, size: int) -> Array | None:
-        """Bytes from the library's allocator, which it never reads."""
+        """Bytes from the library's allocator, for the kernels' own use."""
         return self.empty((size,), "uint8")
 
 
@@ -159,7 +159,7 @@ _KNOWN = (("torch", "Tensor", Torch), ("jax", "Array", Jax), ("cupy", "ndarray",
 
 
 def framework_of(array: object) -> Framework | None:
-    """None for what is no array."""
+    """None if it is not an array."""
     if isinstance(array, np.ndarray):
         return NUMPY
     for module, name, framework in _KNOWN:

@@ -52,7 +52,7 @@ def _record(rooms: Iterable[tuple[Any, Any]], passages: Iterable[Any], directed:
 
 
 def _edge(passage: Any) -> dict[str, Any] | None:
-    """What is no passage makes its level invalid."""
+    """One passage as JSON. Anything else makes its level invalid."""
     if isinstance(passage, str) or not hasattr(passage, "__len__") or len(passage) not in (2, 3):
         return None
     source, target, *label = passage

@@ -291,7 +291,7 @@ def _rows(rows: Sequence[Any], legend: _core.Legend, candidate: bool = True) -> 
 
 
 def _short_rows(rows: Sequence[Any]) -> _core.Piece:
-    """The reader of JSON pads them."""
+    """Rows of different lengths, as JSON, whose reader pads them."""
 
     def plain(tile: Any) -> object:
         return (

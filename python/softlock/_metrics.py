@@ -84,7 +84,7 @@ class Metrics(Mapping[str, Array]):
 
 
 class _Arrays:
-    """The measures of a pickle."""
+    """Holds the metrics of an unpickled result."""
 
     def __init__(self, values: list[Array], undecided: list[Array]) -> None:
         self._values = values
