@@ -129,10 +129,12 @@ SOFTLOCK_INLINE T pick(bool condition, T yes, T no) {
 
 SOFTLOCK_INLINE u64 each_byte(u8 value) { return u64{0x0101010101010101} * value; }
 
+/// Bit `i` is the lowest bit of byte `i`.
+SOFTLOCK_INLINE u64 odd_bytes(u64 bytes) { return (bytes & each_byte(1)) * 0x0102040810204080 >> 56; }
+
 /// Bit `i` says whether byte `i` is not zero.
 SOFTLOCK_INLINE u64 nonzero_bytes(u64 bytes) {
-  const u64 tops = (((bytes & each_byte(127)) + each_byte(127)) | bytes) & each_byte(128);
-  return (tops >> 7) * 0x0102040810204080 >> 56;
+  return odd_bytes((((bytes & each_byte(127)) + each_byte(127)) | bytes) >> 7);
 }
 
 /// Reads a value from any address.

@@ -5,11 +5,6 @@
 namespace softlock::detail {
 namespace {
 
-constexpr u32 north = 0;
-constexpr u32 east = 1;
-constexpr u32 south = 2;
-constexpr u32 west = 3;
-
 /// A tile that a search came to, and where its source lies as seen from there.
 struct Nearest {
   u32 tile = no_tile;

@@ -5,17 +5,11 @@
 namespace softlock::detail {
 namespace {
 
-constexpr u32 north = 0;
-constexpr u32 east = 1;
-constexpr u32 south = 2;
-constexpr u32 west = 3;
-
 /// The lowest bit of each of up to 64 codes.
 u64 odd_codes(const TileCode* codes, u32 count) {
   u64 bits = 0;
   u32 x = 0;
-  for (; x + 8 <= count; x += 8)
-    bits |= ((load_as<u64>(codes + x) & each_byte(1)) * 0x0102'0408'1020'4080 >> 56) << x;
+  for (; x + 8 <= count; x += 8) bits |= odd_bytes(load_as<u64>(codes + x)) << x;
   for (; x < count; ++x) bits |= u64{codes[x] & 1U} << x;
   return bits;
 }

@@ -8,11 +8,10 @@ namespace softlock::detail {
 
 inline constexpr u32 no_tile = ~u32{0};
 
-/// Directions go north, east, south, west, north-east, south-east, south-west, north-west, so that
 /// `direction ^ 2` is the reverse.
+enum Direction : u32 { north, east, south, west, north_east, south_east, south_west, north_west };
+
 inline constexpr u32 direction_count = 8;
-inline constexpr u32 south_east = 5;
-inline constexpr u32 south_west = 6;
 inline constexpr int eastward[direction_count] = {0, 1, 0, -1, 1, 1, -1, -1};
 inline constexpr int southward[direction_count] = {-1, 0, 1, 0, -1, 1, 1, -1};
 

@@ -13,9 +13,6 @@ constexpr u32 longest_jump = 48;
 constexpr u32 census_lock = 1U << 16;
 constexpr u32 census_other = 1U << 17;  ///< It has some tile but wall, air, the start and plain goals.
 
-/// Bit `i` is the lowest bit of byte `i`.
-u64 lowest_bits(u64 bytes) { return (bytes & each_byte(1)) * 0x0102040810204080 >> 56; }
-
 /// Adds to `found` all that it leads to by steps to the next higher bit, from the bits `able`.
 ///
 ///     able                   0 0 1 1 1 1 0 1     The highest bit is on the left.
@@ -183,9 +180,9 @@ bool Flooder::survey(u32 strip, const TileCode* codes, u32& roles) {
     u64 sites = 0;
     for (u32 x = 0; x < count; x += 8) {
       const u64 bytes = load_as<u64>(tiles + x);
-      odd |= lowest_bits(bytes) << x;
+      odd |= odd_bytes(bytes) << x;
       if ((bytes & ~each_byte(1)) == 0) continue;
-      ends |= lowest_bits(bytes >> 1) << x;
+      ends |= odd_bytes(bytes >> 1) << x;
       if (const u64 others = bytes & ~each_byte(3); others != 0) sites |= nonzero_bytes(others) << x;
     }
     const u64 open = (odd | ends | sites) & inside;

@@ -12,8 +12,6 @@
 
 namespace softlock::detail::side {
 
-enum Direction : u32 { north, east, south, west, north_east, south_east, south_west, north_west };
-
 inline constexpr std::array<Direction, 3> falls = {south, south_east, south_west};
 
 template <class Set>
