@@ -44,8 +44,9 @@ MetricSet metrics_of(const CheckArguments& arguments, const Legend& legend) {
     } catch (const Error&) {
       continue;
     }
-    throw Error(ErrorCode::bad_option,
-                "there is no file '" + file + "'; to name metrics, write --metrics=" + file);
+    throw Error(ErrorCode::bad_option, ("there is no file " + io::in_quotes(file))
+                                           .append("; to name metrics, write --metrics=")
+                                           .append(file));
   }
   return parse_metrics(*arguments.metrics, legend);
 }
