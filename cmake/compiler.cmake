@@ -39,10 +39,10 @@ function(softlock_cold_sources target)
 endfunction()
 
 # softlock_join_sources(TARGET) compiles the sources of each folder as one, since half the time would otherwise go on
-# the same headers and templates. All the cold ones make one more group, which CMake's UNITY_BUILD cannot do. Those
-# for one system stay apart, since its headers define macros with common names.
+# the same headers and templates. All the cold ones make one more group, which CMake's UNITY_BUILD cannot do. Nothing is
+# joined for Windows: libraries include windows.h there, and its macros, such as `near`, would reach every later source.
 function(softlock_join_sources target)
-  if(NOT SOFTLOCK_JOIN_SOURCES OR NOT TARGET ${target})
+  if(WIN32 OR NOT SOFTLOCK_JOIN_SOURCES OR NOT TARGET ${target})
     return()
   endif()
   get_target_property(sources ${target} SOURCES)
@@ -50,7 +50,7 @@ function(softlock_join_sources target)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
-    if(path MATCHES "_${SOFTLOCK_SYSTEM}\\.cpp$" OR NOT path MATCHES "^((host|kernels)/.*)/[a-z_]+\\.cpp$")
+    if(NOT path MATCHES "^((host|kernels)/.*)/[a-z_]+\\.cpp$")
       continue()
     endif()
     string(REPLACE / _ group ${CMAKE_MATCH_1})
