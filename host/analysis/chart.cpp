@@ -68,7 +68,8 @@ Chart::Chart(const Level& level, Validator& validator, ChartStyle style)
     chart_sites(validator, style.split_goals);
     return;
   }
-  graph_.build(level.steps->places, level.codes, style.split_goals);
+  graph_.build(level.steps->places, level.codes,
+               style.split_goals ? PlaceGraph::Style::split_goals : PlaceGraph::Style::usual);
   const NodeList list = graph_.list();
   build(list.node_count + list.step_count / 4,
         [&](Arena& arena) { Builder<WideGraph>(board_, legend_, arena).add(list); });

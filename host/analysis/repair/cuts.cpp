@@ -11,9 +11,29 @@ void Cuts::make_room(size_t area) {
   order_.resize(area);
 }
 
+void Cuts::find_open_floor(const Draft& draft) {
+  const size_t area = draft.grid.area();
+  const size_t width = draft.grid.width;
+  open_.assign(2 * area + 8, 0);
+  if (!draft.neighbours().is_plain() || draft.grid.height < 3) return;
+  const TileCode* const __restrict codes = draft.codes.data();
+  u8* const __restrict open = open_.data();
+  u8* const __restrict columns = open + area + 8;
+  for (size_t tile = width; tile < area - width; ++tile)
+    columns[tile] = u8{codes[tile - width] == code::floor} & u8{codes[tile] == code::floor} & u8{codes[tile + width] == code::floor};
+  for (size_t tile = width; tile < area - width; ++tile) open[tile] = columns[tile - 1] & columns[tile] & columns[tile + 1];
+  for (size_t tile = width; tile < area; tile += width) open[tile - 1] = open[tile] = 0;
+}
+
 // Hopcroft and Tarjan's cut vertices. A tile's neighbours that were found before it are its ancestors.
+//
+// Open floor cuts nothing and touches no site, so a row of it counts as one step between its ends. No other
+// tile cuts more for that: the way round each wall is whole, and three rows lead west from each island.
 std::span<const Cuts::Sort> Cuts::sort_zone(const Draft& draft, const Sketch& sketch, u32 root) {
   make_room(draft.grid.area());
+  find_open_floor(draft);
+  const u8* const open = open_.data();
+  u32 open_tile = no_tile;
   const u32* const labels = sketch.labels();
   const u32 zone = labels[root];
   const u32 last_zone = sketch.last_zone_label();
@@ -38,7 +58,12 @@ std::span<const Cuts::Sort> Cuts::sort_zone(const Draft& draft, const Sketch& sk
     order[pending.tile] = count;
     u32 before_low = count - 1;  // A tile that has no order yet wraps round to the highest.
     u32 highest = 0;
-    neighbours.for_each(pending.tile, [&](u32 next, u32) SOFTLOCK_LAMBDA {
+    neighbours.for_each(pending.tile, [&](u32 next, u32 direction) SOFTLOCK_LAMBDA {
+      if (open[next] != 0) {
+        if (direction == north || direction == south) return;
+        for (const u32 step = next - pending.tile; open[next] != 0; next += step)
+          open_tile = open_tile == no_tile && draft.is_free_floor(next) ? next : open_tile;
+      }
       const u32 label = labels[next];
       const u32 found = order[next];
       highest = std::max(highest, label);
@@ -95,6 +120,7 @@ std::span<const Cuts::Sort> Cuts::sort_zone(const Draft& draft, const Sketch& sk
   for (u32 i = 1; i < count && !has_plain; ++i) {
     if (visits[i].sums == 0) add({visits[i].tile, 0, 0, 0, 0, 0, 0});
   }
+  if (open_tile != no_tile) add({open_tile, 0, 0, 0, 0, 0, 0});
   std::ranges::sort(sorts_, {}, [](const Sort& sort) { return std::pair(sort.parting, sort.tile); });
   const auto are_alike = [](const Sort& a, const Sort& b) { return a.parting == b.parting; };
   sorts_.erase(std::unique(sorts_.begin(), sorts_.end(), are_alike), sorts_.end());

@@ -59,8 +59,10 @@ class Cuts {
   };
 
   void make_room(size_t area);
+  void find_open_floor(const Draft& draft);
 
   std::vector<u32> order_;  ///< By tile. It is all 0 between calls.
+  std::vector<u8> open_;    ///< By tile: whether it and the eight around it are plain floor.
   std::unique_ptr<Visit[]> visits_;
   std::unique_ptr<Pending[]> todo_;
   std::vector<Sums> sums_;

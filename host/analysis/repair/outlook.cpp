@@ -52,7 +52,7 @@ void Outlook::flood_places(const Draft& draft) {
   std::ranges::copy(draft.codes, places_.codes.begin());
   places_.scan();
   lay_out_top_view(places_);
-  graph_.build(places_, places_.codes);
+  graph_.build(places_, places_.codes, PlaceGraph::Style::every_place);
   const NodeList list = graph_.list();
   const auto is_goal = [&](u32 node) {
     return places_.legend.tiles[list.nodes[node].code].role == Role::goal;
@@ -75,7 +75,7 @@ void Outlook::flood_places(const Draft& draft) {
   }
   for (u8& mark : of_node) mark |= held | (mark == reached ? lost : 0);
   for (u32 plane = 0; plane < places_.planes.size(); ++plane) {
-    if (plane != 0 && !places_.planes[plane].ground) continue;  // It is for a slide.
+    if (!(places_.planes[plane].places - places_.planes[plane].forced)) continue;  // It is for a slide.
     places_.planes[plane].places.for_each(
         [&](u32 tile) { marks[tile] |= of_node[graph_.node_of(plane * places_.area() + tile)]; });
   }
@@ -107,6 +107,28 @@ bool Outlook::joins(const Draft& draft, u32 tile) const {
     to_safety |= (marks[next] & (winning | lost)) == winning;
   });
   return from_lost && to_safety;
+}
+
+// A winning play's first new step begins at a place that was reached before, and its last ends at one that was
+// winning. That last step begins on the tile, or on ice beside it where nobody could stop before, or ends there.
+bool Outlook::may_unbar(const Draft& draft, u32 tile) const {
+  const auto is_ice = [&](u32 at) { return at != no_tile && draft.meaning(at).role == Role::ice; };
+  const auto marks_ahead = [&](u32 from) {
+    u32 found = 0;
+    draft.neighbours().for_each(from, [&](u32 next, u32 direction) {
+      u32 last = from;
+      while (is_ice(next)) last = std::exchange(next, draft.grid.neighbour(next, direction));
+      found |= marks[last] | (next != no_tile ? marks[next] : 0);
+    });
+    return found;
+  };
+  const bool is_wall = draft.codes[tile] == code::wall;
+  u32 before = marks[tile];
+  draft.neighbours().for_each(tile, [&](u32 next, u32) { before |= is_wall ? marks[next] : 0; });
+  if ((before & reached) == 0) return false;
+  u32 after = is_wall ? marks_ahead(tile) : 0;
+  draft.neighbours().for_each(tile, [&](u32 next, u32) { after |= is_ice(next) ? marks[next] | marks_ahead(next) : 0; });
+  return (after & winning) != 0;
 }
 
 void measure_from(const Grid& grid, std::span<const u32> tiles, std::vector<u16>& distances) {

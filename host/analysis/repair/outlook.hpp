@@ -31,6 +31,10 @@ class Outlook {
   /// Whether a dig or a fill here looks as if it leads a lost player to a win.
   [[nodiscard]] bool joins(const Draft& draft, u32 tile) const;
 
+  /// False if a dig or a fill here cannot lead to a goal where none was in reach. It needs an exact outlook
+  /// of a draft that is seen from above.
+  [[nodiscard]] bool may_unbar(const Draft& draft, u32 tile) const;
+
  private:
   void flood_side_view(const Draft& draft, u32 from);
   void flood_places(const Draft& draft);

@@ -33,7 +33,20 @@ bool RepairSearch::is_out_of_budget() const {
 
 Case RepairSearch::in_hand() {
   if (!draft.is_side_view() && !std::exchange(sketched_, true)) sketch_.build(draft, tools_.stages);
-  return {draft, draft.is_side_view() ? nullptr : &sketch_, trials_.rules(), verdict_.broken, most_singles()};
+  Sketch* const sketch = draft.is_side_view() ? nullptr : &sketch_;
+  return {draft, sketch, has_outlook_ ? &outlook_ : nullptr, trials_.rules(), verdict_.broken, most_singles()};
+}
+
+/// Whether a player is lost, and a sketch cannot say where. Call it after in_hand().
+bool RepairSearch::needs_outlook() const {
+  return draft.starts == 1 && (verdict_.broken & play_rules) != 0 &&
+         (draft.is_side_view() || (sketch_.has_ice() && sketch_.has_hope()));
+}
+
+/// A player who is lost on ice is seldom helped by a key, so those moves are tried last.
+bool RepairSearch::moves_wait() {
+  return Singles::zones_sort_moves(in_hand()) && needs_outlook() &&
+         (verdict_.broken & (rule::downstream | rule::missable)) == 0;
 }
 
 void RepairSearch::make(const Changes& changes) {
@@ -58,7 +71,7 @@ u32 RepairSearch::census_weight() const {
 void RepairSearch::find_route() {
   const Movement& movement = draft.legend->spec.movement;
   if ((verdict_.broken & rule::unwinnable) == 0 || draft.is_side_view() || draft.starts != 1 ||
-      movement.start || movement.goal)
+      movement.start || movement.goal || (sketched_ && sketch_.has_route()))
     return;
   const u32 goal = tools_.tunneller.spread(draft, nullptr, {.from = {&draft.start, 1}, .to = draft.goals});
   if (goal == no_tile || tools_.tunneller.least_weight() == 0) return;
@@ -226,9 +239,13 @@ Task<bool> RepairSearch::find_single() {
       const bool may_gain = co_await try_singles();
       if (!may_gain && choice_.doors_needed >= most_doors_needed_) co_return choice_.change.has_value();
     }
+    std::ignore = in_hand();
+    if (needs_outlook() && (verdict_.broken & rule::unwinnable) != 0) outlook();
     const Case of = in_hand();
     Singles::list_likely(of, edits_);
-    std::erase_if(edits_, [&](const Change& change) { return std::ranges::count(obvious_, change) != 0; });
+    std::erase_if(edits_, [&](const Change& change) {
+      return std::ranges::count(obvious_, change) != 0 || (change.kind == EditKind::move_key && moves_wait());
+    });
     bool may_gain = co_await try_singles();
     if (draft.weight(EditKind::dig) != 0 && is_worth_trying(EditKind::dig)) {
       tools_.singles.list_digs(of, edits_);
@@ -238,6 +255,7 @@ Task<bool> RepairSearch::find_single() {
     // A dig may let the player get round a door, where a fill or a moved key would leave that door needed.
     const bool spoils_doors = choice_.change && choice_.change->kind == EditKind::dig && sketch_.has_hope() &&
                               is_worth_trying(EditKind::dig);
+    if (!may_gain && spoils_doors && moves_wait()) co_await try_moves_by_zone();
     if (!may_gain && !(spoils_doors && is_enough)) co_return choice_.change.has_value();
     if (is_enough) {
       tools_.singles.list_cuts(of, missable_, edits_);
@@ -251,29 +269,45 @@ Task<bool> RepairSearch::find_single() {
 
 /// Tries the edits that a sketch cannot sort, tile by tile. Once the draft has changes, only the likeliest.
 Task<bool> RepairSearch::try_tiles() {
-  const Case of = in_hand();
   std::vector<u32> trouble;
-  const bool looks = draft.starts == 1 && (of.broken & play_rules) != 0 &&
-                     (of.sketch == nullptr || (sketch_.has_ice() && sketch_.has_hope()));
-  if (looks) {
+  if (needs_outlook()) {
     trouble = outlook().tiles(Outlook::lost);
-  } else if ((of.broken & rule::house) != 0) {
-    trouble = trials_.examine(draft, of.broken).tiles;
+  } else if ((verdict_.broken & rule::house) != 0) {
+    trouble = trials_.examine(draft, verdict_.broken).tiles;
     std::erase_if(trouble, [&](u32 tile) { return tile >= draft.grid.area(); });
     std::ranges::sort(trouble);
   }
-  const bool moves_help = tools_.singles.order_tiles(of, looks ? &outlook_ : nullptr, trouble, tiles_);
+  const Case of = in_hand();
+  const bool moves_help = tools_.singles.order_tiles(of, trouble, tiles_);
+  const bool may_gain = co_await try_listed_tiles(false);
+  if (!may_gain || !moves_help) co_return true;
+  if (Singles::zones_sort_moves(of)) co_return co_await try_moves_by_zone();
+  co_await try_listed_tiles(true);
+  co_return true;
+}
+
+/// Where in a stretch of floor a key lies matters only to `missable`.
+Task<bool> RepairSearch::try_moves_by_zone() {
+  sketch_.label_dry_floor(tools_.stages, dry_labels_);
+  tools_.singles.list_one_tile_a_zone(draft, dry_labels_, tiles_);
+  const bool may_gain = co_await try_listed_tiles(true);
+  if (!may_gain || missable_.empty()) co_return true;
+  tools_.singles.list_zones_of(missable_, dry_labels_, tiles_);
+  co_await try_listed_tiles(true);
+  co_return true;
+}
+
+/// Tries the edits at `tiles_`, or else the moves of keys there. Returns whether it is worth going on.
+Task<bool> RepairSearch::try_listed_tiles(bool moves_keys) {
+  const Case of = in_hand();
   const size_t most = draft.changes().empty() ? of.most_edits : likeliest_singles;
-  size_t tried = 0;
-  for (const bool moves_keys : {false, true}) {
-    for (size_t done = 0; done < tiles_.size() && (moves_help || !moves_keys);) {
-      if (tried >= most) co_return tried_every_single_ = false;
-      const size_t enough = std::min(most - tried, likeliest_singles + 4 * tried);
-      done += Singles::list_at(of, std::span(tiles_).subspan(done), moves_keys, enough, edits_);
-      tried += edits_.size();
-      const bool may_gain = co_await try_singles();
-      if (!may_gain) co_return true;
-    }
+  for (size_t done = 0, tried = 0; done < tiles_.size();) {
+    if (tried >= most) co_return tried_every_single_ = false;
+    const size_t enough = std::min(most - tried, likeliest_singles + 4 * tried);
+    done += Singles::list_at(of, std::span(tiles_).subspan(done), moves_keys, enough, edits_);
+    tried += edits_.size();
+    const bool may_gain = co_await try_singles();
+    if (!may_gain) co_return false;
   }
   co_return true;
 }
@@ -340,6 +374,10 @@ Task<Changes> RepairSearch::next_plan() {
     has_outlook_ = false;  // advance() uses it up.
     changes =
         from_above ? plan::escape(in_hand(), tools_.tunneller, outlook_) : plan::advance(draft, outlook_);
+  }
+  if (changes.empty() && !is_first && moves_wait()) {
+    co_await try_moves_by_zone();
+    if (choice_.change) co_return Changes(1, *choice_.change);
   }
   if (changes.empty() && (!std::exchange(gathered_keys_, true) || !draft.missing_keys.empty()))
     changes = plan::gather_keys(draft);

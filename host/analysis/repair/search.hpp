@@ -40,6 +40,8 @@ class RepairSearch {
   Task<bool> excuse_idle_doors();
   Task<bool> find_single();
   Task<bool> try_tiles();
+  Task<bool> try_moves_by_zone();
+  Task<bool> try_listed_tiles(bool moves_keys);
   Task<bool> try_singles();
   Task<bool> find_several();
   Task<Changes> next_plan();
@@ -51,6 +53,8 @@ class RepairSearch {
   [[nodiscard]] size_t most_singles() const;
   [[nodiscard]] size_t most_a_round() const;
   [[nodiscard]] bool is_out_of_budget() const;
+  [[nodiscard]] bool needs_outlook() const;
+  [[nodiscard]] bool moves_wait();
   [[nodiscard]] u32 budget() const { return trials_.validator().options().budget; }
   [[nodiscard]] Case in_hand();
   [[nodiscard]] u32 census_weight() const;
@@ -74,6 +78,7 @@ class RepairSearch {
   Doors doubtful_doors_;
   size_t most_doors_needed_ = 0;  ///< No better edit is sought than one that leaves this many.
   std::vector<u32> tiles_;
+  std::vector<u32> dry_labels_;
   size_t undecided_ = 0;  ///< How many singles have used up a budget.
   bool tried_every_single_ = false;
 

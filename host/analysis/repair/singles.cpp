@@ -9,39 +9,38 @@
 namespace softlock::detail {
 namespace {
 
-/// What the nodes on and beside a tile are.
-struct Touch {
-  u32 any = 0;  ///< The marks that some have.
-  u32 all = ~u32{0};
-  u32 traps = 0;
+/// The signs of all the nodes beside a tile.
+u32 signs_beside(const Case& of, u32 tile) {
+  u32 signs = 0;
+  of.draft.neighbours().for_each(tile,
+                                 [&](u32 next, u32) SOFTLOCK_LAMBDA { signs |= of.sketch->at(next).signs; });
+  return signs;
+}
 
-  /// Node 0 changes nothing.
-  void add(const Sketch& sketch, u32 tile) {
-    const Sketch::Node& node = sketch.at(tile);
-    any |= node.marks;
-    all &= node.marks | (0 - u32{sketch.node_of(tile) == 0});
-    traps |= node.traps;
-  }
-};
+/// Whether an exact outlook shows that there is no way to a goal, even with every lock open.
+bool is_barred(const Case& of) {
+  return of.outlook != nullptr && of.outlook->exact && !of.draft.covers_an_end &&
+         (of.broken & rule::unwinnable) != 0 && (of.outlook->marks[of.draft.start] & Outlook::winning) == 0;
+}
 
 /// What a sketch shows that any repair must do.
 struct Needs {
   bool reach = false;  ///< Let a player get further.
   bool route = false;  ///< Make a route to a goal.
   u32 traps = 0;       ///< Open these or shut them off.
+  u32 signs = 0;       ///< What new steps must touch to do all that.
+
+  /// On ice, if no play wins even with every lock open.
+  const Outlook* barred = nullptr;
 
   explicit Needs(const Case& of) {
     if (of.sketch == nullptr || of.draft.starts != 1 || of.draft.goals.empty()) return;
     reach = (of.asked & rule::unwinnable) != 0 && !of.sketch->has_hope();
     route = reach && !of.sketch->has_route();
     if ((of.asked & play_rules) == play_rules) traps = of.sketch->traps();
-  }
-
-  /// Whether new steps between these nodes could do all that.
-  [[nodiscard]] bool met_by(const Touch& touch, bool may_shut_traps) const {
-    if (reach && (touch.any & ~touch.all & Sketch::hoped) == 0) return false;
-    const bool leads_on = (touch.any & Sketch::winning) != 0;
-    return (leads_on || !route) && (traps == 0 || may_shut_traps || (leads_on && touch.traps == traps));
+    signs = traps | (reach ? Sketch::in_reach | Sketch::out_of_reach : 0) |
+            (route || traps != 0 ? u32{Sketch::leads_on} : 0);
+    if (is_barred(of)) barred = of.outlook;
   }
 };
 
@@ -64,6 +63,8 @@ bool may_help(const Case& of, const Needs& needs, const Change& change) {
   if (of.sketch == nullptr) return true;
   const Sketch& sketch = *of.sketch;
   const u32 marks = sketch.at(change.tile).marks;
+  const bool digs_or_fills = change.kind == EditKind::dig || change.kind == EditKind::fill;
+  if (needs.barred != nullptr && digs_or_fills && !needs.barred->may_unbar(of.draft, change.tile)) return false;
   switch (change.kind) {
     case EditKind::add_start:
     case EditKind::remove_start:
@@ -74,21 +75,21 @@ bool may_help(const Case& of, const Needs& needs, const Change& change) {
       return !needs.reach && (needs.traps == 0 || (marks & Sketch::sure) != 0);
     case EditKind::move_key:
     case EditKind::add_key: {
-      if (needs.route || (needs.reach && (marks & Sketch::hoped) == 0)) return false;
+      if (needs.route || needs.barred != nullptr) return false;
+      if (needs.reach && (marks & Sketch::hoped) == 0) return false;
       if (needs.traps != 0 && sketch.has_open_trap()) return false;
       if (change.kind == EditKind::add_key) return true;
       const u32 key = sketch.at(change.from).marks;
       return !(needs.reach && (key & Sketch::hoped) != 0) && (needs.traps == 0 || (key & Sketch::sure) != 0);
     }
     default: {
-      Touch touch;
-      if (change.kind != EditKind::dig) touch.add(sketch, change.tile);
-      of.draft.neighbours().for_each(change.tile, [&](u32 next, u32) { touch.add(sketch, next); });
-      if (needs.met_by(touch, false)) return true;
+      const u32 lacking = needs.signs & ~(sketch.at(change.tile).signs | signs_beside(of, change.tile));
+      if (lacking == 0) return true;
       // A turn may shut off the traps that it does not open.
       return change.kind == EditKind::turn_one_way && (marks & Sketch::sure) != 0 &&
-             needs.met_by(touch, true) &&
-             (of.sketch->traps_without(sketch.node_of(change.tile)) & ~touch.traps) == 0;
+             (lacking & (needs.route ? Sketch::leads_on : 0U)) == 0 &&
+             (lacking & (Sketch::in_reach | Sketch::out_of_reach)) == 0 &&
+             (lacking & of.sketch->traps_without(sketch.node_of(change.tile))) == 0;
     }
   }
 }
@@ -185,6 +186,11 @@ bool Singles::sketch_is_enough(const Case& of) {
          (of.asked & (rule::disconnected | rule::house)) == 0;
 }
 
+bool Singles::zones_sort_moves(const Case& of) {
+  const Movement& movement = of.draft.legend->spec.movement;
+  return of.sketch != nullptr && (of.asked & rule::house) == 0 && !movement.start && !movement.goal;
+}
+
 void Singles::list_likely(const Case& of, Changes& edits) {
   const Draft& draft = of.draft;
   const Sketch& sketch = *of.sketch;
@@ -205,7 +211,7 @@ void Singles::list_likely(const Case& of, Changes& edits) {
   }
 }
 
-void Singles::find_walls_between(const Case& of) {
+void Singles::find_walls_between(const Case& of, u32 signs) {
   const Draft& draft = of.draft;
   const u32 area = draft.grid.area();
   const u32 width = draft.grid.width;
@@ -230,34 +236,37 @@ void Singles::find_walls_between(const Case& of) {
                          ends_at(south, tile + width - 1, west) + ends_at(west, tile - width - 1, north);
     flags[tile] = u8{codes[tile] == code::wall} & u8{((north | east | south | west | stretches) & 0xFE) != 0};
   }
-  const u32* const labels = of.sketch->labels();
-  size_t count = 0;
-  for (u32 first = 0; first < area; first += 64) {
-    u64 bits = 0;
-    for (u32 at = 0; at < 64; at += 8) bits |= nonzero_bytes(load_as<u64>(flags + first + at)) << at;
-    if (tiles_.size() < count + 64) tiles_.resize(2 * count + 64);
-    for_each_bit(bits, [&](u32 at) {
-      // Labels that are all 0 or alike each equal 0 or their union.
-      const u32* const label = labels + first + at;
-      const u32 all = *(label - width) | *(label - 1) | label[1] | label[width];
-      const auto differs = [&](u32 other) { return u32{other != 0} & u32{other != all}; };
-      tiles_[count] = first + at;
-      count += differs(*(label - width)) | differs(*(label - 1)) | differs(label[1]) | differs(label[width]);
-    });
-  }
-  tiles_.resize(count);
+  const auto keep = [&](auto is_wanted) {
+    size_t count = 0;
+    for (u32 first = 0; first < area; first += 64) {
+      u64 bits = 0;
+      for (u32 at = 0; at < 64; at += 8) bits |= odd_bytes(load_as<u64>(flags + first + at)) << at;
+      if (tiles_.size() < count + 64) tiles_.resize(2 * count + 64);
+      u32* const kept = tiles_.data();
+      for_each_bit(bits, [&](u32 at) {
+        const u32 tile = kept[count] = first + at;
+        count += is_wanted(tile - width, tile - 1, tile + 1, tile + width) ? 1 : 0;
+      });
+    }
+    tiles_.resize(count);
+  };
+  const Sketch& sketch = *of.sketch;
+  if (signs != 0) return keep([&](auto... sides) { return (signs & ~(sketch.at(sides).signs | ...)) == 0; });
+  keep([labels = sketch.labels()](auto... sides) {
+    const u32 all = (labels[sides] | ...);  // Labels that are all 0 or alike each equal 0 or their union.
+    return ((u32{labels[sides] != 0} & u32{labels[sides] != all}) | ...) != 0;
+  });
 }
 
 void Singles::list_digs(const Case& of, Changes& edits) {
   const Sketch& sketch = *of.sketch;
   const Needs needs(of);
   if ((of.broken & (rule::start | rule::goal)) != 0) return;
-  find_walls_between(of);
+  find_walls_between(of, needs.signs);
   seen_.assign(std::bit_ceil(2 * tiles_.size() + 1), 0);
   for (const u32 tile : tiles_) {
-    Touch touch;
-    of.draft.neighbours().for_each(tile, [&](u32 next, u32) SOFTLOCK_LAMBDA { touch.add(sketch, next); });
-    if (!needs.met_by(touch, false) || !of.draft.can_dig(tile)) continue;
+    if ((needs.signs & ~signs_beside(of, tile)) != 0 || !of.draft.can_dig(tile)) continue;
+    if (needs.barred != nullptr && !needs.barred->may_unbar(of.draft, tile)) continue;
     std::array<u32, direction_count + 1> nodes{};
     std::array<u32, direction_count + 1> directions{};
     u32 count = 0;
@@ -352,18 +361,15 @@ void Singles::find_tiles_in_reach(const Draft& draft, const Outlook& outlook) {
     for_each_bit(load_as<u64>(near + first), [&](u32 bit) { tiles_.push_back(first + bit / 8); });
 }
 
-bool Singles::order_tiles(const Case& of, const Outlook* outlook, std::span<const u32> trouble,
-                          std::vector<u32>& order) {
+bool Singles::order_tiles(const Case& of, std::span<const u32> trouble, std::vector<u32>& order) {
+  const Outlook* const outlook = of.outlook;
   const Draft& draft = of.draft;
   const u32 width = draft.grid.width;
   const bool is_exact = outlook != nullptr && outlook->exact && !draft.covers_an_end;
-  // With every lock open, there is no way to a goal.
-  const bool is_barred = is_exact && (of.broken & rule::unwinnable) != 0 &&
-                         (outlook->marks[draft.start] & Outlook::winning) == 0;
-  const bool keys_matter = !is_barred && !(draft.loose_keys.empty() && draft.missing_keys.empty());
+  const bool keys_matter = !is_barred(of) && !(draft.loose_keys.empty() && draft.missing_keys.empty());
   // In a barred platformer, a block can help only as a foothold from which to win. A dig can help only if a
   // step beside it leads on to a win. Either must help a player who falls straight down, or stop that fall.
-  const bool needs_foothold = is_barred && draft.is_side_view();
+  const bool needs_foothold = is_barred(of) && draft.is_side_view();
   const u32 landing =
       needs_foothold && (of.asked & rule::dead_end) != 0 ? lost_landing(draft, *outlook) : no_tile;
   const bool falls = landing != no_tile && landing != draft.start;
@@ -402,6 +408,25 @@ bool Singles::order_tiles(const Case& of, const Outlook* outlook, std::span<cons
   for (const u32 tile : tiles_) order[ends[ranks_[tile]]++] = tile;
   order.resize(ends[needs_foothold && !draft.changes().empty() ? far - 1 : never - 1]);
   return keys_matter && !draft.loose_keys.empty();
+}
+
+void Singles::list_one_tile_a_zone(const Draft& draft, std::span<const u32> labels, std::vector<u32>& tiles) {
+  flags_.assign(std::ranges::max(labels) + 1, 0);
+  tiles.clear();
+  for (u32 tile = 0; tile < labels.size(); ++tile) {
+    if (flags_[labels[tile]] != 0 || !draft.is_free_floor(tile)) continue;
+    flags_[labels[tile]] = 1;
+    tiles.push_back(tile);
+  }
+}
+
+void Singles::list_zones_of(std::span<const Change> changes, std::span<const u32> labels, std::vector<u32>& tiles) {
+  flags_.assign(std::ranges::max(labels) + 1, 0);
+  for (const Change& change : changes) flags_[labels[change.tile]] = 1;
+  tiles.clear();
+  for (u32 tile = 0; tile < labels.size(); ++tile) {
+    if (flags_[labels[tile]] != 0) tiles.push_back(tile);
+  }
 }
 
 size_t Singles::list_at(const Case& of, std::span<const u32> tiles, bool moves_keys, size_t enough,

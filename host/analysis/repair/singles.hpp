@@ -6,10 +6,11 @@
 
 namespace softlock::detail {
 
-/// A draft, the rules asked of it and those that it is known to break. `sketch` is null in a side view.
+/// A draft, the rules asked of it and those that it is known to break.
 struct Case {
   const Draft& draft;
-  Sketch* sketch;
+  Sketch* sketch;          ///< Null in a side view.
+  const Outlook* outlook;  ///< Null until it is needed.
   Rules asked;
   Rules broken;
   size_t most_edits;  ///< A list may stop once it has more.
@@ -20,6 +21,9 @@ class Singles {
   /// Whether list_likely(), list_digs() and list_cuts() are enough, without list_all(). They are if two edits
   /// that give one graph give one verdict.
   static bool sketch_is_enough(const Case& of);
+
+  /// Whether, but for `missable`, a key gives one verdict anywhere in a stretch of plain floor.
+  static bool zones_sort_moves(const Case& of);
 
   /// The edits of sites, and each addition and move of a key to each zone.
   static void list_likely(const Case& of, Changes& edits);
@@ -33,8 +37,11 @@ class Singles {
 
   /// The tiles at which an edit may help, the nearest to `trouble` first. In a platformer that has had some
   /// edits, it may leave out the unlikely ones. Returns whether it may help to move a key.
-  bool order_tiles(const Case& of, const Outlook* outlook, std::span<const u32> trouble,
-                   std::vector<u32>& order);
+  bool order_tiles(const Case& of, std::span<const u32> trouble, std::vector<u32>& order);
+
+  /// Given each tile's zone, these list the first free floor of each, and all tiles of those that are changed.
+  void list_one_tile_a_zone(const Draft& draft, std::span<const u32> labels, std::vector<u32>& tiles);
+  void list_zones_of(std::span<const Change> changes, std::span<const u32> labels, std::vector<u32>& tiles);
 
   /// The edits at some tiles, or else the moves of keys there, until it has `enough`. Returns how many tiles
   /// that took.
@@ -42,7 +49,7 @@ class Singles {
                         Changes& edits);
 
  private:
-  void find_walls_between(const Case& of);
+  void find_walls_between(const Case& of, u32 signs);
   void find_tiles_in_reach(const Draft& draft, const Outlook& outlook);
 
   Cuts cuts_;

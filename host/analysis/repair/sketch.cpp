@@ -24,14 +24,42 @@ void Sketch::build(const Draft& draft, const Stages& stages) {
   spread<true>(winning, [](u32) { return true; });
   if (draft.starts != 1) return;
   has_hope_ = hope(hoped, hoped_stock_, [](u32) { return false; });
+  for (Node& node : std::span(nodes_).subspan(1))
+    node.signs = node.marks | ((node.marks & hoped) != 0 ? 0 : u32{out_of_reach});
   if (has_ice_) return;
   find_sure();
   find_traps();
 }
 
+void Sketch::label_floor(const Stages& stages, std::vector<u32>& labels) {
+  const Draft& draft = *draft_;
+  labels.resize(draft.grid.area());
+  if (draft.neighbours().is_plain()) {
+    return stages.label(TileBatch::of(floor_.data(), {1, draft.grid.height, draft.grid.width}, Alphabet::codes),
+                        labels.data());
+  }
+  std::ranges::fill(labels, 0);
+  const auto add = [&](u32 tile, u32 label) {
+    if (floor_[tile] == code::wall || labels[tile] != 0) return;
+    labels[tile] = label;
+    todo_.push_back(tile);
+  };
+  for (u32 first = 0; first < labels.size(); ++first) {
+    for (add(first, first + 1); !todo_.empty();) {
+      const u32 tile = todo_.back();
+      todo_.pop_back();
+      draft.neighbours().for_each(tile, [&](u32 next, u32) { add(next, first + 1); });
+    }
+  }
+}
+
+void Sketch::label_dry_floor(const Stages& stages, std::vector<u32>& labels) {
+  for (const u32 tile : draft_->sites) floor_[tile] = code::wall;
+  label_floor(stages, labels);
+}
+
 void Sketch::label(const Stages& stages) {
   const Draft& draft = *draft_;
-  const u32 area = draft.grid.area();
   for (const u32 label : used_labels_) node_of_label_[label] = 0;
   used_labels_.clear();
   nodes_.assign(1, {no_tile, code::wall});
@@ -45,25 +73,7 @@ void Sketch::label(const Stages& stages) {
   }
   first_zone_ = static_cast<u32>(nodes_.size());
 
-  labels_.resize(area);
-  if (draft.neighbours().is_plain()) {
-    stages.label(TileBatch::of(floor_.data(), {1, draft.grid.height, draft.grid.width}, Alphabet::codes),
-                 labels_.data());
-  } else {
-    std::ranges::fill(labels_, 0);
-    const auto add = [&](u32 tile, u32 label) {
-      if (floor_[tile] == code::wall || labels_[tile] != 0) return;
-      labels_[tile] = label;
-      todo_.push_back(tile);
-    };
-    for (u32 first = 0; first < area; ++first) {
-      for (add(first, first + 1); !todo_.empty();) {
-        const u32 tile = todo_.back();
-        todo_.pop_back();
-        draft.neighbours().for_each(tile, [&](u32 next, u32) { add(next, first + 1); });
-      }
-    }
-  }
+  label_floor(stages, labels_);
   u32 bound = 0;
   for (const u32 label : labels_) bound |= label;
   last_zone_label_ = bound;
@@ -243,13 +253,13 @@ void Sketch::find_traps() {
     const u32 marks = nodes_[node].marks;
     if ((marks & (sure | winning)) != sure) continue;
     has_open_trap_ = has_open_trap_ || (marks & open) != 0;
-    if ((marks & home) != 0 || traps_ == ~u32{0}) continue;
-    const u32 trap = traps_ + 1;
+    const u32 trap = traps_ + first_trap;
+    if ((marks & home) != 0 || trap == 0) continue;
     traps_ |= trap;
     erase(scratch);
-    nodes_[node].traps |= trap;
+    nodes_[node].signs |= trap;
     todo_.push_back(node);
-    spread<false>(scratch, [&](u32 next) { return (nodes_[next].traps |= trap) != 0; });
+    spread<false>(scratch, [&](u32 next) { return (nodes_[next].signs |= trap) != 0; });
     todo_.push_back(node);
     spread<true>(home, [](u32) { return true; });
   }
@@ -267,10 +277,10 @@ u32 Sketch::traps_without(u32 node) {
   todo_.push_back(start_);
   spread<false>(scratch, [&](u32 next) {
     const bool enters = next != node && is_unlocked(next);
-    traps |= enters ? nodes_[next].traps : 0;
+    traps |= enters ? nodes_[next].signs : 0;
     return enters;
   });
-  return traps;
+  return traps & traps_;
 }
 
 bool Sketch::may_win_by_cutting(u32 zone) {

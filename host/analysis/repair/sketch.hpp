@@ -19,11 +19,14 @@ class Sketch {
     fatal = 64,  ///< See may_win_by_cutting().
   };
 
+  /// What a new step would touch at a node, as bits. Each higher bit is a trap that the node lies in.
+  enum Sign : u32 { in_reach = hoped, leads_on = winning, out_of_reach = 4, first_trap = 8 };
+
   struct Node {
     u32 tile;  ///< A site's. A zone's is free floor beside a site, or no_tile.
     TileCode code;
     u8 marks = 0;
-    u32 traps = 0;  ///< The traps that it lies in.
+    u32 signs = 0;  ///< Node 0 has none.
     std::array<u32, 2> first_step{};
   };
 
@@ -43,12 +46,15 @@ class Sketch {
 
   [[nodiscard]] bool has_ice() const { return has_ice_; }
 
+  /// Gives each stretch of plain floor a number of its own, and every other tile 0. Ice parts these.
+  void label_dry_floor(const Stages& stages, std::vector<u32>& labels);
+
   // The rest, and all marks but `winning`, need exactly one start.
   [[nodiscard]] bool has_route() const { return (nodes_[start_].marks & winning) != 0; }
   [[nodiscard]] bool has_hope() const { return has_hope_; }
 
-  /// A *trap* is a `sure` node with no route to a goal, and all that it leads to. This has a bit for each of
-  /// up to 32, and the next says whether one is `open`.
+  /// A *trap* is a `sure` node with no route to a goal, and all that it leads to. This has the signs of
+  /// up to 29, and the next says whether one is `open`.
   [[nodiscard]] u32 traps() const { return traps_; }
   [[nodiscard]] bool has_open_trap() const { return has_open_trap_; }
 
@@ -79,6 +85,7 @@ class Sketch {
   };
 
   void label(const Stages& stages);
+  void label_floor(const Stages& stages, std::vector<u32>& labels);
   void join_sites();
   void join_links();
   void add_step(u32 from, u32 to);

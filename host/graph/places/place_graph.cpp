@@ -2,7 +2,7 @@
 
 namespace softlock::detail {
 
-void PlaceGraph::build(const Places& places, std::span<const TileCode> codes, bool split_goals) {
+void PlaceGraph::build(const Places& places, std::span<const TileCode> codes, Style style) {
   places_ = &places;
   forest_.clear();
   for (const Places::Plane& plane : places.planes)
@@ -14,7 +14,7 @@ void PlaceGraph::build(const Places& places, std::span<const TileCode> codes, bo
     steps_.push_back({member_of(link.from), member_of(link.to), link.direction});
 
   vertices_.assign(forest_.size(), {});
-  list_specials(codes, split_goals);
+  list_specials(codes, style == Style::split_goals);
   sort_steps();
 
   found_ = 0;
@@ -31,6 +31,8 @@ void PlaceGraph::build(const Places& places, std::span<const TileCode> codes, bo
       has_node |= vertices_[end->vertex].node != 0;
     if (!has_node) explore(first->vertex);
   }
+  for (u32 vertex = 0; style == Style::every_place && vertex < vertices_.size(); ++vertex)
+    explore(forest_.root(vertex));
   list_steps();
   relate_nodes();
 }

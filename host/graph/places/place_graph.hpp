@@ -12,9 +12,15 @@ namespace softlock::detail {
 /// a twin of the rest. Places that no start or thing leads to are left out.
 class PlaceGraph {
  public:
-  /// `codes` are those of the places, except that a collapsing tile may have been made floor. With
-  /// `split_goals`, each place of a goal is a node. All must last as long as the results are used.
-  void build(const Places& places, std::span<const TileCode> codes, bool split_goals = false);
+  enum class Style : u8 {
+    usual,
+    split_goals,  ///< Each place of a goal is a node.
+    every_place,  ///< None is left out.
+  };
+
+  /// `codes` are those of the places, except that a collapsing tile may have been made floor. All must last as
+  /// long as the results are used.
+  void build(const Places& places, std::span<const TileCode> codes, Style style = Style::usual);
 
   [[nodiscard]] NodeList list() const;
 
