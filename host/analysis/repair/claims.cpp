@@ -133,7 +133,7 @@ size_t Claims::flood_floor() {
   u32* const seeded = seeded_.data();
   u32* const touched = touched_.data();
   const bool is_plain = draft_->neighbours().is_plain();
-  const bool is_narrow = width_ <= 16;
+  const u32 width = width_;
   size_t count = 0;
   // A queue, unlike a stack, lets the processor work on several words at once.
   const size_t ring = seeded_.size() - 1;
@@ -150,7 +150,7 @@ size_t Claims::flood_floor() {
     u64 open = word.floor ^ eastward;
     SOFTLOCK_UNROLL
     for (u32 distance = 1; distance < 64; distance *= 2) {
-      if (distance == 16 && is_narrow) break;
+      if (distance >= 16 && distance >= width) break;
       westward |= westward >> distance & open;
       open &= open >> distance;
     }

@@ -88,6 +88,7 @@ void RepairSearch::begin(Verdict before) {
 Task<Repair> RepairSearch::run(Verdict before) {
   begin(before);
   route_.clear();
+  route_verdict_.reset();
   best_.clear();
   u32 lightest = max_edit_weight;
   u32 heaviest = 0;
@@ -186,6 +187,7 @@ Task<bool> RepairSearch::try_singles() {
       undecided_ += verdict.undecided != 0 ? 1 : 0;
       if (verdict.undecided != 0 && verdict.broken == 0) tried_every_single_ = false;  // It may be a repair.
       if (verdict.passed()) passers_.push_back(change);
+      if (route_.size() == 1 && route_[0] == change && draft.changes().empty()) route_verdict_ = verdict;
       if (puts_key && !verdict.passed() && (verdict.broken & ~rule::missable) == 0)
         missable_.push_back(change);
     }
@@ -387,7 +389,8 @@ Task<Changes> RepairSearch::next_plan() {
 /// Leaves a repair in `best_`, if it finds one.
 Task<bool> RepairSearch::find_several() {
   if (!route_.empty()) {
-    const Verdict verdict = co_await trials_.judge(draft, route_);
+    if (!route_verdict_) route_verdict_ = co_await trials_.judge(draft, route_);
+    const Verdict verdict = *route_verdict_;
     if (verdict.passed() && draft.weight(route_) <= least_weight_) {
       best_ = route_;
       co_return true;

@@ -83,6 +83,7 @@ class RepairSearch {
   bool tried_every_single_ = false;
 
   Changes route_;  ///< The lightest edits that would lead to a goal if there were no locks.
+  std::optional<Verdict> route_verdict_;
   Changes best_;
   u32 least_weight_ = 0;  ///< No repair weighs less.
   size_t settled_ = 0;    ///< How many of the draft's first changes are known not to be spare.

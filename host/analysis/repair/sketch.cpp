@@ -24,9 +24,12 @@ void Sketch::build(const Draft& draft, const Stages& stages) {
   spread<true>(winning, [](u32) { return true; });
   if (draft.starts != 1) return;
   has_hope_ = hope(hoped, hoped_stock_, [](u32) { return false; });
-  for (Node& node : std::span(nodes_).subspan(1))
+  bool may_have_traps = false;
+  for (Node& node : std::span(nodes_).subspan(1)) {
     node.signs = node.marks | ((node.marks & hoped) != 0 ? 0 : u32{out_of_reach});
-  if (has_ice_) return;
+    may_have_traps |= node.marks == hoped;
+  }
+  if (has_ice_ || !may_have_traps) return;
   find_sure();
   find_traps();
 }
@@ -75,6 +78,7 @@ void Sketch::label(const Stages& stages) {
 
   label_floor(stages, labels_);
   u32 bound = 0;
+  SOFTLOCK_UNROLL
   for (const u32 label : labels_) bound |= label;
   last_zone_label_ = bound;
   node_of_label_.resize(std::max<size_t>(node_of_label_.size(), bound + first_zone_));

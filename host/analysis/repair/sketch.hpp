@@ -12,7 +12,7 @@ class Sketch {
   enum Mark : u8 {
     hoped = 1,    ///< A play could enter it if no key were lost or used up. No play enters any other.
     winning = 2,  ///< A route leads from it to a goal.
-    sure = 4,     ///< Some play enters it. Beside ice, none is known to be.
+    sure = 4,     ///< Some play enters it. It is not looked for on ice, or where no trap can be.
     open = 8,     ///< Some play enters it, with no key.
     scratch = 16,
     home = 32,
