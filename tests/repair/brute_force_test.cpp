@@ -48,8 +48,10 @@ class BruteForce {
     return legend_.tiles.at(static_cast<char32_t>(level_.values[at]));
   }
 
+  /// A legend here that forbids digging allows only edits of floor.
   [[nodiscard]] bool may_become(int at, const Tile& to) const {
     const Role from = tile(at).role;
+    if (from != Role::floor && legend_.repair.weights[std::size_t(EditKind::dig)] == 0) return false;
     if (to.role == Role::floor) {
       return (from == Role::wall && !is_outer(at)) || is_arrow(from) || from == Role::collapsing ||
              (from == Role::start && starts_ > 1) || (from == Role::goal && goals_ > 1);
@@ -162,6 +164,57 @@ TEST_F(Repairs, DoSoWithEveryMechanicAndGrid) {
   for_moving_levels(random_, 1, [&](const LegendSpec& legend, const Grids& levels) {
     if (!levels.empty() && levels.front().area() <= 42) compare(legend, levels, some_rules());
   });
+}
+
+TEST_F(Repairs, DoSoOnWideIce) {
+  for (int left = trials(60); left > 0; --left) {
+    LegendSpec legend = load_legend("puzzle").spec();
+    using Kind = Movement::Grid;
+    legend.movement.grid =
+        random_.pick(std::array{Kind::square, Kind::square, Kind::diagonal, Kind::hex_odd_rows});
+    if (legend.movement.grid == Kind::hex_odd_rows)
+      std::erase_if(legend.tiles, [](const auto& tile) { return tile.first == U'^' || tile.first == U'v'; });
+    const std::string_view things = legend.movement.grid == Kind::square ? "aaAAxx>^~rR=11" : "aaAAxx~rR=";
+    Grids levels(4, filled({random_.between(4, 8), random_.between(5, 10)}, '.'));
+    for (Grid& level : levels) {
+      const int ice = random_.pick(std::array{30, 60, 90});
+      const int walls = random_.pick(std::array{15, 30, 45});
+      for (auto& value : level.values) {
+        if (random_.percent(ice)) value = '_';
+        if (random_.percent(walls)) value = '#';
+        if (random_.percent(6)) value = random_.pick(things);
+      }
+      level.at(random_.below(level.height), random_.below(2)) = 'S';
+      level.at(random_.below(level.height), level.width - 1 - random_.below(2)) = 'G';
+    }
+    compare(legend, levels, some_rules());
+  }
+}
+
+// Rooms with islands, in which traps and keys lie behind narrow gaps.
+TEST_F(Repairs, DoSoInOpenRoomsWithFillsAndKeysAlone) {
+  LegendSpec legend = usual_legend();
+  legend.repair.weights = {};
+  for (const EditKind kind :
+       {EditKind::fill, EditKind::move_key, EditKind::add_key, EditKind::add_start, EditKind::add_goal})
+    legend.repair.weights[std::size_t(kind)] = 1;
+  for (int left = trials(150); left > 0; --left) {
+    Grids levels(4, filled({random_.between(7, 13), random_.between(8, 16)}, '.'));
+    for (Grid& level : levels) {
+      const auto somewhere = [&]() -> auto& { return level.values[random_.below(level.area())]; };
+      const int row = random_.between(2, level.height - 3);
+      const int column = random_.between(2, level.width - 3);
+      for (int x = 0; x < level.width; ++x) level.at(row, x) = random_.percent(10) ? '.' : '#';
+      for (int y = 0; y < level.height; ++y) level.at(y, column) = random_.percent(15) ? '.' : '#';
+      for (int islands = random_.below(8); islands > 0; --islands) somewhere() = '#';
+      for (int gates = random_.between(1, 4); gates > 0; --gates) {
+        level.at(row, random_.below(level.width)) = random_.pick(std::string_view("^v^v~A"));
+        level.at(random_.below(level.height), column) = random_.pick(std::string_view("<><>##"));
+      }
+      for (const char thing : {'a', 'G', 'S'}) somewhere() = thing;
+    }
+    compare(legend, levels, rule::defaults);
+  }
 }
 
 TEST_F(Repairs, DoSoInPlatformers) {

@@ -20,8 +20,10 @@ void Cuts::find_open_floor(const Draft& draft) {
   u8* const __restrict open = open_.data();
   u8* const __restrict columns = open + area + 8;
   for (size_t tile = width; tile < area - width; ++tile)
-    columns[tile] = u8{codes[tile - width] == code::floor} & u8{codes[tile] == code::floor} & u8{codes[tile + width] == code::floor};
-  for (size_t tile = width; tile < area - width; ++tile) open[tile] = columns[tile - 1] & columns[tile] & columns[tile + 1];
+    columns[tile] = u8{codes[tile - width] == code::floor} & u8{codes[tile] == code::floor} &
+                    u8{codes[tile + width] == code::floor};
+  for (size_t tile = width; tile < area - width; ++tile)
+    open[tile] = columns[tile - 1] & columns[tile] & columns[tile + 1];
   for (size_t tile = width; tile < area; tile += width) open[tile - 1] = open[tile] = 0;
 }
 

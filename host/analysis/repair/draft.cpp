@@ -129,6 +129,12 @@ bool Draft::is_bypassed(u32 tile) const {
   return sides <= code::floor && stretches <= 1;
 }
 
+u32 Draft::open_sides(u32 tile) const {
+  u32 count = 0;
+  neighbours_->for_each(tile, [&](u32 next, u32) { count += codes[next] != code::wall ? 1 : 0; });
+  return count;
+}
+
 bool Draft::is_corridor(u32 tile) const {
   if (!neighbours_->has_ring(tile) || !is_free_floor(tile)) return false;
   u32 sum = 0;
@@ -196,10 +202,10 @@ void Draft::list_site_edits(u32 tile, Changes& edits) const {
     if (code != codes[tile] && allows(kind, code)) edits.push_back({kind, code, tile});
   };
   if (is_one_way(codes[tile])) {
+    add(EditKind::remove_one_way, code::floor);
     for_each_bit(grid.directions() & 0xF, [&](u32 direction) {
       add(EditKind::turn_one_way, static_cast<TileCode>(code::one_way + direction));
     });
-    add(EditKind::remove_one_way, code::floor);
   }
   if (codes[tile] == code::collapsing) add(EditKind::remove_collapsing, code::floor);
   if (codes[tile] == code::start && starts > 1) add(EditKind::remove_start, code::floor);

@@ -110,6 +110,9 @@ class Draft {
   /// it then changes no play, and a key on it lies in nobody's way.
   [[nodiscard]] bool is_bypassed(u32 tile) const;
 
+  /// How many of a tile's neighbours are not wall.
+  [[nodiscard]] u32 open_sides(u32 tile) const;
+
   /// Whether a tile is free floor with two of plain floor beside it, and otherwise wall.
   [[nodiscard]] bool is_corridor(u32 tile) const;
 

@@ -109,8 +109,9 @@ bool Outlook::joins(const Draft& draft, u32 tile) const {
   return from_lost && to_safety;
 }
 
-// A winning play's first new step begins at a place that was reached before, and its last ends at one that was
-// winning. That last step begins on the tile, or on ice beside it where nobody could stop before, or ends there.
+// A winning play's first new step begins at a place that was reached before, and its last ends at one that
+// was winning. That last step begins on the tile, or on ice beside it where nobody could stop before, or ends
+// there.
 bool Outlook::may_unbar(const Draft& draft, u32 tile) const {
   const auto is_ice = [&](u32 at) { return at != no_tile && draft.meaning(at).role == Role::ice; };
   const auto marks_ahead = [&](u32 from) {
@@ -127,7 +128,8 @@ bool Outlook::may_unbar(const Draft& draft, u32 tile) const {
   draft.neighbours().for_each(tile, [&](u32 next, u32) { before |= is_wall ? marks[next] : 0; });
   if ((before & reached) == 0) return false;
   u32 after = is_wall ? marks_ahead(tile) : 0;
-  draft.neighbours().for_each(tile, [&](u32 next, u32) { after |= is_ice(next) ? marks[next] | marks_ahead(next) : 0; });
+  draft.neighbours().for_each(
+      tile, [&](u32 next, u32) { after |= is_ice(next) ? marks[next] | marks_ahead(next) : 0; });
   return (after & winning) != 0;
 }
 

@@ -5,12 +5,6 @@
 namespace softlock::detail::plan {
 namespace {
 
-u32 open_sides(const Draft& draft, u32 tile) {
-  u32 count = 0;
-  draft.neighbours().for_each(tile, [&](u32 next, u32) { count += draft.codes[next] != code::wall ? 1 : 0; });
-  return count;
-}
-
 /// Whether a player would stay on a tile.
 bool is_steady(const Draft& draft, u32 tile) {
   const u32 below = tile + draft.grid.width;
@@ -63,7 +57,7 @@ Changes set_ends(const Case& of) {
   };
   const auto as_start = [&](u32 tile) {
     return has(tile, Sketch::winning) << 5 | u32{!draft.neighbours().is_outer(tile)} << 4 |
-           open_sides(draft, tile);
+           draft.open_sides(tile);
   };
   if ((of.broken & rule::start) == 0) {
     return add_end(draft, EditKind::add_goal, [&](u32 tile) {
@@ -152,7 +146,7 @@ Changes join_regions(const Case& of, Tunneller& tunneller) {
   std::set<u32> joined;
   for (u32 tile = 0; tile < draft.grid.area(); ++tile) {
     if (labels[tile] == 0) continue;
-    if ((!tunneller.came_to(tile) || open_sides(draft, tile) == 0) && draft.can_fill(tile) && tile != root) {
+    if ((!tunneller.came_to(tile) || draft.open_sides(tile) == 0) && draft.can_fill(tile) && tile != root) {
       changes.push_back({EditKind::fill, code::wall, tile});
     } else if (tunneller.came_to(tile) && joined.insert(labels[tile]).second) {
       tunneller.open_way_to(tile, changes);
@@ -287,7 +281,7 @@ Changes thin_out(const Draft& draft, const HouseRule& rule, const Ruling& ruling
   const size_t excess =
       ruling.fault == Ruling::spacing ? 1 : tiles.size() - std::min<size_t>(tiles.size(), rule.most_count);
   // A wall is least in the way at the end of a corridor, and next in the open.
-  std::ranges::stable_sort(tiles, {}, [&](u32 tile) { return open_sides(draft, tile) == 2; });
+  std::ranges::stable_sort(tiles, {}, [&](u32 tile) { return draft.open_sides(tile) == 2; });
   Changes changes;
   for (size_t i = 0; i < tiles.size() && changes.size() < excess; ++i) remove_tile(draft, tiles[i], changes);
   return changes;
@@ -305,7 +299,7 @@ Changes bars(const Case& of, Tunneller& tunneller, const Ruling& ruling) {
     for (const Claims::Step step : tunneller.way_to(goal)) way.push_back(step.to);
   }
   std::erase_if(way, [&](u32 tile) { return tile >= draft.grid.area() || !draft.can_fill(tile); });
-  std::ranges::stable_sort(way, {}, [&](u32 tile) { return open_sides(draft, tile); });
+  std::ranges::stable_sort(way, {}, [&](u32 tile) { return draft.open_sides(tile); });
   Changes fills;
   for (const u32 tile : way) fills.push_back({EditKind::fill, code::wall, tile});
   return fills;

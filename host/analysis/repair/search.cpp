@@ -34,7 +34,8 @@ bool RepairSearch::is_out_of_budget() const {
 Case RepairSearch::in_hand() {
   if (!draft.is_side_view() && !std::exchange(sketched_, true)) sketch_.build(draft, tools_.stages);
   Sketch* const sketch = draft.is_side_view() ? nullptr : &sketch_;
-  return {draft, sketch, has_outlook_ ? &outlook_ : nullptr, trials_.rules(), verdict_.broken, most_singles()};
+  return {draft,           sketch,          has_outlook_ ? &outlook_ : nullptr,
+          trials_.rules(), verdict_.broken, most_singles()};
 }
 
 /// Whether a player is lost, and a sketch cannot say where. Call it after in_hand().
@@ -68,15 +69,16 @@ u32 RepairSearch::census_weight() const {
   return movement.start || movement.goal ? 0 : weight;
 }
 
-void RepairSearch::find_route() {
+/// Raises `least_weight_` to that of the lightest route. Returns its goal, or no_tile if it needs no edit.
+u32 RepairSearch::weigh_route() {
   const Movement& movement = draft.legend->spec.movement;
   if ((verdict_.broken & rule::unwinnable) == 0 || draft.is_side_view() || draft.starts != 1 ||
-      movement.start || movement.goal || (sketched_ && sketch_.has_route()))
-    return;
+      movement.start || movement.goal)
+    return no_tile;
   const u32 goal = tools_.tunneller.spread(draft, nullptr, {.from = {&draft.start, 1}, .to = draft.goals});
-  if (goal == no_tile || tools_.tunneller.least_weight() == 0) return;
-  tools_.tunneller.open_way_to(goal, route_);
+  if (goal == no_tile || tools_.tunneller.least_weight() == 0) return no_tile;
   least_weight_ = std::max(least_weight_, tools_.tunneller.least_weight());
+  return goal;
 }
 
 void RepairSearch::begin(Verdict before) {
@@ -97,9 +99,12 @@ Task<Repair> RepairSearch::run(Verdict before) {
     heaviest = std::max(heaviest, weight);
   }
   least_weight_ = std::max(lightest, census_weight());
-  // Where keys are to blame, there is mostly a route already.
-  const bool suspects_keys = !draft.missing_keys.empty() || (before.broken & rule::downstream) != 0;
-  if (!suspects_keys) find_route();
+  // The route ignores locks, so it is seldom the repair of a level in which a door stands in the way.
+  has_gate_ = std::ranges::any_of(draft.sites, [&](u32 tile) {
+    return draft.meaning(tile).role == Role::door && draft.open_sides(tile) == 2;
+  });
+  if (const u32 goal = has_gate_ ? no_tile : weigh_route(); goal != no_tile)
+    tools_.tunneller.open_way_to(goal, route_);
 
   Choice single;
   if (least_weight_ <= heaviest) {
@@ -108,7 +113,6 @@ Task<Repair> RepairSearch::run(Verdict before) {
     if (tried_every_single_) least_weight_ = std::max(least_weight_, std::min(single.weight, 2 * lightest));
   }
   bool has_several = false;
-  if (suspects_keys && single.weight > least_weight_) find_route();
   if (single.weight > least_weight_) has_several = co_await find_several();
   if (!has_several && !route_.empty() && !draft.changes().empty()) {  // The route may have led astray.
     route_.clear();
@@ -346,6 +350,8 @@ Task<Changes> RepairSearch::next_plan() {
   const bool from_above = !draft.is_side_view();
   if ((faults & rule::unwinnable) != 0 && from_above && !in_hand().sketch->has_hope()) {
     changes = plan::connect(in_hand(), tools_.tunneller);
+    // It may be as light as any route, which would make it the fewest.
+    if (is_first && has_gate_ && draft.weight(changes) > least_weight_) std::ignore = weigh_route();
     if (changes.empty()) changes = plan::move_an_end(in_hand(), tools_.tunneller);
     if (!changes.empty()) co_return changes;
   }

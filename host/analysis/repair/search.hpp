@@ -34,7 +34,7 @@ class RepairSearch {
   };
 
   void begin(Verdict before);
-  void find_route();
+  u32 weigh_route();
   void list_obvious_singles();
   Task<bool> find_spare_doors(const Doors& doors, std::span<const Change> change);
   Task<bool> excuse_idle_doors();
@@ -87,6 +87,7 @@ class RepairSearch {
   Changes best_;
   u32 least_weight_ = 0;  ///< No repair weighs less.
   size_t settled_ = 0;    ///< How many of the draft's first changes are known not to be spare.
+  bool has_gate_ = false;
   bool gathered_keys_ = false;
 };
 

@@ -64,7 +64,8 @@ bool may_help(const Case& of, const Needs& needs, const Change& change) {
   const Sketch& sketch = *of.sketch;
   const u32 marks = sketch.at(change.tile).marks;
   const bool digs_or_fills = change.kind == EditKind::dig || change.kind == EditKind::fill;
-  if (needs.barred != nullptr && digs_or_fills && !needs.barred->may_unbar(of.draft, change.tile)) return false;
+  if (needs.barred != nullptr && digs_or_fills && !needs.barred->may_unbar(of.draft, change.tile))
+    return false;
   switch (change.kind) {
     case EditKind::add_start:
     case EditKind::remove_start:
@@ -420,7 +421,8 @@ void Singles::list_one_tile_a_zone(const Draft& draft, std::span<const u32> labe
   }
 }
 
-void Singles::list_zones_of(std::span<const Change> changes, std::span<const u32> labels, std::vector<u32>& tiles) {
+void Singles::list_zones_of(std::span<const Change> changes, std::span<const u32> labels,
+                            std::vector<u32>& tiles) {
   flags_.assign(std::ranges::max(labels) + 1, 0);
   for (const Change& change : changes) flags_[labels[change.tile]] = 1;
   tiles.clear();

@@ -39,7 +39,8 @@ class Singles {
   /// edits, it may leave out the unlikely ones. Returns whether it may help to move a key.
   bool order_tiles(const Case& of, std::span<const u32> trouble, std::vector<u32>& order);
 
-  /// Given each tile's zone, these list the first free floor of each, and all tiles of those that are changed.
+  /// Given each tile's zone, these list the first free floor of each, and all tiles of those that are
+  /// changed.
   void list_one_tile_a_zone(const Draft& draft, std::span<const u32> labels, std::vector<u32>& tiles);
   void list_zones_of(std::span<const Change> changes, std::span<const u32> labels, std::vector<u32>& tiles);
 

@@ -38,8 +38,9 @@ void Sketch::label_floor(const Stages& stages, std::vector<u32>& labels) {
   const Draft& draft = *draft_;
   labels.resize(draft.grid.area());
   if (draft.neighbours().is_plain()) {
-    return stages.label(TileBatch::of(floor_.data(), {1, draft.grid.height, draft.grid.width}, Alphabet::codes),
-                        labels.data());
+    return stages.label(
+        TileBatch::of(floor_.data(), {1, draft.grid.height, draft.grid.width}, Alphabet::codes),
+        labels.data());
   }
   std::ranges::fill(labels, 0);
   const auto add = [&](u32 tile, u32 label) {

@@ -18,8 +18,8 @@ class PlaceGraph {
     every_place,  ///< None is left out.
   };
 
-  /// `codes` are those of the places, except that a collapsing tile may have been made floor. All must last as
-  /// long as the results are used.
+  /// `codes` are those of the places, except that a collapsing tile may have been made floor. All must last
+  /// as long as the results are used.
   void build(const Places& places, std::span<const TileCode> codes, Style style = Style::usual);
 
   [[nodiscard]] NodeList list() const;
