@@ -89,6 +89,15 @@ class BruteForce {
   std::set<std::string> missing_;
 };
 
+/// With fewer ways to mend a level, each matters more.
+LegendSpec editing_only_floor(LegendSpec legend) {
+  legend.repair.weights = {};
+  for (const EditKind kind :
+       {EditKind::fill, EditKind::move_key, EditKind::add_key, EditKind::add_start, EditKind::add_goal})
+    legend.repair.weights[std::size_t(kind)] = 1;
+  return legend;
+}
+
 class Repairs : public testing::Test {
  protected:
   /// Checks the repair of each level, and counts what it saw.
@@ -167,7 +176,7 @@ TEST_F(Repairs, DoSoWithEveryMechanicAndGrid) {
 }
 
 TEST_F(Repairs, DoSoOnWideIce) {
-  for (int left = trials(60); left > 0; --left) {
+  for (int left = trials(200); left > 0; --left) {
     LegendSpec legend = load_legend("puzzle").spec();
     using Kind = Movement::Grid;
     legend.movement.grid =
@@ -188,18 +197,15 @@ TEST_F(Repairs, DoSoOnWideIce) {
       level.at(random_.below(level.height), level.width - 1 - random_.below(2)) = 'G';
     }
     compare(legend, levels, some_rules());
+    compare(editing_only_floor(legend), levels, rule::unwinnable);
   }
 }
 
 // Rooms with islands, in which traps and keys lie behind narrow gaps.
 TEST_F(Repairs, DoSoInOpenRoomsWithFillsAndKeysAlone) {
-  LegendSpec legend = usual_legend();
-  legend.repair.weights = {};
-  for (const EditKind kind :
-       {EditKind::fill, EditKind::move_key, EditKind::add_key, EditKind::add_start, EditKind::add_goal})
-    legend.repair.weights[std::size_t(kind)] = 1;
-  for (int left = trials(150); left > 0; --left) {
-    Grids levels(4, filled({random_.between(7, 13), random_.between(8, 16)}, '.'));
+  const LegendSpec legend = editing_only_floor(usual_legend());
+  for (int left = trials(100); left > 0; --left) {
+    Grids levels(4, filled({random_.between(10, 18), random_.between(12, 22)}, '.'));
     for (Grid& level : levels) {
       const auto somewhere = [&]() -> auto& { return level.values[random_.below(level.area())]; };
       const int row = random_.between(2, level.height - 3);
