@@ -59,9 +59,22 @@ TEST(Repair, KnowsThatFloorOnTheGoalsEdgeIsAGoal) {
 }
 
 TEST(Repair, KnowsWhenATunnelIsShortest) {
-  const Repair repair = Validator().repair(TileBatch::of("S####G", {1, 1, 6})).front();
-  EXPECT_EQ(repair.edits.size(), 4U);
-  EXPECT_TRUE(repair.fewest);
+  for (const std::string_view level : {"S####G", "SaA####G"}) {
+    const Repair repair = Validator().repair(TileBatch::of(level.data(), {1, 1, level.size()})).front();
+    EXPECT_EQ(repair.edits.size(), 4U) << level;
+    EXPECT_TRUE(repair.fewest) << level;
+  }
+}
+
+TEST(Repair, FindsANarrowGapAcrossOpenFloor) {
+  const Rows rows = {"G........#..>.",  //
+                     ".........#..##",  //
+                     ".........#..>.",  //
+                     "....S.......##",  //
+                     ".........#..>.",  //
+                     ".........#..##",  //
+                     ".........#..>."};
+  EXPECT_THAT(repaired(rows, builtin_with("[repair]\nedits = ['fill']")), testing::StartsWith("fill G"));
 }
 
 /// The fewest digs and removals of arrows on a way from 'S' to 'G'. A state is a tile, and whether it is
