@@ -72,7 +72,7 @@ SOFTLOCK_INLINE Unsigned narrow_ids(const u8* from, size_t length, u8* to) {
   for_each_vector(length, [&](size_t tile) {
     store_narrowed<Unsigned>(to + tile, [&](size_t part) {
       const u8* values = from + tile * sizeof(Unsigned) + part * narrow_tiles;
-      if (part * narrow_tiles % cache_line == 0) prefetch(values, 16 * cache_line);
+      if (part * narrow_tiles % cache_line == 0) prefetch(values, 256 * cache_line);
       seen |= load_as<Wide<Unsigned>>(values);
       return load_as<Wide<Unsigned>>(values);
     });

@@ -73,7 +73,7 @@ SOFTLOCK_INLINE void pack_words(const u8* bytes, u32 tiles, const Packed& packed
   };
   const size_t whole = tiles / 64;
   for (size_t word = 0; word < whole; ++word) {
-    prefetch(bytes + word * 64, 32 * cache_line);
+    prefetch(bytes + word * 64, 128 * cache_line);
     pack_word(bytes + word * 64, word);
   }
   if (const u32 rest = tiles % 64; rest != 0) {
