@@ -8,6 +8,7 @@
 #include <atomic>
 #include <bit>
 #include <chrono>
+#include <cstdint>
 #include <exception>
 #include <thread>
 
@@ -19,10 +20,13 @@ namespace {
 constexpr std::size_t tiles_per_slice = std::size_t{1} << 15;
 constexpr std::size_t slices_per_thread = 4;  // Fewer take less time than starting the thread does.
 
-/// Slices grow while they take less than this, up to so many times their first size. That spreads what a
+/// A slice is sized to take about this long, but is at most so many times the first. That spreads what a
 /// slice costs to set up, and still lets a caller notice Ctrl-C soon when the levels turn slow.
-constexpr std::chrono::microseconds quick_slice{200};
+constexpr std::chrono::microseconds usual_slice{400};
 constexpr std::size_t most_growth = 16;
+
+/// Several threads end on short slices, and so end together. Shorter ones would leave the lanes half empty.
+constexpr std::chrono::microseconds last_slice{60};
 
 /// A helper leaves this much work to the caller, who would otherwise only wait for the helper to end.
 constexpr std::chrono::microseconds time_to_end{20};
@@ -68,10 +72,13 @@ void for_each_slice(const Shape& shape, unsigned threads,
         const Clock::duration taken = Clock::now() - began;
         const std::size_t left = shape.count - std::min(next.load(), shape.count);
         if (thread != 0 && taken * left < time_to_end * levels) break;
-        levels = taken < quick_slice ? std::min(2 * levels, most_growth * least) : levels / 2;
-        // Several threads end on small slices, and so end together.
-        if (threads > 1) levels = std::min(levels, std::bit_floor(left / (2 * std::size_t{threads})));
-        levels = std::max(levels, least);
+        const auto levels_in = [&](Clock::duration time) {
+          return static_cast<std::size_t>(time * levels / (taken + Clock::duration(1)));
+        };
+        const std::size_t share =
+            threads == 1 ? SIZE_MAX : std::max(left / (2 * std::size_t{threads}), levels_in(last_slice));
+        levels =
+            std::clamp(std::bit_floor(std::min(share, levels_in(usual_slice))), least, most_growth * least);
       }
     } catch (...) {
       next = shape.count;
