@@ -27,6 +27,9 @@ from ._validator import Validator
 
 __all__ = ["Result", "check", "distances", "entered", "measure"]
 
+_MOST_CHANNELS = 256
+_NAME_THE_AXIS = "give channel_axis={}, or for plain ids pass levels[..., None] with channel_axis=-1"
+
 
 class Result(NamedTuple):
     """The arrays of a `softlock.Result`, as a pytree."""
@@ -126,9 +129,12 @@ def _call(
     """Calls `on_host(levels, channel_axis=, start=, goals=)` with one batch axis, for a pytree of arrays."""
     levels = _with_channels(jax.lax.stop_gradient(jnp.asarray(levels)), channel_axis)
     ends = _ends(levels.shape[:-3], levels.shape[-2:], start, goals)
+    may_hide_channels = channel_axis is None and levels.ndim > 3
 
     def callback(levels: Array, ends: dict[str, Array]) -> Any:
         batch = levels.shape[:-3]
+        if may_hide_channels and batch:
+            _refuse_one_hot(np.asarray(levels)[..., 0, :, :])
 
         def flat(array: Array) -> Array:
             return np.asarray(array).reshape(math.prod(batch), *array.shape[len(batch) :])
@@ -156,10 +162,24 @@ def _with_channels(levels: Array, channel_axis: int | None) -> Array:
     if channel_axis is None:
         if jnp.issubdtype(levels.dtype, jnp.floating):
             raise BatchError("ids must be integers or booleans; for scores, give channel_axis")
+        if levels.ndim > 2 and levels.shape[-1] == 1:
+            raise BatchError(f"the last axis of {levels.shape} may be a channel; {_NAME_THE_AXIS.format(-1)}")
         return levels[..., None, :, :]
     if not -levels.ndim <= channel_axis < levels.ndim:
         raise BatchError(f"levels of shape {levels.shape} have no axis {channel_axis}")
     return jnp.moveaxis(levels, channel_axis, -3)
+
+
+def _refuse_one_hot(ids: Array) -> None:
+    """The results' shape was fixed while tracing, so it is too late to take an axis for channels."""
+    fewest = 3 if ids.ndim == 3 else 2  # Two levels of 0 and 1 may well be each other's opposite.
+    for axis in (-1, -3):
+        if ids.size == 0 or not fewest <= ids.shape[axis] <= _MOST_CHANNELS:
+            continue
+        tiles = np.moveaxis(ids, axis, -1)
+        first_row = tiles[(0,) * (ids.ndim - 2)]  # It nearly always settles the matter.
+        if all((part.sum(-1) == 1).all() and part.max() == 1 for part in (first_row, tiles)):
+            raise BatchError(f"the levels look one-hot on axis {axis}; {_NAME_THE_AXIS.format(axis)}")
 
 
 def _ends(

@@ -99,6 +99,19 @@ def test_a_batch_is_never_taken_for_one_level_with_channels():
         assert measure(np.stack([level, 1 - level]).astype(dtype)).tolist() == [2, 1]
 
 
+@pytest.mark.parametrize("transform", [lambda f: f, jax.jit, jax.vmap])
+def test_channels_are_never_taken_for_rows_or_columns(transform):
+    zelda = softlock.Validator("pcgrl-zelda")
+    ids = np.array([[[1, 1, 1, 1], [2, 3, 4, 1]]] * 3)
+    hot = np.eye(8, dtype=int)[ids]
+    for levels, axis in [(hot, -1), (hot != 0, -1), (np.moveaxis(hot, -1, 1), -3), (ids[..., None], -1)]:
+        with pytest.raises(Exception, match=f"give channel_axis={axis}"):
+            jax.block_until_ready(transform(partial(softlock_jax.check, zelda))(levels))
+        assert transform(partial(softlock_jax.check, zelda, channel_axis=axis))(levels).passed.all()
+    with pytest.raises(Exception, match="give channel_axis=-1"):
+        jax.block_until_ready(softlock_jax.check(zelda, hot[0]))
+
+
 def test_mistakes_are_raised_while_tracing(validator, levels):
     with pytest.raises(softlock.OptionError, match="stepz"):
         jax.eval_shape(partial(softlock_jax.measure, validator, metrics="stepz"), levels)
