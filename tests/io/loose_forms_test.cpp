@@ -65,6 +65,17 @@ TEST(Fences, AHeadingDoesNotHideALevelOutsideThem) {
               ElementsAre("S.G", "S../..G"));
 }
 
+TEST(Fences, LoseNoCandidateInAnyNotation) {
+  for (const std::string level :
+       {"1,2\n0,300", "1 2\n0 300", "[[1,2],[0,300]]", "[\n [1, 2],\n [0, 300]\n]"}) {
+    const std::string text = std::string("First:\n").append(level).append("\n\nSecond:\n```\n").append(level);
+    EXPECT_THAT(read_as("-", text + "\n```\nBoth are 2 by 2."), ElementsAre("#S/.G", "#S/.G")) << text;
+  }
+  const std::string fenced = "\n\nSecond:\n```\nS,G\n```\n";
+  EXPECT_THAT(levels_in("First:\n#,S,#\n.,.,G" + fenced), ElementsAre("#S#/..G", "SG"));
+  EXPECT_THAT(levels_in("First:\n`#S#`\n`..G`" + fenced), ElementsAre(HasSubstr("unknown tile '`'"), "SG"));
+}
+
 TEST(Gaps, AndIndentsAreNoTiles) {
   for (const char* text : {"# S .\n. # G\n", "    #S.\n    .#G\n", "\t#\tS\t.\n\t.\t#\tG\t\n",
                            " #  S  .\n .  #  G", "#, S, .\n., #, G\n", "#S.\n  .#G\n  "}) {

@@ -37,6 +37,13 @@ bool has_line(std::string_view text, std::string_view line) {
   return false;
 }
 
+/// Whether a line is two or more numbers, as CSV or JSON has them.
+bool is_list_of_numbers(std::string_view line) {
+  constexpr std::string_view digits = "0123456789";
+  const std::size_t gap = line.find_first_of(",;\t ", line.find_first_of(digits));
+  return line.find_first_not_of("0123456789.-,;\t []\"`") == npos && line.find_first_of(digits, gap) != npos;
+}
+
 class ProseRemover {
  public:
   explicit ProseRemover(const Legend& legend)
@@ -100,10 +107,11 @@ class ProseRemover {
   struct Line {
     std::string_view text;
     std::size_t width = 0;
-    std::size_t characters = 0;  ///< Other than blanks.
+    std::size_t characters = 0;  ///< Other than blanks, and the punctuation of CSV, JSON and inline code.
     std::size_t listed = 0;
     bool has_start = false;
     bool has_goal = false;
+    bool is_numbers = false;
 
     [[nodiscard]] bool is_mostly_tiles() const { return 4 * listed >= 3 * characters; }
   };
@@ -113,13 +121,16 @@ class ProseRemover {
     for (const char32_t character : code_points(valid_utf8(trimmed(text)))) {
       ++line.width;
       if (character <= ' ') continue;
-      ++line.characters;
       const auto tile = tiles_.find(character);
+      if (tile == tiles_.end() && std::u32string_view(U",[]\"`").find(character) != npos) continue;
+      ++line.characters;
       if (tile == tiles_.end()) continue;
       ++line.listed;
       line.has_start = line.has_start || tile->second.role == Role::start;
       line.has_goal = line.has_goal || tile->second.role == Role::goal;
     }
+    line.is_numbers = is_list_of_numbers(text);
+    if (line.is_numbers) line.listed = line.characters;
     return line;
   }
 
@@ -191,6 +202,7 @@ class ProseRemover {
       all.has_goal = all.has_goal || line.has_goal;
     }
     const bool has_ends = all.has_start && all.has_goal;
+    if (lines.size() == 1 && lines[0].is_numbers) return true;
     if (lines.size() < 2) return has_ends && all.listed == all.characters;
     return all.is_mostly_tiles() || (has_other_ && has_ends) ||
            std::ranges::count_if(lines, &Line::is_mostly_tiles) > 1;
