@@ -66,6 +66,36 @@ TEST(Repair, KnowsWhenATunnelIsShortest) {
   }
 }
 
+TEST(Repair, DigsPastATeleportWhateverDoorsThereAre) {
+  const Legend puzzle = load_legend("puzzle");
+  EXPECT_THAT(repaired({"###", "G#T", "###", ".t#", "SA#"}, puzzle), testing::StartsWith("dig dig #"));
+  EXPECT_THAT(repaired({"At#", ".#G", "##T", "#S#"}, puzzle), testing::StartsWith("dig dig A"));
+}
+
+TEST(Repair, AddsNoSecondGoal) {
+  EXPECT_EQ(std::ranges::count(repaired({"G#..", "###.", "##S#"}, load_legend("puzzle")), 'G'), 1);
+}
+
+TEST(Repair, MovesAKeyOnIceIfThatLeavesItsDoorNeeded) {
+  const Legend puzzle = load_legend("puzzle");
+  EXPECT_THAT(repaired({".S_.", "#Aa#", "##G#"}, puzzle), testing::StartsWith("move-key "));
+  EXPECT_THAT(repaired({"Sr.=", "K##.", "k.>.", "#G_R"}, puzzle), testing::StartsWith("move-key "));
+}
+
+TEST(Repair, StillMovesKeysOnIceOnceDigsAndFillsHaveReachedTheirLimit) {
+  const Legend legend = builtin_with("_ = 'ice'\nH = { goal = { a = 1 } }\n");
+  const Grid core = from_rows({"#K..<#", "..^^.#", "kK#S.#", "G__>k#", "#.^HK#", "#a#v.#", "######"});
+  Grid level = filled({80, 80}, '.');
+  for (int y = 0; y < level.height; ++y) {
+    for (int x = 0; x < level.width; ++x) {
+      const bool has_key = y == level.height - 1 && x < 60 && x % 2 == 0;  // Many keys lower the limit.
+      level.at(y, x) = has_key ? 'b' : (x + y) % 2 == 0 ? '_' : '.';
+      if (y < core.height && x < core.width) level.at(y, x) = core.values[y * core.width + x];
+    }
+  }
+  EXPECT_EQ(Validator(legend).repair(batch_of(level)).front().edits.size(), 1U);
+}
+
 TEST(Repair, FindsANarrowGapAcrossOpenFloor) {
   const Rows rows = {"G........#..>.",  //
                      ".........#..##",  //

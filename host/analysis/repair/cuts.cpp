@@ -29,8 +29,9 @@ void Cuts::find_open_floor(const Draft& draft) {
 
 // Hopcroft and Tarjan's cut vertices. A tile's neighbours that were found before it are its ancestors.
 //
-// Open floor cuts nothing and touches no site, so a row of it counts as one step between its ends. No other
-// tile cuts more for that: the way round each wall is whole, and three rows lead west from each island.
+// Open floor cuts nothing and touches no site, so a row of it counts as one step between its ends. That makes
+// no new cut. The tiles round each clump of walls are all kept, and at least three rows join them to the next
+// clump to the west, or to the level's edge.
 std::span<const Cuts::Sort> Cuts::sort_zone(const Draft& draft, const Sketch& sketch, u32 root) {
   make_room(draft.grid.area());
   find_open_floor(draft);

@@ -38,16 +38,17 @@ Case RepairSearch::in_hand() {
           trials_.rules(), verdict_.broken, most_singles()};
 }
 
-/// Whether a player is lost, and a sketch cannot say where. Call it after in_hand().
-bool RepairSearch::needs_outlook() const {
-  return draft.starts == 1 && (verdict_.broken & play_rules) != 0 &&
-         (draft.is_side_view() || (sketch_.has_ice() && sketch_.has_hope()));
+/// Whether a player is lost, and a sketch cannot say where.
+bool RepairSearch::needs_outlook() {
+  if (draft.starts != 1 || (verdict_.broken & play_rules) == 0) return false;
+  const Sketch* const sketch = in_hand().sketch;
+  return sketch == nullptr || (sketch->has_ice() && sketch->has_hope());
 }
 
-/// A player who is lost on ice is seldom helped by a key, so those moves are tried last.
+/// A player who is lost on ice is seldom helped by a key, so find_single() leaves those moves to its caller.
 bool RepairSearch::moves_wait() {
-  return Singles::zones_sort_moves(in_hand()) && needs_outlook() &&
-         (verdict_.broken & (rule::downstream | rule::missable)) == 0;
+  return !draft.loose_keys.empty() && (verdict_.broken & (rule::downstream | rule::missable)) == 0 &&
+         needs_outlook() && Singles::zones_sort_moves(in_hand());
 }
 
 void RepairSearch::make(const Changes& changes) {
@@ -69,28 +70,27 @@ u32 RepairSearch::census_weight() const {
   return movement.start || movement.goal ? 0 : weight;
 }
 
-/// Raises `least_weight_` to that of the lightest route. Returns its goal, or no_tile if it needs no edit.
-u32 RepairSearch::weigh_route() {
+void RepairSearch::find_route() {
   const Movement& movement = draft.legend->spec.movement;
   if ((verdict_.broken & rule::unwinnable) == 0 || draft.is_side_view() || draft.starts != 1 ||
       movement.start || movement.goal)
-    return no_tile;
+    return;
   const u32 goal = tools_.tunneller.spread(draft, nullptr, {.from = {&draft.start, 1}, .to = draft.goals});
-  if (goal == no_tile || tools_.tunneller.least_weight() == 0) return no_tile;
+  if (goal == no_tile || tools_.tunneller.least_weight() == 0) return;
+  tools_.tunneller.open_way_to(goal, route_);
   least_weight_ = std::max(least_weight_, tools_.tunneller.least_weight());
-  return goal;
 }
 
 void RepairSearch::begin(Verdict before) {
   verdict_ = before;
   sketched_ = has_outlook_ = gathered_keys_ = false;
   settled_ = undecided_ = 0;
+  route_.clear();
+  route_verdict_.reset();
 }
 
 Task<Repair> RepairSearch::run(Verdict before) {
   begin(before);
-  route_.clear();
-  route_verdict_.reset();
   best_.clear();
   u32 lightest = max_edit_weight;
   u32 heaviest = 0;
@@ -99,26 +99,30 @@ Task<Repair> RepairSearch::run(Verdict before) {
     heaviest = std::max(heaviest, weight);
   }
   least_weight_ = std::max(lightest, census_weight());
-  // The route ignores locks, so it is seldom the repair of a level in which a door stands in the way.
-  has_gate_ = std::ranges::any_of(draft.sites, [&](u32 tile) {
+  // The route ignores locks, so it is seldom the repair of a level with a door in a corridor.
+  const bool route_waits = std::ranges::any_of(draft.sites, [&](u32 tile) {
     return draft.meaning(tile).role == Role::door && draft.open_sides(tile) == 2;
   });
-  if (const u32 goal = has_gate_ ? no_tile : weigh_route(); goal != no_tile)
-    tools_.tunneller.open_way_to(goal, route_);
+  if (!route_waits) find_route();
 
   Choice single;
   if (least_weight_ <= heaviest) {
     co_await find_single();
+    if (is_worth_trying(EditKind::move_key) && moves_wait()) co_await try_moves_by_zone();
     single = choice_;
     if (tried_every_single_) least_weight_ = std::max(least_weight_, std::min(single.weight, 2 * lightest));
   }
   bool has_several = false;
-  if (single.weight > least_weight_) has_several = co_await find_several();
-  if (!has_several && !route_.empty() && !draft.changes().empty()) {  // The route may have led astray.
-    route_.clear();
-    draft.keep_first(0);
-    begin(before);
-    has_several = co_await find_several();
+  if (single.weight > least_weight_) {
+    Changes first_plan = route_waits ? connect_or_find_route() : Changes();
+    has_several = co_await find_several(std::move(first_plan));
+    if (!has_several) {  // To begin with the route, or without it, may have led astray.
+      const bool had_route = !route_.empty();
+      draft.keep_first(0);
+      begin(before);
+      if (!had_route) find_route();
+      if (had_route || !route_.empty()) has_several = co_await find_several();
+    }
   }
   if (!has_several || draft.weight(best_) >= single.weight) {
     best_.clear();
@@ -245,7 +249,6 @@ Task<bool> RepairSearch::find_single() {
       const bool may_gain = co_await try_singles();
       if (!may_gain && choice_.doors_needed >= most_doors_needed_) co_return choice_.change.has_value();
     }
-    std::ignore = in_hand();
     if (needs_outlook() && (verdict_.broken & rule::unwinnable) != 0) outlook();
     const Case of = in_hand();
     Singles::list_likely(of, edits_);
@@ -261,7 +264,6 @@ Task<bool> RepairSearch::find_single() {
     // A dig may let the player get round a door, where a fill or a moved key would leave that door needed.
     const bool spoils_doors = choice_.change && choice_.change->kind == EditKind::dig && sketch_.has_hope() &&
                               is_worth_trying(EditKind::dig);
-    if (!may_gain && spoils_doors && moves_wait()) co_await try_moves_by_zone();
     if (!may_gain && !(spoils_doors && is_enough)) co_return choice_.change.has_value();
     if (is_enough) {
       tools_.singles.list_cuts(of, missable_, edits_);
@@ -286,7 +288,7 @@ Task<bool> RepairSearch::try_tiles() {
   const Case of = in_hand();
   const bool moves_help = tools_.singles.order_tiles(of, trouble, tiles_);
   const bool may_gain = co_await try_listed_tiles(false);
-  if (!may_gain || !moves_help) co_return true;
+  if (!may_gain || !moves_help || moves_wait()) co_return true;
   if (Singles::zones_sort_moves(of)) co_return co_await try_moves_by_zone();
   co_await try_listed_tiles(true);
   co_return true;
@@ -298,7 +300,7 @@ Task<bool> RepairSearch::try_moves_by_zone() {
   tools_.singles.list_one_tile_a_zone(draft, dry_labels_, tiles_);
   const bool may_gain = co_await try_listed_tiles(true);
   if (!may_gain || missable_.empty()) co_return true;
-  tools_.singles.list_zones_of(missable_, dry_labels_, tiles_);
+  tools_.singles.list_tiles_around(missable_, dry_labels_, tiles_);
   co_await try_listed_tiles(true);
   co_return true;
 }
@@ -350,8 +352,6 @@ Task<Changes> RepairSearch::next_plan() {
   const bool from_above = !draft.is_side_view();
   if ((faults & rule::unwinnable) != 0 && from_above && !in_hand().sketch->has_hope()) {
     changes = plan::connect(in_hand(), tools_.tunneller);
-    // It may be as light as any route, which would make it the fewest.
-    if (is_first && has_gate_ && draft.weight(changes) > least_weight_) std::ignore = weigh_route();
     if (changes.empty()) changes = plan::move_an_end(in_hand(), tools_.tunneller);
     if (!changes.empty()) co_return changes;
   }
@@ -392,8 +392,21 @@ Task<Changes> RepairSearch::next_plan() {
   co_return changes;
 }
 
-/// Leaves a repair in `best_`, if it finds one.
-Task<bool> RepairSearch::find_several() {
+/// Returns a way to a goal that minds the locks. If that may not be the lightest, it finds the route too, and
+/// keeps it if it is lighter.
+Changes RepairSearch::connect_or_find_route() {
+  const Case of = in_hand();
+  const Rules faults = of.broken & (rule::start | rule::goal | rule::unwinnable);
+  if (faults != rule::unwinnable || of.sketch == nullptr || of.sketch->has_hope()) return {};
+  Changes way = plan::connect(of, tools_.tunneller);
+  if (way.empty() || draft.weight(way) > least_weight_) find_route();
+  if (!way.empty() && draft.weight(way) <= draft.weight(route_)) route_.clear();
+  return way;
+}
+
+/// Leaves a repair in `best_`, if it finds one. It begins with the route if that helps, or else with
+/// `changes`.
+Task<bool> RepairSearch::find_several(Changes changes) {
   if (!route_.empty()) {
     if (!route_verdict_) route_verdict_ = co_await trials_.judge(draft, route_);
     const Verdict verdict = *route_verdict_;
@@ -405,10 +418,11 @@ Task<bool> RepairSearch::find_several() {
       make(route_);
       verdict_ = verdict;
       settled_ = route_.size();
+      changes.clear();
     }
   }
   for (u32 plans = 0; !verdict_.passed(); ++plans) {
-    const Changes changes = co_await next_plan();
+    if (plans != 0 || changes.empty()) changes = co_await next_plan();
     if (changes.empty() || plans == most_plans) co_return false;
     make(changes);
     verdict_ = co_await trials_.judge(draft, draft.changes());
@@ -427,7 +441,9 @@ Task<bool> RepairSearch::take_back_spare_edits() {
       const auto is_spares = [&](u32 tile) {
         return tile != no_tile && (tile == spare.tile || tile == spare.from);
       };
-      return is_spares(later.tile) || is_spares(later.from);
+      const bool replaces_it = (spare.kind == EditKind::remove_start && later.kind == EditKind::add_start) ||
+                               (spare.kind == EditKind::remove_goal && later.kind == EditKind::add_goal);
+      return replaces_it || is_spares(later.tile) || is_spares(later.from);
     };
     if (std::ranges::any_of(std::span(best_).subspan(i + 1), builds_on_it)) continue;
     const auto place = best_.erase(best_.begin() + static_cast<std::ptrdiff_t>(i));

@@ -34,7 +34,7 @@ class RepairSearch {
   };
 
   void begin(Verdict before);
-  u32 weigh_route();
+  void find_route();
   void list_obvious_singles();
   Task<bool> find_spare_doors(const Doors& doors, std::span<const Change> change);
   Task<bool> excuse_idle_doors();
@@ -43,7 +43,8 @@ class RepairSearch {
   Task<bool> try_moves_by_zone();
   Task<bool> try_listed_tiles(bool moves_keys);
   Task<bool> try_singles();
-  Task<bool> find_several();
+  Changes connect_or_find_route();
+  Task<bool> find_several(Changes changes = {});
   Task<Changes> next_plan();
   Task<Changes> plan_for_house_rule();
   Task<bool> take_back_spare_edits();
@@ -53,7 +54,7 @@ class RepairSearch {
   [[nodiscard]] size_t most_singles() const;
   [[nodiscard]] size_t most_a_round() const;
   [[nodiscard]] bool is_out_of_budget() const;
-  [[nodiscard]] bool needs_outlook() const;
+  [[nodiscard]] bool needs_outlook();
   [[nodiscard]] bool moves_wait();
   [[nodiscard]] u32 budget() const { return trials_.validator().options().budget; }
   [[nodiscard]] Case in_hand();
@@ -87,7 +88,6 @@ class RepairSearch {
   Changes best_;
   u32 least_weight_ = 0;  ///< No repair weighs less.
   size_t settled_ = 0;    ///< How many of the draft's first changes are known not to be spare.
-  bool has_gate_ = false;
   bool gathered_keys_ = false;
 };
 

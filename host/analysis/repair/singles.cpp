@@ -421,8 +421,8 @@ void Singles::list_one_tile_a_zone(const Draft& draft, std::span<const u32> labe
   }
 }
 
-void Singles::list_zones_of(std::span<const Change> changes, std::span<const u32> labels,
-                            std::vector<u32>& tiles) {
+void Singles::list_tiles_around(std::span<const Change> changes, std::span<const u32> labels,
+                                std::vector<u32>& tiles) {
   flags_.assign(std::ranges::max(labels) + 1, 0);
   for (const Change& change : changes) flags_[labels[change.tile]] = 1;
   tiles.clear();

@@ -39,10 +39,12 @@ class Singles {
   /// edits, it may leave out the unlikely ones. Returns whether it may help to move a key.
   bool order_tiles(const Case& of, std::span<const u32> trouble, std::vector<u32>& order);
 
-  /// Given each tile's zone, these list the first free floor of each, and all tiles of those that are
-  /// changed.
+  /// The first free floor of each zone. `labels` gives each tile's.
   void list_one_tile_a_zone(const Draft& draft, std::span<const u32> labels, std::vector<u32>& tiles);
-  void list_zones_of(std::span<const Change> changes, std::span<const u32> labels, std::vector<u32>& tiles);
+
+  /// Every tile of each zone in which one of some changes is made.
+  void list_tiles_around(std::span<const Change> changes, std::span<const u32> labels,
+                         std::vector<u32>& tiles);
 
   /// The edits at some tiles, or else the moves of keys there, until it has `enough`. Returns how many tiles
   /// that took.

@@ -9,7 +9,7 @@ namespace softlock::detail {
 
 /// Plain places are one node if each leads to the other, and so are the places of one door or goal. A place
 /// with just one step counts as the plain place that it leads to. Every other place of a thing is a node, and
-/// a twin of the rest. Places that no start or thing leads to are left out.
+/// a twin of the rest. Places that no start or thing leads to are usually left out.
 class PlaceGraph {
  public:
   enum class Style : u8 {
