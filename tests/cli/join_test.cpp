@@ -258,6 +258,12 @@ TEST_F(Join, ATiledWorldPlacesItsMaps) {
   expect_invalid("--join w.world", "not a regular expression");
   write("w.world", R"({"patterns": [{"regexp": "((a?){150}){100}"}]})");
   expect_invalid("--join w.world", "beyond the limit");
+  // Each number is 1 once it has overflowed.
+  for (const std::string tail :
+       {"{18446744073709551617}", "{0,18446744073709551617}", R"(\\18446744073709551617)"}) {
+    write("w.world", R"({"patterns": [{"regexp": "m(\\d+)_(\\d+).)" + tail + R"("}]})");
+    expect_invalid("--join w.world", "over four digits");
+  }
 }
 
 TEST_F(Join, HexMapsHaveTheirOwnSteps) {

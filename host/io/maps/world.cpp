@@ -26,6 +26,9 @@ std::regex regex_of(const std::string& text) {
     if (text.find(costly) != std::string::npos)
       throw Fault("it looks ahead, or gives a count to more than one character, which is beyond the limit");
   }
+  // libstdc++ lets a count or a back-reference overflow as it reads it.
+  if (std::regex_search(text, std::regex(R"((\\|\{(\d*,)?)\d{5})")))
+    throw Fault("it has a count or a back-reference of over four digits, which is beyond the limit");
   auto flags = std::regex::ECMAScript;
 #ifdef __GLIBCXX__
   flags |= std::regex_constants::__polynomial;  // It never backtracks. Other libraries give up if they must.
