@@ -256,7 +256,8 @@ Changes advance(Draft& draft, Outlook& outlook) {
     return u64{choice.first} << 32 | choice.second.tile;
   };
   std::ranges::sort(choices, {}, rank);
-  choices.erase(std::ranges::unique(choices, {}, rank).begin(), choices.end());
+  const auto same = [&](const auto& a, const auto& b) { return rank(a) == rank(b); };
+  choices.erase(std::unique(choices.begin(), choices.end(), same), choices.end());
 
   constexpr size_t usual_tries = 2;
   constexpr size_t most_tries = 256;
