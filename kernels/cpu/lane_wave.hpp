@@ -11,6 +11,9 @@ inline namespace SOFTLOCK_ISA {
 
 inline constexpr u32 most_lane_rows = 32;
 
+/// Unrolling a step keeps the front in registers. With narrow vectors it is not worth the time to compile.
+inline constexpr int unrolled_pairs = vector_bytes > 16 ? most_lane_rows / 2 + 1 : 1;
+
 /// `Row` is u16 or u32, and has a bit for each column. It needs no constructor, and is too large for a stack.
 template <class Row>
 class LaneWave {
@@ -183,40 +186,57 @@ class LaneWave {
   /// `going(steps)` gives the levels that may need a step with that number. Returns that of the next.
   template <bool Directed, bool KeepsLast, class Look, class Stepped, class Going>
   SOFTLOCK_INLINE Bits spread(Plane& unseen, Look look, Stepped stepped, Going going) {
-    Bits seeds[2] = {repeat(0), repeat(0)};
-    for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
-      seeds[line % 2] = seeds[line % 2] | front[line];
-      unseen[line] = without(unseen[line], front[line]);
-    });
     const size_t end = line_count_;
-    Bits moving = where_any(seeds[0]);
-    const auto step = [&]<size_t Colour, bool Keeps>() SOFTLOCK_LAMBDA {
+    Bits light_seeds = repeat(0);
+    for (size_t line = 0; line < end; line += 2) {
+      light_seeds = light_seeds | front[line + 1];
+      unseen[line] = without(unseen[line], front[line]);
+      unseen[line + 1] = without(unseen[line + 1], front[line + 1]);
+      keep_loop();
+    }
+    const Bits late = where_any(light_seeds);
+    Bits reached = repeat(0);
+    const auto enter = [&](size_t line, Bits above, Bits beside, Bits below) SOFTLOCK_LAMBDA {
+      const auto allowed = [&](Entry entry) SOFTLOCK_LAMBDA { return allowed_[entry][line]; };
+      const Bits before = load_once(unseen[line]);
+      const Bits fresh = step_onto<Directed>(above, beside, below, upper(line % 2), allowed) & before;
+      unseen[line] = before ^ fresh;
+      reached = reached | fresh;
+      look(line, fresh);
+      return fresh;
+    };
+
+    // All levels step from dark to light first, so one that starts on a light tile sits that step out.
+    Bits dark_above = repeat(0);
+    for (size_t line = 1; line < end; line += 2) {
+      front[line] = front[line] | enter(line, dark_above, front[line - 1], front[line + 1]);
+      dark_above = front[line - 1];
+      keep_loop();
+    }
+    stepped(where_any(reached));
+    Bits moving = where_any(reached) | late;
+
+    Bits newest[most_lane_rows / 2 + 1];  // The front's line in each pair of rows.
+#pragma GCC unroll unrolled_pairs
+    for (size_t pair = 0; pair <= most_lane_rows / 2; ++pair) newest[pair] = front[2 * pair + 1];
+    const auto step = [&]<size_t Colour>() SOFTLOCK_LAMBDA {
       Bits above = repeat(0);
-      Bits beside = front[1 - Colour];
-      Bits reached = repeat(0);
-      size_t line = Colour;
-      do {
-        const Bits below = front[line + 3 - 2 * Colour];
-        const auto allowed = [&](Entry entry) SOFTLOCK_LAMBDA { return allowed_[entry][line]; };
-        const Bits before = load_once(unseen[line]);
-        const Bits fresh = step_onto<Directed>(above, beside, below, upper(Colour), allowed) & before;
-        unseen[line] = before ^ fresh;
-        front[line] = Keeps ? fresh | without(front[line], moving) : fresh;
-        reached = reached | fresh;
-        look(line, fresh);
-        above = beside;
-        beside = below;
-      } while ((line += 2) < end);
+      reached = repeat(0);
+#pragma GCC unroll unrolled_pairs
+      for (size_t pair = 0; pair < most_lane_rows / 2; ++pair) {
+        const size_t line = 2 * pair + Colour;
+        const Bits fresh = enter(line, above, newest[pair], newest[pair + 1]);
+        above = newest[pair];
+        newest[pair] = fresh;
+        if constexpr (KeepsLast) front[line] = fresh | without(front[line], moving);
+        if (2 * pair + 2 == end) break;
+      }
       stepped(moving = where_any(reached));
     };
-    // All levels step from dark to light first, so one that starts on a light tile sits that step out.
-    const Bits late = where_any(seeds[1]);
-    step.template operator()<1, true>();
-    moving = moving | late;
     Bits next = repeat(2) + late;
     for (; any(moving & going(next)); next = next + repeat(2)) {
-      step.template operator()<0, KeepsLast>();
-      step.template operator()<1, KeepsLast>();
+      step.template operator()<0>();
+      step.template operator()<1>();
     }
     return next;
   }
