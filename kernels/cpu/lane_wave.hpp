@@ -188,12 +188,10 @@ class LaneWave {
   SOFTLOCK_INLINE Bits spread(Plane& unseen, Look look, Stepped stepped, Going going) {
     const size_t end = line_count_;
     Bits light_seeds = repeat(0);
-    for (size_t line = 0; line < end; line += 2) {
-      light_seeds = light_seeds | front[line + 1];
+    for_each_line([&](size_t line) SOFTLOCK_LAMBDA {
+      if (line % 2 == 1) light_seeds = light_seeds | front[line];
       unseen[line] = without(unseen[line], front[line]);
-      unseen[line + 1] = without(unseen[line + 1], front[line + 1]);
-      keep_loop();
-    }
+    });
     const Bits late = where_any(light_seeds);
     Bits reached = repeat(0);
     const auto enter = [&](size_t line, Bits above, Bits beside, Bits below) SOFTLOCK_LAMBDA {
