@@ -18,7 +18,7 @@ struct Case {
 
 class Singles {
  public:
-  /// Whether list_likely(), list_digs() and list_cuts() are enough, without list_all(). They are if two edits
+  /// Whether list_likely(), list_digs() and list_cuts() are enough, without list_at(). They are if two edits
   /// that give one graph give one verdict.
   static bool sketch_is_enough(const Case& of);
 
